@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Drives the lab's hardware model from inside the guest.  It needs no driver
+ * and no privilege, and any thread may call it.  A call that the model refuses,
+ * such as one for a box that the machine lacks, prints why and exits.
+ */
+#ifndef LAB_H
+#define LAB_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "protocol.h"
+
+/*
+ * @unit is the PMU's name without "uncore_" and the number: "cha", "imc",
+ * "iio_free_running".  NULL means every unit.  @socket counts dies on a machine
+ * that has several in a package.  With LAB_ALL, a call acts on each box that
+ * matches, and amounts and meters are summed.
+ */
+struct lab_box {
+	const char *unit;
+	int socket;
+	int box;
+};
+
+#define LAB_BOX(unit, socket, box) ((struct lab_box){ unit, socket, box })
+#define LAB_EVERY_BOX LAB_BOX(NULL, LAB_ALL, LAB_ALL)
+
+/*
+ * @config is laid out as perf's: event | umask << 8 | upper bits.  0xff is the
+ * fixed counter and 0xff | umask << 8 a free-running one.  A counter moves if
+ * its control equals @config, apart from the enable and tid_en bits, and if the
+ * filter fields that its event uses equal those of @filter (perf's config1).
+ */
+struct lab_event {
+	uint64_t config;
+	uint64_t filter;
+};
+
+#define LAB_EVENT(config) ((struct lab_event){ config, 0 })
+#define LAB_FILTERED(config, filter) ((struct lab_event){ config, filter })
+
+/*
+ * Ends all traffic, forgets what was injected, and returns faults, options and
+ * discovery tables to their state at boot.  Registers and meters stay.
+ */
+void lab_reset(void);
+
+/*
+ * Sets an option that may change at run time, spelled as after --machine:
+ * "clocks=0", "traffic=1", "lenient=1", "bad-upi", "cha-count=60", "width=32".
+ */
+void lab_option(const char *option);
+
+/* Whether clock events tick by themselves.  On at boot. */
+void lab_clocks(bool on);
+/* Whether the guest's loads and stores count as memory traffic.  Off at boot. */
+void lab_real_traffic(bool on);
+/* While on, complaints are counted but do not fail the run. */
+void lab_allow_complaints(bool on);
+
+struct lab_box_info {
+	char unit[LAB_NAME_MAX];
+	int socket;
+	int box;
+	unsigned int counters; /* general or free-running */
+	unsigned int width;
+	bool fixed; /* it has a fixed counter too */
+	bool free_running;
+	enum lab_access access;
+	enum lab_fault fault;
+};
+
+/* Describes the @nth box that matches, from 0.  False past the last. */
+bool lab_describe(struct lab_box box, unsigned int nth,
+		  struct lab_box_info *info);
+unsigned int lab_count_boxes(struct lab_box box);
+
+/* Traffic.  Rates are in events per second of the guest's time. */
+
+void lab_inject(struct lab_box box, struct lab_event event, uint64_t amount);
+/* Returns at once.  It replaces an earlier flow of this event on the box. */
+void lab_inject_at(struct lab_box box, struct lab_event event, uint64_t amount,
+		   uint64_t rate);
+void lab_inject_steady(struct lab_box box, struct lab_event event,
+		       uint64_t rate);
+void lab_stop(struct lab_box box, struct lab_event event);
+/* Sleeps until every lab_inject_at() has delivered its amount. */
+void lab_wait(void);
+/* All that was injected since lab_reset(), whether or not it was counted. */
+uint64_t lab_injected(struct lab_box box, struct lab_event event);
+
+/* Registers, behind the driver's back.  No meter moves. */
+
+uint64_t lab_peek(struct lab_box box, enum lab_register reg,
+		  unsigned int index);
+void lab_poke(struct lab_box box, enum lab_register reg, unsigned int index,
+	      uint64_t value);
+/* The MSR, the physical address, or bus << 20 | devfn << 12 | offset. */
+uint64_t lab_address(struct lab_box box, enum lab_register reg,
+		     unsigned int index);
+/* The first counter that is enabled for @config, or -1. */
+int lab_find_counter(struct lab_box box, uint64_t config);
+void lab_freeze(struct lab_box box, bool frozen);
+/* Zeroes the controls and counters, as the box control's reset bits do. */
+void lab_reset_box(struct lab_box box);
+
+/* Faults. */
+
+void lab_fault(struct lab_box box, enum lab_fault fault);
+/* The next @reads reads of registers of the kind @reg give all ones. */
+void lab_bad_reads(struct lab_box box, enum lab_register reg,
+		   unsigned int reads);
+/* @amount arrives just after the next read of half of the event's counter. */
+void lab_inject_mid_read(struct lab_box box, struct lab_event event,
+			 uint64_t amount);
+/*
+ * Runs the event's counter up to just below a carry into its high half, which
+ * takes up to 4 s, and makes the carry fall between the halves of the next
+ * read.  lab_injected() has the total once that read is done.
+ */
+void lab_carry_mid_read(struct lab_box box, struct lab_event event);
+/* Every register of the machine returns to its reset value. */
+void lab_lose_registers(void);
+
+/*
+ * Discovery tables, as 64-bit words.  Entry i starts at word
+ * i * LAB_TABLE_STRIDE, and entry 0 is the global one.  lab_fault(),
+ * lab_option() and lab_reset() rebuild the tables, so write raw words last.
+ */
+uint64_t lab_table_read(int socket, unsigned int table, unsigned int word);
+void lab_table_write(int socket, unsigned int table, unsigned int word,
+		     uint64_t value);
+
+/* Meters only rise: take differences. */
+
+uint64_t lab_meter(struct lab_box box, enum lab_meter meter);
+uint64_t lab_cpu_meter(enum lab_cpu_meter meter, int cpu);
+/* Valid until this thread's next call of it. */
+const char *lab_last_complaint(void);
+
+#endif
