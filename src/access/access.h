@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How the registers of a box are reached. */
+#ifndef PMUBOX_ACCESS_H
+#define PMUBOX_ACCESS_H
+
+#include <pmubox/type.h>
+
+/* A zeroed window serves the MSR ops, with absolute MSR numbers. */
+struct pmubox_window {
+	u64 base;
+	struct pci_dev *pdev;
+	void __iomem *io;
+};
+
+/*
+ * The accessors never sleep, and return 0 or -EIO. A register that is @wide has
+ * more than 32 bits. MSRs are those of the CPU that calls.
+ */
+struct pmubox_ops {
+	const char *name;
+	/* Offsets that a dword takes, and the highest address plus one. */
+	unsigned int dword;
+	u64 limit;
+	bool nmi_safe;
+
+	/* Optional. @size covers every register that will be used. */
+	int (*attach)(struct pmubox_window *window, u32 size);
+	void (*detach)(struct pmubox_window *window);
+
+	int (*read)(const struct pmubox_window *window, u32 reg, bool wide,
+		    u64 *value);
+	int (*write)(const struct pmubox_window *window, u32 reg, bool wide,
+		     u64 value);
+	/* The same for a register that moves, which must not tear. */
+	int (*read_counter)(const struct pmubox_window *window, u32 reg,
+			    bool wide, u64 *value);
+	int (*write_counter)(const struct pmubox_window *window, u32 reg,
+			     bool wide, u64 value);
+};
+
+#endif

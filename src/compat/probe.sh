@@ -1,0 +1,24 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Prints a -D flag for each interface that the kernel's headers declare.
+# Stable updates change interfaces too, so a version number would not do.
+# Usage: probe.sh KERNEL_SOURCE_TREE
+
+tree=$1
+
+# have NAME HEADER PATTERN
+have()
+{
+	if grep -Eqs -- "$3" "$tree/$2"; then
+		printf -- '-DPMUBOX_HAVE_%s ' "$1"
+	fi
+}
+
+x86=arch/x86/include/asm
+
+have RDMSRQ $x86/msr.h '\<rdmsrq_safe\('
+have CPUID_API $x86/cpuid/api.h '\<cpuid_count\('
+have MAX_DIES $x86/topology.h '\<topology_max_dies_per_package\('
+have HRTIMER_SETUP include/linux/hrtimer.h '\<hrtimer_setup\('
+have CONFIG3 include/uapi/linux/perf_event.h '\<config3;'
+have CONFIG4 include/uapi/linux/perf_event.h '\<config4;'

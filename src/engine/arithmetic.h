@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Counters of any width from 1 to 64 bits. */
+#ifndef PMUBOX_ARITHMETIC_H
+#define PMUBOX_ARITHMETIC_H
+
+#include <linux/limits.h>
+#include <linux/log2.h>
+#include <linux/math64.h>
+#include <linux/minmax.h>
+#include <linux/time64.h>
+#include <linux/types.h>
+
+/* No type may need a faster poll than this. */
+#define PMUBOX_MIN_POLL_NS	NSEC_PER_MSEC
+
+/* The lowest @bits bits, for 0 to 64 of them. */
+static inline u64 pmubox_mask(unsigned int bits)
+{
+	return bits ? U64_MAX >> (64 - bits) : 0;
+}
+
+static inline u64 pmubox_step(u64 before, u64 after, u64 mask)
+{
+	return (after - before) & mask;
+}
+
+/* A quarter of the range: from there, zeroing looks like a huge step. */
+static inline u64 pmubox_preset(u64 mask)
+{
+	return (mask - (mask >> 1)) >> 1;
+}
+
+/* A step that is believed however short the time was. */
+static inline u64 pmubox_step_floor(u64 mask)
+{
+	return min_t(u64, 1ULL << 30, pmubox_preset(mask) >> 1);
+}
+
+/* Nanoseconds in which @rate a second adds @step, up to some centuries. */
+static inline u64 pmubox_time_for(u64 step, u64 rate)
+{
+	if (div64_u64(step, rate) >= S64_MAX / NSEC_PER_SEC)
+		return S64_MAX;
+	return mul_u64_u64_div_u64(step, NSEC_PER_SEC, rate);
+}
+
+/* Once a second, or before the counter can pass half its range. */
+static inline u64 pmubox_poll_period(u64 mask, u64 rate)
+{
+	return min_t(u64, NSEC_PER_SEC, pmubox_time_for(mask >> 1, rate));
+}
+
+#endif
