@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The pmubox command: finds the subcommand and runs it. */
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "version.h"
+
+#define COMMAND(name) extern const struct command name##_command;
+#include "commands.def"
+#undef COMMAND
+
+static const struct command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "commands.def"
+#undef COMMAND
+};
+
+static void print_help(FILE *out)
+{
+	fputs("Usage: pmubox COMMAND [ARGUMENT...]\n"
+	      "       pmubox --help | --version\n"
+	      "\n"
+	      "Watch, check and share the uncore counters of Intel CPUs.\n"
+	      "\n"
+	      "Commands:\n", out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-8s %s\n", commands[i]->name,
+			commands[i]->summary);
+	fputs("\n"
+	      "Examples:\n"
+	      "  pmubox top             watch memory, UPI and PCIe bandwidth\n"
+	      "  pmubox doctor --test   check that every counter counts\n"
+	      "  pmubox help export     show the options of one command\n"
+	      "\n"
+	      "Exit status: 0 for success, 1 for failure, 2 for wrong usage.\n",
+	      out);
+}
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(commands[i]->name, name))
+			return commands[i];
+	usage_error("unknown %s '%s'", *name == '-' ? "option" : "command",
+		    name);
+}
+
+static int run_help(int argc, char **argv)
+{
+	next_option(argc, argv, "", NULL);
+	expect_operands(argc, argv, 0, 1);
+	if (optind < argc)
+		fputs(find_command(argv[optind])->help, stdout);
+	else
+		print_help(stdout);
+	return EXIT_SUCCESS;
+}
+
+const struct command help_command = {
+	.name = "help",
+	.summary = "show the options of a command",
+	.help = "Usage: pmubox help [COMMAND]\n"
+		"\n"
+		"Show the options of COMMAND, or list the commands.\n"
+		"\n"
+		"Examples:\n"
+		"  pmubox help top\n",
+	.run = run_help,
+};
+
+/* A report that a full disk cut short must not pass as whole. */
+static void check_output(void)
+{
+	if (fflush(stdout) || ferror(stdout)) {
+		warn("cannot write the output");
+		_exit(EXIT_FAILURE);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	/* Numbers are read and written with a point in every locale. */
+	setlocale(LC_CTYPE, "");
+	atexit(check_output);
+
+	if (argc < 2) {
+		print_help(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		return run_command(&help_command, argc - 1, argv + 1);
+	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
+		puts("pmubox " PMUBOX_VERSION);
+		return EXIT_SUCCESS;
+	}
+	return run_command(find_command(argv[1]), argc - 1, argv + 1);
+}

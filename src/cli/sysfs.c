@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading and writing small kernel files. */
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sysfs.h"
+
+/* Well above the number of CPUs that a kernel can be built for. */
+#define MAX_IN_RANGES 65535
+
+/* Expand the caller's last named argument, a printf format, into @buffer. */
+#define FORMAT_PATH(buffer, format) do {			\
+	va_list args;						\
+								\
+	va_start(args, format);					\
+	vsnprintf(buffer, PATH_MAX, format, args);		\
+	va_end(args);						\
+} while (0)
+
+char *sysfs_read(const char *path, ...)
+{
+	char name[PATH_MAX], *text = NULL;
+	size_t size = 0;
+	ssize_t length;
+	FILE *file;
+	int error;
+
+	FORMAT_PATH(name, path);
+	file = fopen(name, "re");
+	if (!file)
+		return NULL;
+	length = getdelim(&text, &size, '\0', file);
+	error = ferror(file) ? errno : 0;
+	fclose(file);
+
+	if (error || length < 0) {
+		free(text);
+		errno = error;
+		return error ? NULL : xstrdup("");
+	}
+	if (text[length - 1] == '\n')
+		text[length - 1] = '\0';
+	return text;
+}
+
+bool sysfs_read_u64(uint64_t *value, const char *path, ...)
+{
+	char name[PATH_MAX], *text;
+	bool valid;
+
+	FORMAT_PATH(name, path);
+	text = sysfs_read("%s", name);
+	if (!text)
+		return false;
+	valid = parse_u64(text, value);
+	free(text);
+	if (!valid)
+		errno = EINVAL;
+	return valid;
+}
+
+bool sysfs_write(const char *text, const char *path, ...)
+{
+	ssize_t length = strlen(text), written;
+	char name[PATH_MAX];
+	int fd, error;
+
+	FORMAT_PATH(name, path);
+	fd = open(name, O_WRONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	written = write(fd, text, length);
+	error = written < 0 ? errno : EFBIG;
+	if (close(fd))
+		return false;
+	if (written != length)
+		errno = error;
+	return written == length;
+}
+
+bool sysfs_exists(const char *path, ...)
+{
+	char name[PATH_MAX];
+
+	FORMAT_PATH(name, path);
+	return !access(name, F_OK);
+}
+
+char **sysfs_list(const char *path, ...)
+{
+	char name[PATH_MAX], **list = NULL;
+	struct dirent **entries = NULL;
+	size_t count = 0;
+	int found;
+
+	FORMAT_PATH(name, path);
+	found = scandir(name, &entries, NULL, versionsort);
+	for (int i = 0; i < found; i++) {
+		if (entries[i]->d_name[0] != '.')
+			*APPEND(list, count) = xstrdup(entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	APPEND(list, count);
+	return list;
+}
+
+char **split(const char *text, const char *separators)
+{
+	char **list = NULL;
+	size_t count = 0;
+
+	while (text && *text) {
+		size_t length = strcspn(text, separators);
+
+		if (length)
+			*APPEND(list, count) = checked(strndup(text, length));
+		text += length ? length : 1;
+	}
+	APPEND(list, count);
+	return list;
+}
+
+size_t list_length(char *const *list)
+{
+	size_t length = 0;
+
+	while (list[length])
+		length++;
+	return length;
+}
+
+void free_list(char **list)
+{
+	for (char **entry = list; *entry; entry++)
+		free(*entry);
+	free(list);
+}
+
+bool parse_ranges(const char *text, int **numbers, size_t *count)
+{
+	char **ranges = split(text, ",");
+	bool valid = true;
+
+	*numbers = NULL;
+	*count = 0;
+	for (char **range = ranges; valid && *range; range++) {
+		char *high = *range, *low = strsep(&high, "-");
+		uint64_t first, last;
+
+		valid = parse_u64(low, &first) &&
+			parse_u64(high ? high : low, &last) &&
+			first <= last && last <= MAX_IN_RANGES &&
+			*count <= MAX_IN_RANGES;
+		while (valid && first <= last)
+			*APPEND(*numbers, *count) = first++;
+	}
+	free_list(ranges);
+	if (!valid) {
+		free(*numbers);
+		*numbers = NULL;
+		*count = 0;
+	}
+	return valid;
+}
