@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# Unpacks Debian packages without installing them, so without root. apt runs on
+# private lists, from the mirrors that the system uses.
+
+# mirror_of SUITE
+mirror_of() {
+	# shellcheck disable=SC2016
+	apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+		"Release: $1" 'Component: main' 'Identifier: Packages' | sed -n 1p
+}
+
+# archive_sources RELEASE
+archive_sources() {
+	local deb='deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
+	local main security
+
+	main=$(mirror_of bookworm)
+	security=$(mirror_of bookworm-security)
+	[[ $main ]] || die "apt has no source for Debian 12 (bookworm)"
+	echo "$deb $main $1 main"
+	if [[ $1 == trixie ]]; then
+		echo "$deb $main trixie-backports main"
+	elif [[ $security ]]; then
+		echo "$deb $security $1-security main"
+	fi
+}
+
+# archive_open RELEASE: points apt at the release, in this shell and its
+# children. Lists are fetched afresh, since old versions leave the archive.
+archive_open() {
+	local dir=$cache/apt-$1
+
+	mkdir -p "$dir"/{lists/partial,empty}
+	archive_sources "$1" >"$dir/sources.list"
+	cat >"$dir/apt.conf" <<-END
+		Dir::Etc::SourceList "$dir/sources.list";
+		Dir::Etc::SourceParts "$dir/empty";
+		Dir::Etc::Preferences "/dev/null";
+		Dir::Etc::PreferencesParts "$dir/empty";
+		Dir::State "$dir";
+		Dir::State::status "/dev/null";
+		Dir::Cache "$dir";
+		APT::Sandbox::User "$(id -un)";
+		APT::Install-Recommends "false";
+		Acquire::Retries "3";
+		Debug::NoLocking "true";
+	END
+	export APT_CONFIG=$dir/apt.conf
+	locked "apt-$1" quietly apt-get update
+}
+
+# depends_on PATTERN PACKAGE: prints the package's dependencies that match.
+depends_on() {
+	apt-cache show --no-all-versions "$2" | sed -n 's/^Depends: //p' |
+		sed 's/|[^,]*//g' | tr , '\n' | sed -nE "s/^ ?($1[^ :]*).*/\1/p"
+}
+
+# unpack PACKAGE...: into the working directory.
+unpack() {
+	mkdir .debs
+	(cd .debs && quietly apt-get download "$@")
+	unpack_debs
+}
+
+# unpack_with_dependencies PACKAGE...
+unpack_with_dependencies() {
+	mkdir -p .debs/partial
+	quietly apt-get install -y --download-only \
+		-o Dir::Cache::archives="$PWD/.debs" "$@"
+	unpack_debs
+}
+
+unpack_debs() {
+	local deb
+
+	for deb in .debs/*.deb; do
+		dpkg-deb --fsys-tarfile "$deb" |
+			tar -x --keep-directory-symlink --no-same-owner
+	done
+	rm -r .debs
+}
