@@ -140,4 +140,7 @@ uint64_t lab_cpu_meter(enum lab_cpu_meter meter, int cpu);
 /* Valid until this thread's next call of it. */
 const char *lab_last_complaint(void);
 
+/* Makes one raw call; the functions above are built on it. */
+void lab_call(struct lab_call *call);
+
 #endif

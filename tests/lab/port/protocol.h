@@ -35,6 +35,11 @@ enum lab_register {
 	LAB_REGISTER_KINDS
 };
 
+#define LAB_REGISTER_NAMES { \
+	"control", "counter", "filter", "box-control", "box-status", \
+	"fixed-control", "fixed-counter", "free-counter", "global-control", \
+	"selectors", "enables" }
+
 enum lab_fault {
 	LAB_HEALTHY,
 	LAB_DEAD, /* reads give all ones, writes vanish */
@@ -44,6 +49,10 @@ enum lab_fault {
 	LAB_RAM_ADDRESS, /* the table points into RAM */
 	LAB_FAULT_KINDS
 };
+
+#define LAB_FAULT_NAMES { \
+	"healthy", "dead", "faulting", "unlisted", "wrong-address", \
+	"ram-address" }
 
 /* Accesses by the guest.  Half of a 64-bit register counts as one. */
 enum lab_meter {
@@ -64,6 +73,7 @@ enum lab_cpu_meter {
 	LAB_CPU_METER_KINDS
 };
 
+/* Numbered as in a discovery table. */
 enum lab_access { LAB_MSR, LAB_MMIO, LAB_PCI };
 
 enum lab_op {
@@ -104,7 +114,8 @@ struct lab_call {
 	uint32_t failed; /* out: @text says why */
 	int32_t socket;
 	int32_t box;
-	uint64_t arg[6]; /* in and out, in the order of lab.h's parameters */
+	uint64_t arg[4]; /* in the order of lab.h's parameters */
+	uint64_t result[6];
 	char unit[LAB_NAME_MAX]; /* empty: every unit */
 	char text[160];
 };

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+#
+# Builds machine_args and kernel_args from $machine_options.  The bus numbers
+# must agree with tests/lab/model/server.c.
+
+# Prints the value of option $1: 1 if it stands alone, $2 if it is absent.
+machine_option() {
+	local option options value=${2-}
+
+	IFS=, read -ra options <<<"${machine_options-}"
+	for option in "${options[@]}"; do
+		case $option in
+		"$1") value=1 ;;
+		"$1"=*) value=${option#*=} ;;
+		esac
+	done
+	echo "$value"
+}
+
+machine_has() {
+	[[ $(machine_option "$1" 0) != 0 ]]
+}
+
+# machine_cpus FAMILY MODEL STEPPING SOCKETS CORES
+# Each die has "snc" NUMA nodes, with equal shares of its CPUs and of memory.
+machine_cpus() {
+	local cpu sockets dies cores node nodes node_cpus node_mib
+
+	sockets=$(machine_option sockets "$4")
+	dies=$(machine_option dies 1)
+	machine_snc=$(machine_option snc 1)
+	cores=$(machine_option cores "$5")
+	node_cpus=$(((cores + machine_snc - 1) / machine_snc))
+	cores=$((node_cpus * machine_snc))
+	machine_dies=$((sockets * dies))
+	nodes=$((machine_dies * machine_snc))
+	node_mib=$((${machine_memory:-1024} / nodes))
+	machine_root_buses=0
+
+	cpu=qemu64,vendor=GenuineIntel,family=$1
+	cpu+=,model=$(($(machine_option model "$2")))
+	cpu+=,stepping=$(machine_option stepping "$3")
+	# CPUID leaf 0x1f tells dies apart, and 0x1a kinds of core.
+	if ((dies > 1)) || machine_has hybrid; then
+		cpu+=,level=31
+	else
+		cpu+=,level=13
+	fi
+	# Diamond Rapids has registers above 2^44.  PCM needs RDTSCP.
+	cpu+=,phys-bits=46,+rdtscp
+	machine_has hypervisor || cpu+=,-hypervisor
+
+	machine_args=(
+		-machine q35 -cpu "$cpu" -m "$((node_mib * nodes))M"
+		-smp "sockets=$sockets,dies=$dies,cores=$cores,threads=1"
+	)
+	for ((node = 0; node < nodes; node++)); do
+		cpu=$((node * node_cpus))-$(((node + 1) * node_cpus - 1))
+		machine_args+=(
+			-object "memory-backend-ram,id=ram$node,size=${node_mib}M"
+			-numa "node,nodeid=$node,cpus=$cpu,memdev=ram$node"
+		)
+	done
+
+	kernel_args=()
+	if machine_has numa-off; then
+		kernel_args+=(numa=off)
+	fi
+}
+
+# machine_root_bus BUS NODE
+# Linux scans root buses in the reverse of the order in which they are added.
+machine_root_bus() {
+	local n=$((machine_root_buses++)) addr
+
+	printf -v addr '%x.%x' $((0x10 + n / 8)) $((n % 8))
+	machine_args+=(
+		-device "pxb-pcie,id=root$1,bus_nr=$1,numa_node=$2,bus=pcie.0,addr=$addr,multifunction=on"
+	)
+}
+
+# machine_xeon_buses SLOT...
+# On each die: a root bus for each I/O stack's slot, the UBOX's bus, and the bus
+# above it, which is on the die's last node.
+machine_xeon_buses() {
+	local die i slot node span=$((256 / machine_dies))
+
+	for ((die = machine_dies - 1; die >= 0; die--)); do
+		node=$((die * machine_snc))
+		machine_root_bus $(((die + 1) * span - 1)) $((node + machine_snc - 1))
+		machine_root_bus $(((die + 1) * span - 2)) "$node"
+		for ((i = $#; i > 0; i--)); do
+			slot=${!i}
+			if machine_has small && ((slot > 1 && slot != 8)); then
+				continue
+			fi
+			machine_root_bus $((die * span + 2 * (slot + 1))) "$node"
+		done
+	done
+}

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Sapphire Rapids, or Emerald Rapids with "emr".
+
+# shellcheck source=tests/lab/machines/common.bash
+. "${BASH_SOURCE[0]%/*}/common.bash"
+
+if machine_has emr; then
+	machine_cpus 6 0xcf 2 2 2
+else
+	machine_cpus 6 0x8f 8 2 2
+fi
+if machine_has mcc; then
+	machine_xeon_buses 0 1 2 3 4 5 8
+else
+	machine_xeon_buses 0 1 2 3 4 5 8 9 10 11
+fi

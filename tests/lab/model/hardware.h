@@ -1,0 +1,309 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The parts that a machine is built from.  A family's file describes its units
+ * as const tables and places boxes of them on each die.
+ */
+#ifndef LAB_HARDWARE_H
+#define LAB_HARDWARE_H
+
+#include <stddef.h>
+
+#include "model.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT(n) (1ULL << (n))
+#define BITS(high, low) ((~0ULL >> (63 - (high))) & (~0ULL << (low)))
+#define MHZ 1000000ULL
+#define MAX_DIES 4
+
+/* A list inside a table.  It ends with an element of zeroes. */
+#define LIST(type, ...) ((const struct type[]){ __VA_ARGS__, {} })
+
+/* A run of registers of one kind, at offsets from a box's base. */
+struct span {
+	enum lab_register kind;
+	unsigned int count;
+	unsigned int offset;
+	unsigned int step;
+	unsigned int bytes; /* 4 or 8; every MSR has 8 */
+	unsigned int first_index;
+};
+
+/* Event codes @first to @last count only on the counters in @counters. */
+struct constraint {
+	uint8_t first;
+	uint8_t last;
+	uint32_t counters;
+	uint8_t umask; /* if not 0, the rule is for this unit mask alone */
+};
+
+/* A control that has @value in the bits of @mask obeys these filter fields. */
+struct filter_use {
+	uint64_t mask;
+	uint64_t value;
+	uint64_t fields;
+};
+
+enum origin { INJECTED, CLOCK, LOADS, STORES };
+
+/* An event that moves without injection. */
+struct source {
+	enum origin origin;
+	uint64_t config;
+	uint64_t hz; /* for CLOCK; the others count 64-byte lines */
+	bool copy; /* a total that counts the same lines as other sources */
+};
+
+/* The bits of a box control or global control. */
+struct switches {
+	uint64_t freeze;
+	uint64_t thaw; /* if there is one, @freeze holds until this is written */
+	uint64_t enable;
+	uint64_t reset_controls;
+	uint64_t reset_counters;
+	uint64_t inert; /* kept, with no effect on counts */
+	uint64_t at_reset;
+};
+
+struct unit {
+	const char *name;
+	enum lab_access access;
+	unsigned int type_id; /* in a discovery table */
+	unsigned int width;
+	unsigned int fixed_width; /* 0: the same */
+	const struct span *registers;
+	const struct switches *switches;
+
+	/* The bits of a counter's control.  Any other but 20 is reserved. */
+	uint64_t event_bits; /* these choose what is counted */
+	uint64_t enable_bit; /* 0: it runs once its event is written */
+	uint64_t clear_bit; /* zeroes the counter and reads as 0 */
+	uint64_t mode_bits; /* those that change no event, such as tid_en */
+	const struct constraint *constraints;
+
+	/* Filter register i holds bits 32i and up of these. */
+	uint64_t filter_bits;
+	const struct filter_use *filter_uses;
+
+	const struct source *sources;
+
+	/* With LAB_SELECTORS: config is counter << selector_bits | selector. */
+	unsigned int selector_bits;
+	/* A free-running counter's config is its index, not 0xff | index << 8. */
+	bool plain_codes;
+	/* It counts only once its global control has been written. */
+	bool needs_global_write;
+	/* The "bad-upi" option spoils its table entries, and "width" skips it. */
+	bool misdescribed;
+};
+
+struct reg {
+	struct box *box;
+	enum lab_register kind;
+	unsigned int index;
+	unsigned int bytes;
+	uint64_t address;
+	uint64_t value;
+	const struct reg *control; /* of a general or fixed counter */
+};
+
+/* One event's traffic on one box. */
+struct flow {
+	struct flow *next;
+	enum origin origin;
+	uint64_t config;
+	uint64_t filter;
+	uint64_t rate;
+	uint64_t limit;
+	uint64_t start; /* the time, or the lines moved, when it began */
+	uint64_t delivered; /* since @start */
+	uint64_t total;
+	uint64_t mid_read; /* waits for a read of half a counter */
+	unsigned int share; /* of real traffic, it gets line @share ... */
+	unsigned int shares; /* ... of every @shares */
+};
+
+#define MAX_REGISTERS 40
+
+struct box {
+	struct box *next;
+	const struct unit *unit;
+	unsigned int die;
+	unsigned int id;
+	uint64_t base;
+	struct box *gate; /* holds the global control above this box */
+	struct table *table; /* lists it */
+	struct box *decoy; /* where LAB_WRONG_ADDRESS points */
+	bool hidden; /* a gate or a decoy: the port does not list it */
+
+	struct reg regs[MAX_REGISTERS];
+	unsigned int reg_count;
+	bool frozen;
+	bool switches_written;
+	struct flow *flows;
+
+	enum lab_fault fault;
+	enum lab_fault boot_fault;
+	unsigned int bad_reads[LAB_REGISTER_KINDS];
+	uint64_t reads;
+	uint64_t writes;
+};
+
+struct table {
+	struct table *next;
+	unsigned int die;
+	struct box *gate;
+	uint64_t address; /* 0 if a BAR holds it */
+	uint64_t words[LAB_TABLE_WORDS];
+};
+
+/* The options that may change at run time. */
+struct settings {
+	uint64_t clocks;
+	uint64_t traffic;
+	uint64_t lenient;
+	uint64_t bad_upi;
+	uint64_t cha_count;
+	uint64_t width;
+};
+
+/* machine.c */
+
+extern struct model_topology topology;
+extern unsigned int die_count;
+extern struct box *boxes;
+extern uint64_t complaints;
+extern char last_complaint[];
+
+#define for_each_box(b) for (struct box *b = boxes; b; b = b->next)
+
+void fatal(const char *format, ...)
+	__attribute__((__noreturn__, __format__(__printf__, 1, 2)));
+void *allocate(size_t size);
+struct box *add_box(const struct unit *unit, unsigned int die, unsigned int id,
+		    uint64_t base);
+struct box *add_gate(const struct unit *unit, unsigned int die, uint64_t base);
+/* For registers that do not keep their distance from the box's base. */
+void add_registers(struct box *box, const struct span *spans, uint64_t base);
+bool box_matches(const struct box *box, const char *unit, int die, int id);
+/* Returns why it refuses, or NULL.  So does set_option(). */
+const char *set_fault(struct box *box, enum lab_fault fault);
+void machine_reset(void);
+
+/* options.c */
+
+extern struct settings settings;
+
+/* Splits "name,a,b=1" and returns the name. */
+const char *options_parse(const char *spec);
+bool option_flag(const char *name);
+unsigned int option_number(const char *name, unsigned int fallback,
+			   unsigned int max);
+/* As option_number(), but at most @if_small by default on a "small" machine. */
+unsigned int option_boxes(const char *name, unsigned int fallback,
+			  unsigned int if_small, unsigned int max);
+/* Applies the faults and settings, and refuses options that nothing used. */
+void options_finish(void);
+const char *set_option(const char *text);
+
+/* box.c: what registers do */
+
+#define for_each_reg(r, b) \
+	for (struct reg *r = (b)->regs; r < (b)->regs + (b)->reg_count; r++)
+
+struct reg *find_reg(struct box *box, enum lab_register kind,
+		     unsigned int index);
+unsigned int count_regs(const struct box *box, enum lab_register kind);
+unsigned int box_width(const struct box *box);
+bool is_counter(const struct reg *reg);
+bool counter_selects(const struct reg *counter, uint64_t config);
+bool counter_sees(const struct reg *counter, const struct flow *flow);
+void box_count(struct box *box, const struct flow *flow, uint64_t amount);
+uint64_t reg_read(struct reg *reg);
+void reg_check(const struct reg *reg, uint64_t value);
+void reg_write(struct reg *reg, uint64_t value);
+void box_freeze(struct box *box, bool frozen);
+void box_clear(struct box *box, bool controls, bool counters);
+void box_power_on(struct box *box);
+
+/* traffic.c */
+
+struct flow *injected_flow(struct box *box, uint64_t config, uint64_t filter);
+/* Delivers what is due.  Call it before anything that changes what counts. */
+void traffic_settle(struct box *box);
+void traffic_settle_all(void);
+void flow_inject(struct box *box, struct flow *flow, uint64_t amount);
+void flow_start(struct flow *flow, uint64_t limit, uint64_t rate);
+uint64_t flow_time_left(const struct flow *flow);
+void traffic_half_read(const struct reg *counter);
+/* Drops the flows of one kind; sources start anew, as the settings say. */
+void traffic_forget_injected(void);
+void traffic_restart_sources(void);
+
+/* decode.c: from an address to a register */
+
+void map_register(struct reg *reg);
+void add_constant_msr(unsigned int die, uint32_t msr, uint64_t value);
+void add_live_msr(unsigned int die, uint32_t msr, const uint64_t *value);
+/* An MSR that software may probe for: it faults with no complaint. */
+void add_absent_msr(unsigned int die, uint32_t msr);
+/* A write to this PCI dword counts as stray, but is no complaint. */
+void tolerate_write(uint64_t address);
+/* MSRs in this range that no register answers raise #GP. */
+void claim_msrs(uint32_t first, uint32_t last);
+void add_window(uint64_t base, uint64_t size);
+/* Returns false if no register is there. */
+bool decode_read(enum lab_access space, uint64_t address, unsigned int size,
+		 uint64_t *value);
+void decode_write(enum lab_access space, uint64_t address, unsigned int size,
+		  uint64_t value);
+
+extern uint64_t stray_writes;
+
+/* pci.c */
+
+#define PCI(bus, device, function) \
+	((uint64_t)(bus) << 20 | (device) << 15 | (function) << 12)
+
+void add_function(uint64_t function, uint16_t device_id);
+void set_config(uint64_t address, uint32_t value);
+void set_config_byte(uint64_t address, uint8_t value);
+void attach_table(uint64_t function, struct table *table);
+void pci_finish(void);
+
+/* discovery.c */
+
+struct table *add_table(unsigned int die, struct box *gate, uint64_t address);
+/* Adds a box that @table lists and whose global control gates it. */
+struct box *add_listed(struct table *table, const struct unit *unit,
+		       unsigned int id, uint64_t base);
+void add_listed_row(struct table *table, const struct unit *unit,
+		    unsigned int count, uint64_t base, uint64_t step);
+struct table *find_table(unsigned int die, unsigned int nth);
+struct table *table_at(uint64_t address);
+uint64_t table_read(const struct table *table, uint64_t offset,
+		    unsigned int size);
+void add_decoy(struct box *box);
+void tables_build(void);
+
+/* server.c: what the Xeons have in common */
+
+/* Each die has an equal range of buses; machines/common.bash creates them. */
+unsigned int first_bus(unsigned int die);
+unsigned int stack_bus(unsigned int die, unsigned int slot);
+unsigned int ubox_bus(unsigned int die);
+/* A window of 8 MiB for the die's memory-mapped units. */
+uint64_t add_die_window(unsigned int die);
+void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die);
+void set_upi_peer(uint64_t function, unsigned int die, unsigned int link);
+/* Where the controller at @address is, as 8086:3251 and 8086:3451 tell it. */
+void set_controller_base(uint64_t function, unsigned int offset,
+			 uint64_t address);
+/* Root buses in the given slots, as 8086:09a6 tells them. */
+void add_stacks(unsigned int die, uint32_t slots);
+
+/* The families.  Each builds one die. */
+
+void build_spr(unsigned int die);
+
+#endif

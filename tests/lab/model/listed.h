@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the units in a discovery table have in common. */
+#ifndef LAB_LISTED_H
+#define LAB_LISTED_H
+
+#include "hardware.h"
+
+#define BASIC_EVENT (BITS(15, 0) | BIT(18) | BITS(31, 23))
+#define WIDE_EVENT (BASIC_EVENT | BITS(55, 32))
+#define FULL_EVENT (BASIC_EVENT | BITS(63, 32))
+#define IIO_EVENT (BASIC_EVENT | BITS(50, 32))
+#define TID_ENABLE BIT(16)
+
+/* Chosen: every status offset. */
+#define MSR_BOX(counters) \
+	{ LAB_BOX_CONTROL, 1, 0, 0, 8 }, { LAB_BOX_STATUS, 1, 1, 0, 8 }, \
+	{ LAB_CONTROL, counters, 2, 1, 8 }, { LAB_COUNTER, counters, 8, 1, 8 }
+
+/* Controls are as wide as their step. */
+#define MAPPED_BOX(counters, control, step, counter) \
+	{ LAB_BOX_CONTROL, 1, 0, 0, 4 }, { LAB_BOX_STATUS, 1, 4, 0, 4 }, \
+	{ LAB_CONTROL, counters, control, step, step }, \
+	{ LAB_COUNTER, counters, counter, 8, 8 }
+
+#define CHANNEL_BOX \
+	MAPPED_BOX(4, 0x40, 4, 8), { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 }, \
+	{ LAB_FIXED_CONTROL, 1, 0x54, 0, 4 }
+
+#define LISTED(unit_name, type, method, events) \
+	.name = unit_name, .type_id = type, .access = method, .width = 48, \
+	.switches = &listed_switches, .event_bits = events
+
+#define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
+
+extern const struct switches listed_switches;
+extern const struct unit msr_global;
+
+/* Granite Rapids keeps these from Sapphire Rapids. */
+extern const struct unit listed_cha, listed_cxlcm, listed_cxldp;
+
+#endif

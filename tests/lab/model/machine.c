@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Builds a machine, keeps its list of boxes, and voices complaints. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hardware.h"
+
+#define MSR_PLATFORM_INFO 0xce
+#define NOMINAL_RATIO 20
+
+struct model_topology topology;
+unsigned int die_count;
+struct box *boxes;
+uint64_t complaints;
+char last_complaint[160];
+
+static struct box **boxes_end = &boxes;
+static struct settings boot_settings;
+
+static void build_nothing(unsigned int die)
+{
+	(void)die;
+}
+
+static const struct {
+	const char *name;
+	void (*build_die)(unsigned int die);
+} machines[] = {
+	{ "spr", build_spr },
+	{ "unknown", build_spr },
+	{ "unsupported", build_nothing },
+};
+
+void fatal(const char *format, ...)
+{
+	va_list args;
+
+	fputs("lab-model: ", stderr);
+	va_start(args, format);
+	vfprintf(stderr, format, args);
+	va_end(args);
+	fputc('\n', stderr);
+	exit(EXIT_FAILURE);
+}
+
+void model_complain(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(last_complaint, sizeof(last_complaint), format, args);
+	va_end(args);
+	complaints++;
+	if (!settings.lenient)
+		fprintf(stderr, "lab-model: %s\n", last_complaint);
+}
+
+void *allocate(size_t size)
+{
+	void *memory = calloc(1, size);
+
+	if (!memory)
+		fatal("out of memory");
+	return memory;
+}
+
+static void link_controls(struct box *box)
+{
+	for_each_reg(reg, box) {
+		if (reg->kind == LAB_COUNTER)
+			reg->control = find_reg(box, LAB_CONTROL, reg->index);
+		else if (reg->kind == LAB_FIXED_COUNTER)
+			reg->control = find_reg(box, LAB_FIXED_CONTROL, 0);
+	}
+}
+
+void add_registers(struct box *box, const struct span *spans, uint64_t base)
+{
+	for (const struct span *span = spans; span && span->count; span++) {
+		if (box->reg_count + span->count > MAX_REGISTERS)
+			fatal("%s has too many registers", box->unit->name);
+
+		for (unsigned int i = 0; i < span->count; i++) {
+			struct reg *reg = &box->regs[box->reg_count++];
+
+			reg->box = box;
+			reg->kind = span->kind;
+			reg->index = span->first_index + i;
+			reg->bytes = span->bytes;
+			reg->address = base + span->offset + i * span->step;
+			map_register(reg);
+		}
+	}
+	link_controls(box);
+}
+
+struct box *add_box(const struct unit *unit, unsigned int die, unsigned int id,
+		    uint64_t base)
+{
+	struct box *box = allocate(sizeof(*box));
+
+	box->unit = unit;
+	box->die = die;
+	box->id = id;
+	box->base = base;
+	add_registers(box, unit->registers, base);
+	box_power_on(box);
+	*boxes_end = box;
+	boxes_end = &box->next;
+	return box;
+}
+
+struct box *add_gate(const struct unit *unit, unsigned int die, uint64_t base)
+{
+	struct box *gate = add_box(unit, die, 0, base);
+
+	gate->hidden = true;
+	return gate;
+}
+
+bool box_matches(const struct box *box, const char *unit, int die, int id)
+{
+	return (!*unit || !strcmp(unit, box->unit->name)) &&
+	       (die == LAB_ALL || (unsigned int)die == box->die) &&
+	       (id == LAB_ALL || (unsigned int)id == box->id);
+}
+
+const char *set_fault(struct box *box, enum lab_fault fault)
+{
+	bool in_table = fault == LAB_UNLISTED || fault == LAB_WRONG_ADDRESS ||
+			fault == LAB_RAM_ADDRESS;
+
+	if (in_table && !box->table)
+		return "no discovery table lists the box";
+	if (fault == LAB_FAULTING && box->unit->access != LAB_MSR)
+		return "only a box of MSRs can fault";
+	if (fault == LAB_RAM_ADDRESS && box->unit->access != LAB_MMIO)
+		return "only a memory-mapped box can point into RAM";
+
+	if (fault == LAB_WRONG_ADDRESS && !box->decoy)
+		add_decoy(box);
+	box->fault = fault;
+	return NULL;
+}
+
+void machine_reset(void)
+{
+	traffic_settle_all();
+	traffic_forget_injected();
+	settings = boot_settings;
+	for_each_box(box) {
+		box->fault = box->boot_fault;
+		memset(box->bad_reads, 0, sizeof(box->bad_reads));
+	}
+	traffic_restart_sources();
+	tables_build();
+}
+
+void model_lose_registers(void)
+{
+	traffic_settle_all();
+	for_each_box(box)
+		box_power_on(box);
+}
+
+void model_create(const char *spec, const struct model_topology *given)
+{
+	const char *name = options_parse(spec);
+	size_t i = 0;
+
+	while (i < COUNT_OF(machines) && strcmp(machines[i].name, name))
+		i++;
+	if (i == COUNT_OF(machines))
+		fatal("there is no machine \"%s\"", name);
+
+	topology = *given;
+	die_count = topology.sockets * topology.dies_per_socket;
+	if (!die_count || die_count > MAX_DIES)
+		fatal("a machine has 1 to %d dies, not %u", MAX_DIES, die_count);
+
+	for (unsigned int die = 0; die < die_count; die++) {
+		add_constant_msr(die, MSR_PLATFORM_INFO, NOMINAL_RATIO << 8);
+		machines[i].build_die(die);
+	}
+	pci_finish();
+	options_finish();
+
+	boot_settings = settings;
+	for_each_box(box)
+		box->boot_fault = box->fault;
+	machine_reset();
+}

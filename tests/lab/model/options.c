@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The options that follow a machine's name. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hardware.h"
+
+struct settings settings = { .clocks = 1 };
+
+static struct option {
+	const char *text;
+	bool used;
+} options[64];
+static unsigned int option_count;
+
+/* These shape the emulator's command line, in machines/common.bash. */
+static const char *const host_options[] = {
+	"sockets", "dies", "cores", "snc", "numa-off", "hypervisor",
+	"model", "stepping", "small",
+};
+
+static const struct {
+	const char *name;
+	uint64_t *value;
+	uint64_t max;
+} setting_names[] = {
+	{ "clocks", &settings.clocks, 1 },
+	{ "traffic", &settings.traffic, 1 },
+	{ "lenient", &settings.lenient, 1 },
+	{ "bad-upi", &settings.bad_upi, 1 },
+	{ "cha-count", &settings.cha_count, UINT32_MAX },
+	{ "width", &settings.width, 64 },
+};
+
+static const char *const fault_names[LAB_FAULT_KINDS] = LAB_FAULT_NAMES;
+
+/* The text after "name=", "1" for a bare name, or NULL for another option. */
+static const char *value_of(const char *text, const char *name)
+{
+	size_t length = strlen(name);
+
+	if (strncmp(text, name, length))
+		return NULL;
+	if (text[length] == '=')
+		return text + length + 1;
+	return text[length] ? NULL : "1";
+}
+
+static bool parse_number(const char *text, uint64_t max, uint64_t *number)
+{
+	char *end;
+	uint64_t value = strtoull(text, &end, 0);
+
+	if (end == text || *end || value > max)
+		return false;
+	*number = value;
+	return true;
+}
+
+const char *options_parse(const char *spec)
+{
+	char *rest = allocate(strlen(spec) + 1);
+	const char *name;
+
+	memcpy(rest, spec, strlen(spec));
+	name = strsep(&rest, ",");
+	while (rest) {
+		const char *text = strsep(&rest, ",");
+
+		if (option_count == COUNT_OF(options))
+			fatal("more than %zu options", COUNT_OF(options));
+		if (*text)
+			options[option_count++].text = text;
+	}
+	return name;
+}
+
+unsigned int option_number(const char *name, unsigned int fallback,
+			   unsigned int max)
+{
+	uint64_t number = fallback;
+
+	for (unsigned int i = 0; i < option_count; i++) {
+		const char *value = value_of(options[i].text, name);
+
+		if (!value)
+			continue;
+		if (!parse_number(value, max, &number))
+			fatal("%s takes a number up to %u, not \"%s\"", name,
+			      max, value);
+		options[i].used = true;
+	}
+	return number;
+}
+
+bool option_flag(const char *name)
+{
+	return option_number(name, 0, 1);
+}
+
+unsigned int option_boxes(const char *name, unsigned int fallback,
+			  unsigned int if_small, unsigned int max)
+{
+	if (option_flag("small") && if_small < fallback)
+		fallback = if_small;
+	return option_number(name, fallback, max);
+}
+
+static bool parse_place(const char *text, int *number)
+{
+	uint64_t value;
+
+	*number = LAB_ALL;
+	if (!strcmp(text, "all"))
+		return true;
+	if (!parse_number(text, UINT16_MAX, &value))
+		return false;
+	*number = value;
+	return true;
+}
+
+static const char *fault_boxes(const char *place, enum lab_fault fault)
+{
+	const char *error = "the machine has no such box";
+	char unit[LAB_NAME_MAX], socket[8], number[8];
+	int die, id;
+
+	if (sscanf(place, "%31[^:]:%7[^:]:%7s", unit, socket, number) != 3 ||
+	    !parse_place(socket, &die) || !parse_place(number, &id))
+		return "a box is written UNIT:SOCKET:BOX";
+
+	for_each_box(box) {
+		if (box->hidden || !box_matches(box, unit, die, id))
+			continue;
+		error = set_fault(box, fault);
+		if (error)
+			break;
+	}
+	return error;
+}
+
+const char *set_option(const char *text)
+{
+	const char *value;
+
+	for (size_t i = 0; i < COUNT_OF(setting_names); i++) {
+		value = value_of(text, setting_names[i].name);
+		if (!value)
+			continue;
+		if (!parse_number(value, setting_names[i].max,
+				  setting_names[i].value))
+			return "the value is out of range";
+		return NULL;
+	}
+	for (enum lab_fault fault = 0; fault < LAB_FAULT_KINDS; fault++) {
+		value = value_of(text, fault_names[fault]);
+		if (value)
+			return fault_boxes(value, fault);
+	}
+	return "no such option here";
+}
+
+void options_finish(void)
+{
+	for (size_t i = 0; i < COUNT_OF(host_options); i++)
+		option_number(host_options[i], 0, UINT16_MAX);
+
+	for (unsigned int i = 0; i < option_count; i++) {
+		const char *error;
+
+		if (options[i].used)
+			continue;
+		error = set_option(options[i].text);
+		if (error)
+			fatal("option \"%s\": %s", options[i].text, error);
+	}
+}

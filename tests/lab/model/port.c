@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Serves the control port.  port/lab.h says what each call does. */
+#include <stdio.h>
+#include <string.h>
+
+#include "hardware.h"
+
+#define NO_REGISTER "the box has no such register"
+
+/* Calls that act on each box that matches.  They return why they refuse. */
+
+static const char *inject(struct box *box, struct lab_call *call)
+{
+	struct flow *flow = injected_flow(box, call->arg[0], call->arg[1]);
+
+	if (call->arg[3])
+		flow_start(flow, call->arg[2], call->arg[3]);
+	else if (call->arg[2] == LAB_FOREVER)
+		return "a steady flow needs a rate";
+	else
+		flow_inject(box, flow, call->arg[2]);
+	return NULL;
+}
+
+static const char *inject_mid_read(struct box *box, struct lab_call *call)
+{
+	injected_flow(box, call->arg[0], call->arg[1])->mid_read = call->arg[2];
+	return NULL;
+}
+
+static const char *stop(struct box *box, struct lab_call *call)
+{
+	flow_start(injected_flow(box, call->arg[0], call->arg[1]), 0, 0);
+	return NULL;
+}
+
+static const char *injected(struct box *box, struct lab_call *call)
+{
+	const struct flow *flow = injected_flow(box, call->arg[0], call->arg[1]);
+
+	call->result[0] += flow->total;
+	return NULL;
+}
+
+static struct reg *named_reg(struct box *box, const struct lab_call *call)
+{
+	if (call->arg[0] == LAB_GLOBAL_CONTROL && box->gate)
+		box = box->gate;
+	return find_reg(box, call->arg[0], call->arg[1]);
+}
+
+static const char *peek(struct box *box, struct lab_call *call)
+{
+	struct reg *reg = named_reg(box, call);
+
+	if (!reg)
+		return NO_REGISTER;
+	call->result[0] += call->op == LAB_OP_PEEK ? reg_read(reg) :
+						     reg->address;
+	return NULL;
+}
+
+static const char *poke(struct box *box, struct lab_call *call)
+{
+	struct reg *reg = named_reg(box, call);
+
+	if (!reg)
+		return NO_REGISTER;
+	reg_write(reg, call->arg[2]);
+	return NULL;
+}
+
+/* The result is the counter's number plus one. */
+static const char *find(struct box *box, struct lab_call *call)
+{
+	for_each_reg(reg, box)
+		if (!call->result[0] && reg->kind == LAB_COUNTER &&
+		    counter_selects(reg, call->arg[0]))
+			call->result[0] = reg->index + 1;
+	return NULL;
+}
+
+static const char *freeze(struct box *box, struct lab_call *call)
+{
+	box_freeze(box, call->arg[0]);
+	return NULL;
+}
+
+static const char *reset_box(struct box *box, struct lab_call *call)
+{
+	(void)call;
+	box_clear(box, true, true);
+	return NULL;
+}
+
+static const char *fault(struct box *box, struct lab_call *call)
+{
+	if (call->arg[0] >= LAB_FAULT_KINDS)
+		return "no such fault";
+	return set_fault(box, call->arg[0]);
+}
+
+static const char *bad_reads(struct box *box, struct lab_call *call)
+{
+	if (call->arg[0] >= LAB_REGISTER_KINDS ||
+	    !count_regs(box, call->arg[0]))
+		return NO_REGISTER;
+	box->bad_reads[call->arg[0]] = call->arg[1];
+	return NULL;
+}
+
+static bool is_named(const struct box *box, const struct lab_call *call)
+{
+	return box_matches(box, call->unit, call->socket, call->box);
+}
+
+/* Calls that act on the machine. */
+
+static const char *reset(struct lab_call *call)
+{
+	(void)call;
+	machine_reset();
+	return NULL;
+}
+
+static const char *option(struct lab_call *call)
+{
+	return set_option(call->text);
+}
+
+/* The unit's name comes back empty past the last box. */
+static const char *describe(struct lab_call *call)
+{
+	uint64_t skip = call->arg[0];
+
+	for_each_box(box) {
+		unsigned int free_counters;
+
+		if (box->hidden || !is_named(box, call) || skip--)
+			continue;
+		free_counters = count_regs(box, LAB_FREE_COUNTER);
+		snprintf(call->unit, sizeof(call->unit), "%s", box->unit->name);
+		call->socket = box->die;
+		call->box = box->id;
+		call->result[0] = count_regs(box, LAB_COUNTER) + free_counters;
+		call->result[1] = box_width(box);
+		call->result[2] = count_regs(box, LAB_FIXED_COUNTER);
+		call->result[3] = free_counters;
+		call->result[4] = box->unit->access;
+		call->result[5] = box->fault;
+		return NULL;
+	}
+	call->unit[0] = '\0';
+	return NULL;
+}
+
+static const char *time_left(struct lab_call *call)
+{
+	traffic_settle_all();
+	for_each_box(box)
+		for (struct flow *flow = box->flows; flow; flow = flow->next)
+			if (flow_time_left(flow) > call->result[0])
+				call->result[0] = flow_time_left(flow);
+	return NULL;
+}
+
+static const char *lose_registers(struct lab_call *call)
+{
+	(void)call;
+	model_lose_registers();
+	return NULL;
+}
+
+static const char *table_word(struct lab_call *call)
+{
+	struct table *table = find_table(call->socket, call->arg[0]);
+
+	if (!table)
+		return "the socket has no such table";
+	if (call->arg[1] >= LAB_TABLE_WORDS)
+		return "the word is past the table's end";
+	if (call->op == LAB_OP_TABLE_WRITE)
+		table->words[call->arg[1]] = call->arg[2];
+	call->result[0] = table->words[call->arg[1]];
+	return NULL;
+}
+
+static const char *meter(struct lab_call *call)
+{
+	const char *error = "the machine has no such box";
+
+	switch (call->arg[0]) {
+	case LAB_STRAY_WRITES:
+		call->result[0] = stray_writes;
+		return NULL;
+	case LAB_COMPLAINTS:
+		call->result[0] = complaints;
+		return NULL;
+	case LAB_READS:
+	case LAB_WRITES:
+		break;
+	default:
+		return "no such meter";
+	}
+
+	for_each_box(box) {
+		if (!is_named(box, call))
+			continue;
+		call->result[0] += call->arg[0] == LAB_READS ? box->reads :
+							       box->writes;
+		error = NULL;
+	}
+	return call->unit[0] ? error : NULL;
+}
+
+static const char *cpu_meter(struct lab_call *call)
+{
+	int64_t cpu = call->arg[1];
+
+	if (call->arg[0] >= LAB_CPU_METER_KINDS)
+		return "no such meter";
+	if (cpu < LAB_ALL || cpu >= die_count * topology.cores_per_die)
+		return "no such CPU";
+	call->result[0] = host_cpu_meter(call->arg[0], cpu);
+	return NULL;
+}
+
+static const char *complaint(struct lab_call *call)
+{
+	snprintf(call->text, sizeof(call->text), "%s", last_complaint);
+	return NULL;
+}
+
+static const struct op {
+	const char *(*on_machine)(struct lab_call *call);
+	const char *(*on_box)(struct box *box, struct lab_call *call);
+	bool reshapes; /* it may change the sources or the tables */
+} ops[LAB_OP_KINDS] = {
+	[LAB_OP_RESET] = { .on_machine = reset },
+	[LAB_OP_OPTION] = { .on_machine = option, .reshapes = true },
+	[LAB_OP_DESCRIBE] = { .on_machine = describe },
+	[LAB_OP_INJECT] = { .on_box = inject },
+	[LAB_OP_INJECT_MID_READ] = { .on_box = inject_mid_read },
+	[LAB_OP_STOP] = { .on_box = stop },
+	[LAB_OP_INJECTED] = { .on_box = injected },
+	[LAB_OP_TIME_LEFT] = { .on_machine = time_left },
+	[LAB_OP_PEEK] = { .on_box = peek },
+	[LAB_OP_POKE] = { .on_box = poke },
+	[LAB_OP_ADDRESS] = { .on_box = peek },
+	[LAB_OP_FIND] = { .on_box = find },
+	[LAB_OP_FREEZE] = { .on_box = freeze },
+	[LAB_OP_RESET_BOX] = { .on_box = reset_box },
+	[LAB_OP_LOSE_REGISTERS] = { .on_machine = lose_registers },
+	[LAB_OP_FAULT] = { .on_box = fault, .reshapes = true },
+	[LAB_OP_BAD_READS] = { .on_box = bad_reads },
+	[LAB_OP_TABLE_READ] = { .on_machine = table_word },
+	[LAB_OP_TABLE_WRITE] = { .on_machine = table_word },
+	[LAB_OP_METER] = { .on_machine = meter },
+	[LAB_OP_CPU_METER] = { .on_machine = cpu_meter },
+	[LAB_OP_LAST_COMPLAINT] = { .on_machine = complaint },
+};
+
+static const char *on_each_box(const struct op *op, struct lab_call *call)
+{
+	const char *error = "the machine has no such box";
+
+	for_each_box(box) {
+		if (box->hidden || !is_named(box, call))
+			continue;
+		error = op->on_box(box, call);
+		if (error)
+			break;
+	}
+	return error;
+}
+
+static const char *serve(struct lab_call *call)
+{
+	const struct op *op;
+	const char *error;
+
+	if (call->op >= LAB_OP_KINDS)
+		return "no such call";
+	op = &ops[call->op];
+
+	if (op->reshapes)
+		traffic_settle_all();
+	error = op->on_box ? on_each_box(op, call) : op->on_machine(call);
+	if (op->reshapes) {
+		traffic_restart_sources();
+		tables_build();
+	}
+	return error;
+}
+
+void model_port_call(struct lab_call *call)
+{
+	const char *error;
+
+	call->unit[sizeof(call->unit) - 1] = '\0';
+	call->text[sizeof(call->text) - 1] = '\0';
+	memset(call->result, 0, sizeof(call->result));
+
+	error = serve(call);
+	call->failed = !!error;
+	if (error)
+		snprintf(call->text, sizeof(call->text), "%s", error);
+}

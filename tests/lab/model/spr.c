@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sapphire and Emerald Rapids.  "Chosen" marks what no source gives; so are the
+ * clock rates, and the numbers of boxes but for CHAs and channels.
+ */
+#include "listed.h"
+
+#define MSR_CHA_COUNT 0x2ffe
+#define IIO_STACKS 12
+
+static const struct unit iio = {
+	LISTED("iio", 1, LAB_MSR, IIO_EVENT),
+	.registers = LIST(span, MSR_BOX(4)),
+	.constraints = LIST(constraint, { 0x02, 0x03, 0x3 },
+			    { 0x83, 0x83, 0x3 }, { 0x88, 0x88, 0xc },
+			    { 0xc0, 0xc0, 0xc }, { 0xc5, 0xc5, 0xc },
+			    { 0xd5, 0xd5, 0xc }, { 0x40, 0x40, 0x1 },
+			    { 0x41, 0x41, 0x1, 0xc0 }),
+	.sources = LIST(source, TICKS(0x01, 1000)),
+};
+
+static const struct unit irp = {
+	LISTED("irp", 2, LAB_MSR, WIDE_EVENT),
+	.registers = LIST(span, MSR_BOX(2)),
+	.sources = LIST(source, TICKS(0x01, 1000)),
+};
+
+static const struct unit m2pcie = {
+	LISTED("m2pcie", 3, LAB_MSR, WIDE_EVENT),
+	.registers = LIST(span, MSR_BOX(4)),
+	.constraints = LIST(constraint, { 0x14, 0x14, 0x3 },
+			    { 0x23, 0x23, 0x3 }, { 0x2d, 0x2d, 0x3 }),
+	.sources = LIST(source, TICKS(0x01, 2000)),
+};
+
+static const struct unit pcu = {
+	LISTED("pcu", 4, LAB_MSR, BASIC_EVENT),
+	.registers = LIST(span, MSR_BOX(4)),
+	.constraints = LIST(constraint, { 0x06, 0x06, 0x1 }),
+	.sources = LIST(source, TICKS(0x01, 1000)),
+};
+
+/* Chosen: the table lists it. */
+static const struct unit ubox = {
+	LISTED("ubox", 5, LAB_MSR, BASIC_EVENT),
+	.registers = LIST(span, MSR_BOX(2), { LAB_FIXED_CONTROL, 1, 0xe, 0, 8 },
+			  { LAB_FIXED_COUNTER, 1, 0xf, 0, 8 }),
+	.constraints = LIST(constraint, { 0x4c, 0x4f, 0x1 }),
+	.sources = LIST(source, TICKS(0xff, 2000)),
+};
+
+static const struct unit imc = {
+	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
+	.registers = LIST(span, CHANNEL_BOX),
+	.sources = LIST(source, TICKS(0x0001, 1200), TICKS(0x0101, 2400),
+			TICKS(0xff, 2400), { LOADS, 0xcf05 },
+			{ STORES, 0xf005 }),
+};
+
+static const struct unit m2m = {
+	LISTED("m2m", 7, LAB_PCI, WIDE_EVENT),
+	.registers = LIST(span, MAPPED_BOX(4, 0x30, 8, 8)),
+	.sources = LIST(source, TICKS(0x01, 2000)),
+};
+
+static const struct unit upi = {
+	LISTED("upi", 8, LAB_PCI, WIDE_EVENT),
+	.registers = LIST(span, MAPPED_BOX(4, 0x38, 8, 8)),
+	.sources = LIST(source, TICKS(0x01, 2000)),
+	.misdescribed = true,
+};
+
+static const struct constraint m3upi_constraints[] = {
+	{ 0x1c, 0x1f, 0x1 }, { 0x40, 0x40, 0x7 }, { 0x4e, 0x50, 0x7 },
+	{ 0x21, 0x21, 0x1 }, { 0x30, 0x30, 0x1 }, { 0x35, 0x35, 0x1 },
+	{ 0x43, 0x43, 0x1 }, { 0x47, 0x4d, 0x1 }, { 0x51, 0x61, 0x1 },
+	{ 0x7d, 0x7e, 0x1 }, {}
+};
+
+/* Linux steps the controls by 8 and PCM by 4; only silicon can tell. */
+#define M3UPI(step) { \
+	LISTED("m3upi", 9, LAB_PCI, WIDE_EVENT), \
+	.registers = LIST(span, MAPPED_BOX(4, 0x38, step, 8)), \
+	.constraints = m3upi_constraints, \
+	.sources = LIST(source, TICKS(0x01, 2000)), \
+	.misdescribed = true, \
+}
+
+static const struct unit m3upi = M3UPI(8);
+static const struct unit narrow_m3upi = M3UPI(4);
+
+static const struct unit mdf = {
+	LISTED("mdf", 11, LAB_MSR, WIDE_EVENT),
+	.registers = LIST(span, MSR_BOX(4)),
+	.sources = LIST(source, TICKS(0x01, 2000)),
+};
+
+static const struct unit hbm = {
+	LISTED("hbm", 14, LAB_MMIO, BASIC_EVENT),
+	.registers = LIST(span, MAPPED_BOX(4, 0x40, 4, 8)),
+	.sources = LIST(source, TICKS(0x0001, 800), TICKS(0x0101, 1600)),
+};
+
+static const struct unit iio_free_running = {
+	.name = "iio_free_running",
+	.access = LAB_MSR,
+	.width = 48,
+	.registers = LIST(span, { LAB_FREE_COUNTER, 1, 0x340e, 0, 8, 0x10 },
+			  { LAB_FREE_COUNTER, 8, 0x3800, 1, 8, 0x20 },
+			  { LAB_FREE_COUNTER, 8, 0x3808, 1, 8, 0x30 }),
+	.sources = LIST(source, TICKS(0x10ff, 1000)),
+};
+
+static const struct unit imc_free_running = {
+	.name = "imc_free_running",
+	.access = LAB_MMIO,
+	.width = 48,
+	.registers = LIST(span, { LAB_FREE_COUNTER, 1, 0x22b0, 0, 8, 0x10 },
+			  { LAB_FREE_COUNTER, 2, 0x2318, 8, 8, 0x20 }),
+	.sources = LIST(source, TICKS(0x10ff, 2400)),
+};
+
+static void add_chas(struct table *table, bool mcc)
+{
+	unsigned int count = option_boxes("chas", mcc ? 32 : 56, 4, 128);
+	uint64_t fuses = PCI(ubox_bus(table->die) + 1, 30, 3);
+	uint64_t present = count < 64 ? BIT(count) - 1 : ~0ULL;
+
+	add_listed_row(table, &listed_cha, count, 0x2000, 0x10);
+
+	/* Emerald Rapids XCC leaves the count to the table. */
+	settings.cha_count = option_flag("emr") && !mcc ? 0 : count;
+	add_live_msr(table->die, MSR_CHA_COUNT, &settings.cha_count);
+
+	add_function(fuses, 0x325b);
+	set_config(fuses + 0x94, (mcc ? 1 : 3) << 6);
+	set_config(fuses + 0x9c, present);
+	set_config(fuses + 0xa0, present >> 32);
+}
+
+static void add_io(struct table *table, bool mcc)
+{
+	uint32_t ids = mcc ? BITS(5, 0) | BIT(10) : BITS(IIO_STACKS - 1, 0);
+
+	if (option_flag("small"))
+		ids &= mcc ? BITS(3, 0) : BITS(2, 0);
+	add_stacks(table->die, BITS(5, 0) | (mcc ? BIT(8) : BITS(11, 8)));
+
+	/* The free-running counters answer in the gaps too. */
+	for (unsigned int n = 0; ids >> n; n++) {
+		add_box(&iio_free_running, table->die, n, 0x10 * n);
+		if (!(ids & BIT(n)))
+			continue;
+		add_listed(table, &iio, n, 0x3000 + 0x10 * n);
+		add_listed(table, &irp, n, 0x3400 + 0x10 * n);
+	}
+	/* Chosen: the access method and the address. */
+	add_listed_row(table, &m2pcie, option_boxes("m2pcies", 6, 1, 16),
+		       0x3200, 0x10);
+}
+
+static void add_memory(struct table *table, uint64_t window)
+{
+	unsigned int channels = option_boxes("channels", 8, 4, 8);
+	unsigned int bus = ubox_bus(table->die);
+
+	add_function(PCI(bus, 0, 1), 0x3251);
+	for (unsigned int n = 0; n < channels; n++) {
+		uint64_t base = window + 0x280000 + 0x80000 * (n / 2);
+		uint64_t function = PCI(bus, 12 + n / 2, 0);
+
+		add_listed(table, &imc, n, base + 0x22800 + 0x8000 * (n % 2));
+		if (n % 2)
+			continue;
+		set_controller_base(PCI(bus, 0, 1), 0xd8 + 4 * (n / 2), base);
+		add_box(&imc_free_running, table->die, n / 2, base);
+		/* Chosen: the device id. */
+		add_function(function, 0x324a);
+		add_listed(table, &m2m, n / 2, function + 0x438);
+	}
+
+	/* Chosen: these addresses. */
+	add_listed_row(table, &listed_cxlcm, option_boxes("cxls", 2, 1, 16),
+		       window, 0x4000);
+	add_listed_row(table, &listed_cxldp, option_boxes("cxls", 2, 1, 16),
+		       window + 0x40000, 0x4000);
+	add_listed_row(table, &hbm, option_boxes("hbms", 4, 1, 32),
+		       window + 0x100000, 0x4000);
+}
+
+static void add_links(struct table *table)
+{
+	unsigned int links = option_boxes("links", 3, 2, 4);
+	unsigned int bus = ubox_bus(table->die);
+
+	for (unsigned int n = 0; n < links; n++) {
+		add_function(PCI(bus, 1 + n, 1), 0x3241);
+		set_upi_peer(PCI(bus, 1 + n, 1), table->die, n);
+		add_function(PCI(bus, 5 + n, 1), 0x3246);
+	}
+	add_listed_row(table, &upi, links, PCI(bus, 1, 1) + 0x318,
+		       PCI(0, 1, 0));
+	add_listed_row(table,
+		       option_flag("narrow-m3upi") ? &narrow_m3upi : &m3upi,
+		       links, PCI(bus, 5, 1) + 0xa0, PCI(0, 1, 0));
+}
+
+void build_spr(unsigned int die)
+{
+	struct box *gate = add_gate(&msr_global, die, 0x2ff0);
+	struct table *table = add_table(die, gate, 0);
+	unsigned int bus = ubox_bus(die);
+	bool mcc = option_flag("mcc");
+
+	claim_msrs(0x2000, 0x3fff);
+	settings.bad_upi = mcc;
+
+	add_ubox_function(PCI(bus, 0, 0), 0x3250, die);
+	if (!option_flag("no-table")) {
+		add_function(PCI(bus, 0, 2), 0x09a7);
+		attach_table(PCI(bus, 0, 2), table);
+	}
+
+	add_chas(table, mcc);
+	add_io(table, mcc);
+	add_memory(table, add_die_window(die));
+	add_links(table);
+	add_listed(table, &ubox, 0, 0x2fd0);
+	/* Chosen: these addresses. */
+	add_listed(table, &pcu, 0, 0x2fc0);
+	add_listed_row(table, &mdf, option_boxes("mdfs", 8, 1, 40), 0x2800,
+		       0x10);
+}

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What moves the counters: injected events, clocks and the guest's loads and
+ * stores.  A flow knows how much it owes at any time, and pays when asked.
+ */
+#include <stdlib.h>
+
+#include "hardware.h"
+
+#define NS_PER_S 1000000000ULL
+#define LINE_BYTES 64
+
+static uint64_t lines_moved(unsigned int die, enum origin origin)
+{
+	uint64_t loaded, stored;
+
+	host_memory_traffic(die, &loaded, &stored);
+	return (origin == LOADS ? loaded : stored) / LINE_BYTES;
+}
+
+static uint64_t flow_due(const struct box *box, const struct flow *flow,
+			 uint64_t now)
+{
+	unsigned __int128 due;
+
+	if (flow->origin == LOADS || flow->origin == STORES) {
+		uint64_t lines = lines_moved(box->die, flow->origin);
+
+		return (lines - flow->start + flow->share) / flow->shares;
+	}
+	due = (unsigned __int128)(now - flow->start) * flow->rate / NS_PER_S;
+	return flow->limit == LAB_FOREVER || due < flow->limit ? due :
+								 flow->limit;
+}
+
+void flow_inject(struct box *box, struct flow *flow, uint64_t amount)
+{
+	flow->total += amount;
+	box_count(box, flow, amount);
+}
+
+void traffic_settle(struct box *box)
+{
+	uint64_t now = host_now_ns();
+
+	for (struct flow *flow = box->flows; flow; flow = flow->next) {
+		uint64_t due;
+
+		if (flow->delivered == flow->limit)
+			continue;
+		due = flow_due(box, flow, now);
+		flow_inject(box, flow, due - flow->delivered);
+		flow->delivered = due;
+	}
+}
+
+void traffic_settle_all(void)
+{
+	for_each_box(box)
+		traffic_settle(box);
+}
+
+static struct flow *add_flow(struct box *box, enum origin origin,
+			     uint64_t config)
+{
+	struct flow *flow = allocate(sizeof(*flow));
+
+	flow->origin = origin;
+	flow->config = config;
+	flow->next = box->flows;
+	box->flows = flow;
+	return flow;
+}
+
+struct flow *injected_flow(struct box *box, uint64_t config, uint64_t filter)
+{
+	struct flow *flow;
+
+	traffic_settle(box);
+	for (flow = box->flows; flow; flow = flow->next)
+		if (flow->origin == INJECTED && flow->config == config &&
+		    flow->filter == filter)
+			return flow;
+
+	flow = add_flow(box, INJECTED, config);
+	flow->filter = filter;
+	return flow;
+}
+
+void flow_start(struct flow *flow, uint64_t limit, uint64_t rate)
+{
+	flow->start = host_now_ns();
+	flow->delivered = 0;
+	flow->limit = limit;
+	flow->rate = rate;
+}
+
+uint64_t flow_time_left(const struct flow *flow)
+{
+	unsigned __int128 left = flow->limit - flow->delivered;
+
+	if (flow->limit == LAB_FOREVER || !left)
+		return 0;
+	return left * NS_PER_S / flow->rate + 1;
+}
+
+void traffic_half_read(const struct reg *counter)
+{
+	struct box *box = counter->box;
+
+	for (struct flow *flow = box->flows; flow; flow = flow->next) {
+		if (!flow->mid_read || !counter_sees(counter, flow))
+			continue;
+		flow_inject(box, flow, flow->mid_read);
+		flow->mid_read = 0;
+	}
+}
+
+static void drop_flows(bool injected)
+{
+	for_each_box(box) {
+		struct flow **link = &box->flows;
+
+		while (*link) {
+			struct flow *flow = *link;
+
+			if ((flow->origin == INJECTED) == injected) {
+				*link = flow->next;
+				free(flow);
+			} else {
+				link = &flow->next;
+			}
+		}
+	}
+}
+
+void traffic_forget_injected(void)
+{
+	drop_flows(true);
+}
+
+/* Each live box of a unit gets an equal part of its die's memory traffic. */
+static void share_lines(const struct box *own, struct flow *flow)
+{
+	for_each_box(box) {
+		const struct source *source = box->unit->sources;
+
+		if (box->unit != own->unit || box->die != own->die ||
+		    box->hidden || box->fault == LAB_DEAD)
+			continue;
+		for (; source->origin; source++) {
+			if (source->origin != flow->origin || source->copy)
+				continue;
+			if (box == own && source->config == flow->config)
+				flow->share = flow->shares;
+			flow->shares++;
+		}
+	}
+}
+
+static void start_source(struct box *box, const struct source *source)
+{
+	struct flow *flow;
+
+	if (!(source->origin == CLOCK ? settings.clocks : settings.traffic))
+		return;
+
+	flow = add_flow(box, source->origin, source->config);
+	flow_start(flow, LAB_FOREVER, source->hz);
+	if (source->origin != CLOCK) {
+		flow->start = lines_moved(box->die, source->origin);
+		share_lines(box, flow);
+	}
+}
+
+void traffic_restart_sources(void)
+{
+	drop_flows(false);
+	for_each_box(box) {
+		const struct source *source = box->unit->sources;
+
+		if (box->hidden || box->fault == LAB_DEAD)
+			continue;
+		for (; source && source->origin; source++)
+			start_source(box, source);
+	}
+}
