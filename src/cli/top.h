@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The ways in which `pmubox top` shows traffic. */
+#ifndef PMUBOX_CLI_TOP_H
+#define PMUBOX_CLI_TOP_H
+
+#include <stdio.h>
+
+#include "pace.h"
+#include "traffic.h"
+
+/* One interval, which ended @time seconds after the epoch. */
+void print_lines(FILE *out, const struct traffic *traffic, double time);
+void print_csv_header(FILE *out);
+void print_csv(FILE *out, const struct traffic *traffic, double time);
+void print_json_line(FILE *out, const struct traffic *traffic, double time);
+
+/* Such as "channel 3", safe for a terminal; to be freed. */
+char *meter_label(const struct meter *meter);
+
+/* Run the live view. Returns false at once if the terminal cannot show it. */
+bool run_screen(struct traffic *traffic, struct pace *pace);
+
+#endif

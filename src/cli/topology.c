@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Groups the online CPUs into dies. */
+#include <stdio.h>
+
+#include "sysfs.h"
+#include "topology.h"
+
+size_t read_ranges(const char *directory, const char *file, int **numbers)
+{
+	char *text = sysfs_read("%s/%s", directory, file);
+	size_t count;
+
+	parse_ranges(text, numbers, &count);
+	free(text);
+	return count;
+}
+
+static int topology_id(int cpu, const char *file)
+{
+	uint64_t id;
+
+	if (!sysfs_read_u64(&id, CPU_DIR "/cpu%d/topology/%s", cpu, file))
+		return -1;
+	return id;
+}
+
+int socket_of_cpu(int cpu)
+{
+	return topology_id(cpu, "physical_package_id");
+}
+
+static int node_of_cpu(int cpu)
+{
+	char **names = sysfs_list(CPU_DIR "/cpu%d", cpu);
+	int node = NO_NODE;
+
+	for (char **name = names; *name; name++)
+		if (sscanf(*name, "node%d", &node) == 1)
+			break;
+	free_list(names);
+	return node;
+}
+
+static void add_cpu(struct topology *topology, int cpu)
+{
+	struct die new = {
+		.socket = socket_of_cpu(cpu),
+		.id = topology_id(cpu, "die_id"),
+		.cpu = cpu,
+		.node = node_of_cpu(cpu),
+	};
+	struct die *die;
+
+	if (new.socket < 0)
+		return;
+	for_each_die(die, topology) {
+		if (die->socket == new.socket && die->id == new.id) {
+			if (die->node != new.node)
+				die->node = NO_NODE;
+			return;
+		}
+	}
+	*APPEND(topology->dies, topology->count) = new;
+}
+
+static int compare_dies(const void *left, const void *right)
+{
+	const struct die *a = left, *b = right;
+
+	return a->socket != b->socket ? a->socket - b->socket : a->id - b->id;
+}
+
+/*
+ * sysfs has no logical die numbers, and die_id is unique in the machine on
+ * some kernels and only in the socket on others. So number them in order. An
+ * offline socket keeps its numbers, whereas firmware may simply skip an id.
+ */
+static void number_dies(struct topology *topology)
+{
+	int *offline, per_socket = 1;
+	bool all_online = !read_ranges(CPU_DIR, "offline", &offline);
+	struct die *die;
+
+	for_each_die(die, topology) {
+		bool first = die == topology->dies ||
+			     die[-1].socket != die->socket;
+
+		die->id = first ? 0 : die[-1].id + 1;
+		if (die->id == per_socket)
+			per_socket++;
+	}
+	for_each_die(die, topology)
+		die->logical = all_online ? die - topology->dies :
+			       die->socket * per_socket + die->id;
+	free(offline);
+}
+
+struct topology read_topology(void)
+{
+	struct topology topology = {};
+	int *cpus;
+	size_t count = read_ranges(CPU_DIR, "online", &cpus);
+
+	for (size_t i = 0; i < count; i++)
+		add_cpu(&topology, cpus[i]);
+	free(cpus);
+	if (!topology.count)
+		errx(EXIT_FAILURE, "no CPU is listed in " CPU_DIR);
+	qsort(topology.dies, topology.count, sizeof(*topology.dies),
+	      compare_dies);
+	number_dies(&topology);
+	return topology;
+}

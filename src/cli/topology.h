@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The dies that have an online CPU. */
+#ifndef PMUBOX_CLI_TOPOLOGY_H
+#define PMUBOX_CLI_TOPOLOGY_H
+
+#include "cli.h"
+
+#define CPU_DIR "/sys/devices/system/cpu"
+#define NODE_DIR "/sys/devices/system/node"
+#define NO_NODE (-1)
+
+struct die {
+	int socket;
+	int id;		/* among the dies of its socket, from 0 */
+	int logical;	/* the kernel's number: the index in per-die files */
+	int cpu;	/* its first online CPU */
+	int node;	/* NO_NODE unless all its CPUs are on one */
+};
+
+struct topology {
+	struct die *dies;	/* by socket, then id */
+	size_t count;
+};
+
+#define for_each_die(die, topology)					\
+	for (die = (topology)->dies;					\
+	     die != (topology)->dies + (topology)->count; die++)
+
+/* Free ->dies afterwards. */
+struct topology read_topology(void);
+/* The socket of an online CPU, or -1. */
+int socket_of_cpu(int cpu);
+/* The numbers in a file such as "online" or "cpulist"; none if it is absent. */
+size_t read_ranges(const char *directory, const char *file, int **numbers);
+
+#endif
