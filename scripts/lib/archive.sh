@@ -10,9 +10,9 @@ mirror_of() {
 		"Release: $1" 'Component: main' 'Identifier: Packages' | sed -n 1p
 }
 
-# archive_sources RELEASE
+# archive_sources RELEASE TYPE
 archive_sources() {
-	local deb='deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
+	local deb="$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 	local main security
 
 	main=$(mirror_of bookworm)
@@ -26,13 +26,13 @@ archive_sources() {
 	fi
 }
 
-# archive_open RELEASE: points apt at the release, in this shell and its
-# children. Lists are fetched afresh, since old versions leave the archive.
+# archive_open RELEASE [deb-src]: points apt at the release, in this shell and
+# its children. Lists are fetched afresh, since old versions leave the archive.
 archive_open() {
-	local dir=$cache/apt-$1
+	local dir=$cache/apt-$1${2:+-$2}
 
 	mkdir -p "$dir"/{lists/partial,empty}
-	archive_sources "$1" >"$dir/sources.list"
+	archive_sources "$1" "${2:-deb}" >"$dir/sources.list"
 	cat >"$dir/apt.conf" <<-END
 		Dir::Etc::SourceList "$dir/sources.list";
 		Dir::Etc::SourceParts "$dir/empty";

@@ -33,7 +33,7 @@ build/pmubox: $(call objects,$(CLI_SOURCES))
 
 # Programs of the lab and of the tests
 
-LAB_PORT := $(call objects,tests/lab/port/lab.c)
+LAB_PORT := $(call objects,tests/lab/port/lab.c tests/lab/port/cpu.c)
 
 build/obj/tests/%.o: BASE_FLAGS += -Itests/lab/port -Itests/guest/lib
 build/tests/%: LDLIBS += -lm -pthread

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The control port's operations on the core PMU.  See port/cpu.h. */
+#include <stdio.h>
+
+#include "core_pmu.h"
+
+static bool poke(unsigned int cpu, uint32_t msr, uint64_t value)
+{
+	uint64_t writes = core_pmus[cpu].writes;
+	bool done = core_msr_write(cpu, msr, value) == MODEL_MSR_DONE;
+
+	core_pmus[cpu].writes = writes;
+	return done;
+}
+
+/* Adds its answer to @sum.  False if it refuses. */
+static bool serve(const struct lab_call *call, unsigned int cpu, uint64_t *sum)
+{
+	uint64_t value;
+
+	switch (call->op) {
+	case LAB_OP_CORE_INJECT:
+		core_inject(cpu, call->arg[0], call->arg[1]);
+		return true;
+	case LAB_OP_CORE_PEEK:
+		if (core_msr_read(cpu, call->arg[0], &value) != MODEL_MSR_DONE)
+			return false;
+		*sum += value;
+		return true;
+	case LAB_OP_CORE_POKE:
+		return poke(cpu, call->arg[0], call->arg[1]);
+	case LAB_OP_CORE_SKID:
+		core_pmus[cpu].skid = call->arg[0];
+		return true;
+	case LAB_OP_CORE_WRITES:
+		*sum += core_pmus[cpu].writes;
+		return true;
+	case LAB_OP_CORE_NMI:
+		host_nmi(cpu);
+		return true;
+	default:
+		return false;
+	}
+}
+
+void core_port_call(struct lab_call *call)
+{
+	bool done = call->box == LAB_ALL || (unsigned int)call->box < core_cpus;
+	unsigned int cpu;
+
+	for (cpu = 0; done && cpu < core_cpus; cpu++)
+		if (call->box == LAB_ALL || (unsigned int)call->box == cpu)
+			done = serve(call, cpu, call->result);
+
+	call->failed = !done;
+	if (!done)
+		snprintf(call->text, sizeof(call->text),
+			 "no CPU %d, or its PMU refuses operation %#x on %#llx",
+			 call->box, call->op, (unsigned long long)call->arg[0]);
+}

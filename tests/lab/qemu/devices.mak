@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0
+# The only devices that the lab's QEMU has.  A change here rebuilds all of it.
+CONFIG_Q35=y
+CONFIG_SERIAL_ISA=y
+CONFIG_ISA_DEBUG=y
+CONFIG_VIRTIO_PCI=y
+CONFIG_VIRTIO_9P=y
+CONFIG_VIRTIO_BLK=y
+CONFIG_VIRTIO_RNG=y
+CONFIG_VIRTIO_SERIAL=y
+CONFIG_PCI_TESTDEV=y
+
+# Extra root buses, and what they need to link.
+CONFIG_PXB=y
+CONFIG_PCIE_PORT=y
+CONFIG_CXL=y
+CONFIG_CXL_MEM_DEVICE=y
+CONFIG_MEM_DEVICE=y
