@@ -72,8 +72,11 @@ machine_cpus() {
 # machine_root_bus BUS NODE
 # Linux scans root buses in the reverse of the order in which they are added.
 machine_root_bus() {
-	local n=$((machine_root_buses++)) addr
+	local n=$machine_root_buses addr
 
+	# The chipset has bus 0, which is on no node.
+	(($1)) || return 0
+	machine_root_buses=$((n + 1))
 	printf -v addr '%x.%x' $((0x10 + n / 8)) $((n % 8))
 	machine_args+=(
 		-device "pxb-pcie,id=root$1,bus_nr=$1,numa_node=$2,bus=pcie.0,addr=$addr,multifunction=on"
@@ -84,18 +87,14 @@ machine_root_bus() {
 # On each die: a root bus for each I/O stack's slot, the UBOX's bus, and the bus
 # above it, which is on the die's last node.
 machine_xeon_buses() {
-	local die i slot node span=$((256 / machine_dies))
+	local die i node span=$((256 / machine_dies))
 
 	for ((die = machine_dies - 1; die >= 0; die--)); do
 		node=$((die * machine_snc))
 		machine_root_bus $(((die + 1) * span - 1)) $((node + machine_snc - 1))
 		machine_root_bus $(((die + 1) * span - 2)) "$node"
 		for ((i = $#; i > 0; i--)); do
-			slot=${!i}
-			if machine_has small && ((slot > 1 && slot != 8)); then
-				continue
-			fi
-			machine_root_bus $((die * span + 2 * (slot + 1))) "$node"
+			machine_root_bus $((die * span + 2 * (${!i} + 1))) "$node"
 		done
 	done
 }

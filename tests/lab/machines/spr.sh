@@ -10,7 +10,9 @@ if machine_has emr; then
 else
 	machine_cpus 6 0x8f 8 2 2
 fi
-if machine_has mcc; then
+if machine_has small; then
+	machine_xeon_buses 0 1 8
+elif machine_has mcc; then
 	machine_xeon_buses 0 1 2 3 4 5 8
 else
 	machine_xeon_buses 0 1 2 3 4 5 8 9 10 11

@@ -68,7 +68,7 @@ static uint64_t writable_bits(const struct reg *reg)
 		return BITS(box_width(reg->box) - 1, 0);
 	case LAB_FIXED_COUNTER:
 	case LAB_FREE_COUNTER:
-		return BITS((unit->fixed_width ?: unit->width) - 1, 0);
+		return BITS(unit->width - 1, 0);
 	case LAB_FILTER:
 		return (uint32_t)(unit->filter_bits >> 32 * reg->index);
 	case LAB_BOX_CONTROL:

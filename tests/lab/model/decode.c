@@ -10,7 +10,7 @@
 #define MAP_BITS 17
 #define MAP_SIZE (1U << MAP_BITS)
 
-enum target { FREE, REGISTER, CONSTANT, ABSENT, TOLERATED };
+enum target { FREE, REGISTER, CONSTANT, TOLERATED };
 
 /* One MSR of one die, or one dword of memory or configuration space. */
 static struct entry {
@@ -95,11 +95,6 @@ void add_constant_msr(unsigned int die, uint32_t msr, uint64_t value)
 	add_live_msr(die, msr, copy);
 }
 
-void add_absent_msr(unsigned int die, uint32_t msr)
-{
-	insert(LAB_MSR, die, msr, ABSENT);
-}
-
 void tolerate_write(uint64_t address)
 {
 	insert(LAB_PCI, 0, address, TOLERATED);
@@ -175,8 +170,6 @@ enum model_msr_result model_msr_read(unsigned int die, uint32_t msr,
 	case CONSTANT:
 		*value = *entry->constant;
 		return MODEL_MSR_DONE;
-	case ABSENT:
-		return MODEL_MSR_FAULT;
 	default:
 		if (!is_claimed(msr))
 			return MODEL_MSR_UNCLAIMED;

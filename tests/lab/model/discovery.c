@@ -39,10 +39,9 @@ struct table *add_table(unsigned int die, struct box *gate, uint64_t address)
 struct box *add_listed(struct table *table, const struct unit *unit,
 		       unsigned int id, uint64_t base)
 {
-	struct box *box = add_box(unit, table->die, id, base);
+	struct box *box = add_gated(table->gate, unit, id, base);
 
 	box->table = table;
-	box->gate = table->gate;
 	return box;
 }
 

@@ -54,6 +54,8 @@ struct source {
 	bool copy; /* a total that counts the same lines as other sources */
 };
 
+#define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
+
 /* The bits of a box control or global control. */
 struct switches {
 	uint64_t freeze;
@@ -65,12 +67,17 @@ struct switches {
 	uint64_t at_reset;
 };
 
+/* Event, unit mask, edge, invert and threshold, with upper bits or none. */
+#define BASIC_EVENT (BITS(15, 0) | BIT(18) | BITS(31, 23))
+#define WIDE_EVENT (BASIC_EVENT | BITS(55, 32))
+#define FULL_EVENT (BASIC_EVENT | BITS(63, 32))
+#define IIO_EVENT (BASIC_EVENT | BITS(50, 32))
+
 struct unit {
 	const char *name;
 	enum lab_access access;
 	unsigned int type_id; /* in a discovery table */
 	unsigned int width;
-	unsigned int fixed_width; /* 0: the same */
 	const struct span *registers;
 	const struct switches *switches;
 
@@ -183,6 +190,8 @@ void *allocate(size_t size);
 struct box *add_box(const struct unit *unit, unsigned int die, unsigned int id,
 		    uint64_t base);
 struct box *add_gate(const struct unit *unit, unsigned int die, uint64_t base);
+struct box *add_gated(struct box *gate, const struct unit *unit,
+		      unsigned int id, uint64_t base);
 /* For registers that do not keep their distance from the box's base. */
 void add_registers(struct box *box, const struct span *spans, uint64_t base);
 bool box_matches(const struct box *box, const char *unit, int die, int id);
@@ -245,8 +254,6 @@ void traffic_restart_sources(void);
 void map_register(struct reg *reg);
 void add_constant_msr(unsigned int die, uint32_t msr, uint64_t value);
 void add_live_msr(unsigned int die, uint32_t msr, const uint64_t *value);
-/* An MSR that software may probe for: it faults with no complaint. */
-void add_absent_msr(unsigned int die, uint32_t msr);
 /* A write to this PCI dword counts as stray, but is no complaint. */
 void tolerate_write(uint64_t address);
 /* MSRs in this range that no register answers raise #GP. */
@@ -288,6 +295,9 @@ void tables_build(void);
 
 /* server.c: what the Xeons have in common */
 
+/* Chosen: an endpoint that no driver in the guest binds to. */
+#define ENDPOINT_ID 0x0999
+
 /* Each die has an equal range of buses; machines/common.bash creates them. */
 unsigned int first_bus(unsigned int die);
 unsigned int stack_bus(unsigned int die, unsigned int slot);
@@ -299,11 +309,20 @@ void set_upi_peer(uint64_t function, unsigned int die, unsigned int link);
 /* Where the controller at @address is, as 8086:3251 and 8086:3451 tell it. */
 void set_controller_base(uint64_t function, unsigned int offset,
 			 uint64_t address);
+void add_stack_function(uint64_t function, unsigned int die, unsigned int id);
 /* Root buses in the given slots, as 8086:09a6 tells them. */
 void add_stacks(unsigned int die, uint32_t slots);
 
 /* The families.  Each builds one die. */
 
+void build_skx(unsigned int die);
+void build_icx(unsigned int die);
 void build_spr(unsigned int die);
+void build_gnr(unsigned int die);
+void build_dmr(unsigned int die);
+void build_skl(unsigned int die);
+void build_tgl(unsigned int die);
+void build_adl(unsigned int die);
+void build_x2(unsigned int die);
 
 #endif

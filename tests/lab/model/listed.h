@@ -5,10 +5,6 @@
 
 #include "hardware.h"
 
-#define BASIC_EVENT (BITS(15, 0) | BIT(18) | BITS(31, 23))
-#define WIDE_EVENT (BASIC_EVENT | BITS(55, 32))
-#define FULL_EVENT (BASIC_EVENT | BITS(63, 32))
-#define IIO_EVENT (BASIC_EVENT | BITS(50, 32))
 #define TID_ENABLE BIT(16)
 
 /* Chosen: every status offset. */
@@ -29,8 +25,6 @@
 #define LISTED(unit_name, type, method, events) \
 	.name = unit_name, .type_id = type, .access = method, .width = 48, \
 	.switches = &listed_switches, .event_bits = events
-
-#define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
 
 extern const struct switches listed_switches;
 extern const struct unit msr_global;

@@ -28,7 +28,15 @@ static const struct {
 	const char *name;
 	void (*build_die)(unsigned int die);
 } machines[] = {
+	{ "skx", build_skx },
+	{ "icx", build_icx },
 	{ "spr", build_spr },
+	{ "gnr", build_gnr },
+	{ "dmr", build_dmr },
+	{ "skl", build_skl },
+	{ "tgl", build_tgl },
+	{ "adl", build_adl },
+	{ "x2", build_x2 },
 	{ "unknown", build_spr },
 	{ "unsupported", build_nothing },
 };
@@ -118,6 +126,15 @@ struct box *add_gate(const struct unit *unit, unsigned int die, uint64_t base)
 
 	gate->hidden = true;
 	return gate;
+}
+
+struct box *add_gated(struct box *gate, const struct unit *unit,
+		      unsigned int id, uint64_t base)
+{
+	struct box *box = add_box(unit, gate->die, id, base);
+
+	box->gate = gate;
+	return box;
 }
 
 bool box_matches(const struct box *box, const char *unit, int die, int id)

@@ -8,8 +8,6 @@
 
 #define STACK_ID 0x09a2
 #define BUS_LIST_ID 0x09a6
-/* Chosen: an endpoint that no driver in the guest binds to. */
-#define ENDPOINT_ID 0x0999
 
 unsigned int first_bus(unsigned int die)
 {
@@ -66,6 +64,12 @@ void set_controller_base(uint64_t function, unsigned int offset,
 	set_config(function + offset, address >> 12 & BITS(10, 0));
 }
 
+void add_stack_function(uint64_t function, unsigned int die, unsigned int id)
+{
+	add_function(function, STACK_ID);
+	set_config(function + 0x3f4, die / topology.dies_per_socket | id << 4);
+}
+
 void add_stacks(unsigned int die, uint32_t slots)
 {
 	uint64_t list = PCI(ubox_bus(die), 3, 0);
@@ -83,9 +87,7 @@ void add_stacks(unsigned int die, uint32_t slots)
 		if (!(slots & BIT(slot)))
 			continue;
 		set_config_byte(list + (slot < 16 ? 0x190 : 0x1b0) + slot, bus);
-		add_function(PCI(bus, 0, 0), STACK_ID);
-		set_config(PCI(bus, 0, 0) + 0x3f4,
-			   die / topology.dies_per_socket | slot % 8 << 4);
+		add_stack_function(PCI(bus, 0, 0), die, slot % 8);
 	}
 	add_function(PCI(stack_bus(die, 1), 1, 0), ENDPOINT_ID);
 }

@@ -140,7 +140,7 @@ void traffic_forget_injected(void)
 }
 
 /* Each live box of a unit gets an equal part of its die's memory traffic. */
-static void share_lines(const struct box *own, struct flow *flow)
+static void share_lines(const struct box *own, struct flow *flow, bool copy)
 {
 	for_each_box(box) {
 		const struct source *source = box->unit->sources;
@@ -151,7 +151,7 @@ static void share_lines(const struct box *own, struct flow *flow)
 		for (; source->origin; source++) {
 			if (source->origin != flow->origin || source->copy)
 				continue;
-			if (box == own && source->config == flow->config)
+			if (box == own && (copy || source->config == flow->config))
 				flow->share = flow->shares;
 			flow->shares++;
 		}
@@ -169,7 +169,7 @@ static void start_source(struct box *box, const struct source *source)
 	flow_start(flow, LAB_FOREVER, source->hz);
 	if (source->origin != CLOCK) {
 		flow->start = lines_moved(box->die, source->origin);
-		share_lines(box, flow);
+		share_lines(box, flow, source->copy);
 	}
 }
 

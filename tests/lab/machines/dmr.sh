@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Diamond Rapids.
+
+# shellcheck source=tests/lab/machines/common.bash
+. "${BASH_SOURCE[0]%/*}/common.bash"
+
+machine_cpus 19 0x01 0 2 2
+# shellcheck disable=SC2119
+machine_xeon_buses

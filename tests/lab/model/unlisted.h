@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What Skylake-SP and Ice Lake-SP, which have no discovery table, share. */
+#ifndef LAB_UNLISTED_H
+#define LAB_UNLISTED_H
+
+#include "hardware.h"
+
+#define CHA_TID_ENABLE BIT(19)
+
+#define UNLISTED(unit_name, method, events) \
+	.name = unit_name, .access = method, .width = 48, \
+	.switches = &unlisted_switches, .event_bits = events, \
+	.enable_bit = BIT(22), .clear_bit = BIT(17)
+
+#define MSRS(counters, box_control, control, counter, status) \
+	{ LAB_BOX_CONTROL, 1, box_control, 0, 8 }, \
+	{ LAB_BOX_STATUS, 1, status, 0, 8 }, \
+	{ LAB_CONTROL, counters, control, 1, 8 }, \
+	{ LAB_COUNTER, counters, counter, 1, 8 }
+
+/* Controls are as wide as their step. */
+#define DWORDS(counters, box_control, control, step, counter, status) \
+	{ LAB_BOX_CONTROL, 1, box_control, 0, 4 }, \
+	{ LAB_BOX_STATUS, 1, status, 0, 4 }, \
+	{ LAB_CONTROL, counters, control, step, step }, \
+	{ LAB_COUNTER, counters, counter, 8, 8 }
+
+extern const struct switches unlisted_switches;
+
+/* Adds the global control, the UBOX and the PCU.  Returns the first. */
+struct box *add_unlisted_base(unsigned int die, unsigned int chas);
+/* Adds a PCI function that is one box. */
+void add_pci_box(struct box *gate, const struct unit *unit, unsigned int id,
+		 uint64_t function, uint16_t device_id);
+
+#endif
