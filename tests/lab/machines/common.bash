@@ -22,17 +22,18 @@ machine_has() {
 	[[ $(machine_option "$1" 0) != 0 ]]
 }
 
-# machine_cpus FAMILY MODEL STEPPING SOCKETS CORES
+# machine_cpus FAMILY MODEL STEPPING SOCKETS CORES [THREADS]
 # Each die has "snc" NUMA nodes, with equal shares of its CPUs and of memory.
 machine_cpus() {
-	local cpu sockets dies cores node nodes node_cpus node_mib
+	local cpu sockets dies cores threads node nodes node_cpus node_mib
 
 	sockets=$(machine_option sockets "$4")
 	dies=$(machine_option dies 1)
 	machine_snc=$(machine_option snc 1)
 	cores=$(machine_option cores "$5")
-	node_cpus=$(((cores + machine_snc - 1) / machine_snc))
-	cores=$((node_cpus * machine_snc))
+	cores=$(((cores + machine_snc - 1) / machine_snc * machine_snc))
+	threads=$(machine_option threads "${6-1}")
+	node_cpus=$((cores * threads / machine_snc))
 	machine_dies=$((sockets * dies))
 	nodes=$((machine_dies * machine_snc))
 	node_mib=$((${machine_memory:-1024} / nodes))
@@ -53,7 +54,7 @@ machine_cpus() {
 
 	machine_args=(
 		-machine q35 -cpu "$cpu" -m "$((node_mib * nodes))M"
-		-smp "sockets=$sockets,dies=$dies,cores=$cores,threads=1"
+		-smp "sockets=$sockets,dies=$dies,cores=$cores,threads=$threads"
 	)
 	for ((node = 0; node < nodes; node++)); do
 		cpu=$((node * node_cpus))-$(((node + 1) * node_cpus - 1))

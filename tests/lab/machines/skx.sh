@@ -17,8 +17,8 @@ skx_buses() {
 }
 
 if machine_has cpx; then
-	machine_cpus 6 0x55 11 2 2
+	machine_cpus 6 0x55 11 2 1 2
 else
-	machine_cpus 6 0x55 4 2 2
+	machine_cpus 6 0x55 4 2 1 2
 fi
 skx_buses

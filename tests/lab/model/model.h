@@ -19,6 +19,7 @@ struct model_topology {
 	unsigned int sockets;
 	unsigned int dies_per_socket;
 	unsigned int cores_per_die;
+	unsigned int cpus; /* in the whole machine */
 };
 
 /*

@@ -16,7 +16,7 @@ static unsigned int option_count;
 
 /* These shape the emulator's command line, in machines/common.bash. */
 static const char *const host_options[] = {
-	"sockets", "dies", "cores", "snc", "numa-off", "hypervisor",
+	"sockets", "dies", "cores", "threads", "snc", "numa-off", "hypervisor",
 	"model", "stepping", "small",
 };
 

@@ -219,7 +219,7 @@ static const char *cpu_meter(struct lab_call *call)
 
 	if (call->arg[0] >= LAB_CPU_METER_KINDS)
 		return "no such meter";
-	if (cpu < LAB_ALL || cpu >= die_count * topology.cores_per_die)
+	if (cpu < LAB_ALL || cpu >= topology.cpus)
 		return "no such CPU";
 	call->result[0] = host_cpu_meter(call->arg[0], cpu);
 	return NULL;

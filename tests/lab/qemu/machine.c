@@ -84,6 +84,7 @@ void lab_create(void)
 		.sockets = smp->sockets,
 		.dies_per_socket = smp->dies,
 		.cores_per_die = smp->cores,
+		.cpus = smp->cpus,
 	};
 
 	if (!spec || !*spec) {
