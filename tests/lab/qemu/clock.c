@@ -3,10 +3,14 @@
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
 #include "qemu/timer.h"
+#include "qemu/seqlock.h"
+#include "sysemu/cpu-timers.h"
+#include "softmmu/timers-state.h"
 
 #include "adapter.h"
 
 #define TURN_INSTRUCTIONS 50000
+#define PAUSE_NS 1000
 
 /* Under the big QEMU lock. */
 static unsigned int host_requests;
@@ -23,6 +27,16 @@ uint64_t host_now_ns(void)
 void lab_limit_turn(CPUState *cpu)
 {
 	cpu->icount_budget = MIN(cpu->icount_budget, TURN_INSTRUCTIONS);
+}
+
+/*
+ * PAUSE costs the host a thousand times what other instructions do.  Unless it
+ * takes the guest's time as well, a delay loop of 0.1 s runs for seconds.
+ */
+void lab_pause(void)
+{
+	if (icount_enabled())
+		qatomic_add(&timers_state.qemu_icount_bias, PAUSE_NS);
 }
 
 void lab_host_request_begins(void)

@@ -28,6 +28,7 @@ void lab_nmi(CPUArchState *env);
 
 /* clock.c */
 void lab_limit_turn(CPUState *cpu);
+void lab_pause(void);
 void lab_host_request_begins(void);
 void lab_host_request_ends(void);
 bool lab_host_is_busy(void);

@@ -32,6 +32,8 @@ after 'void pc_machine_wakeup' 'pc_machine_reset' 'lab_after_wakeup();'
 # Uncore functions sit directly on the extra root buses.
 edit hw/pci/pci.c
 change 'pci_bus_is_root(bus) && bus->parent_dev && ' 'if (false) {'
+# Every configuration access would search each of those buses for bridges.
+before 'if (pci_root_bus_in_range(sec' 'if (QLIST_EMPTY(&sec->child)) continue;'
 
 edit target/i386/tcg/sysemu/misc_helper.c
 before 'void helper_rdmsr' 'switch (' 'if (lab_rdmsr(env, GETPC())) return;'
@@ -41,6 +43,7 @@ edit target/i386/tcg/misc_helper.c
 before 'void helper_cpuid' 'cpu_x86_cpuid' 'if (lab_port(env, GETPC())) return;'
 before 'void helper_cpuid' 'R_EAX] = ' 'lab_cpuid(env, &eax, &ebx, &ecx, &edx);'
 change 'void helper_rdpmc' 'void helper_rdpmc(CPUX86State *env)'
+before 'Just let another CPU run' 'lab_pause();'
 after 'SVM_EXIT_RDPMC' 'if (lab_rdpmc(env, GETPC())) return;'
 
 # An instruction that reaches the model ends its block, so that the clock and
