@@ -3,7 +3,7 @@
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wmissing-prototypes \
-	-Wstrict-prototypes -Wno-unused-parameter
+	-Wstrict-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
 BASE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude/uapi -Iinclude
 
 objects = $(patsubst %.c,build/obj/%.o,$(wildcard $1))
@@ -47,5 +47,6 @@ build/libguest.a: $(call objects,tests/guest/lib/*.c) $(LAB_PORT)
 build/tests/programs/%: build/obj/tests/programs/%.o $(LAB_PORT)
 	$(link)
 
-build/tests/%: build/obj/tests/%.o build/libguest.a
+build/tests/%: build/obj/tests/%.o build/obj/tests/guest/lib/start.o \
+		build/libguest.a
 	$(link) -lcmocka

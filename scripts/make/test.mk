@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0
+# These need no PMU and load nothing into this machine's kernel.
+
+.PHONY: demo test test-all lint format
+
+demo: ## count a program's memory traffic on an emulated machine
+	@scripts/demo
+
+test: ## lint, the unit tests and the end-to-end tests
+	@scripts/test
+
+test-all: ## also every machine and kernel, and the packages
+	@scripts/test --all
+
+lint: ## only the linters
+	@scripts/lint
+
+format: ## apply clang-format
+	@scripts/lint --format
