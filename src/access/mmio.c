@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Memory-mapped registers: controls by the dword, counters in one access. */
+#include <linux/export.h>
+#include <linux/io.h>
+#include <linux/ioport.h>
+#include <linux/mm.h>
+#include <linux/processor.h>
+
+#include "access/halves.h"
+
+static int mmio_get32(const struct pmubox_window *window, u32 reg, u32 *value)
+{
+	*value = readl(window->io + reg);
+	return 0;
+}
+
+static int mmio_put32(const struct pmubox_window *window, u32 reg, u32 value)
+{
+	writel(value, window->io + reg);
+	return 0;
+}
+
+static int mmio_get(const struct pmubox_window *window, u32 reg, bool wide,
+		    u64 *value)
+{
+	return pmubox_read_halves(mmio_get32, window, reg, wide, value);
+}
+
+static int mmio_put(const struct pmubox_window *window, u32 reg, bool wide,
+		    u64 value)
+{
+	return pmubox_write_halves(mmio_put32, window, reg, wide, value);
+}
+
+static int mmio_get_counter(const struct pmubox_window *window, u32 reg,
+			    bool wide, u64 *value)
+{
+	*value = wide ? readq(window->io + reg) : readl(window->io + reg);
+	return 0;
+}
+
+static int mmio_put_counter(const struct pmubox_window *window, u32 reg,
+			    bool wide, u64 value)
+{
+	if (wide)
+		writeq(value, window->io + reg);
+	else
+		writel(value, window->io + reg);
+	return 0;
+}
+
+static int mmio_attach(struct pmubox_window *window, u32 size)
+{
+	u64 start = round_down(window->base, PAGE_SIZE);
+	u64 end = round_up(window->base + size, PAGE_SIZE);
+
+	/* ioremap() would warn about the first two, and allow the third. */
+	if ((end - 1) >> boot_cpu_data.x86_phys_bits)
+		return -ENXIO;
+	if (region_intersects(start, end - start, IORESOURCE_SYSTEM_RAM,
+			      IORES_DESC_NONE) != REGION_DISJOINT ||
+	    start < SZ_1M)
+		return -EPERM;
+
+	window->io = ioremap(window->base, size);
+	return window->io ? 0 : -ENOMEM;
+}
+
+static void mmio_detach(struct pmubox_window *window)
+{
+	iounmap(window->io);
+}
+
+const struct pmubox_ops pmubox_mmio_ops = {
+	.name		= "mmio",
+	.dword		= 4,
+	.limit		= BIT_ULL(52),
+	.nmi_safe	= true,
+	.attach		= mmio_attach,
+	.detach		= mmio_detach,
+	.read		= mmio_get,
+	.write		= mmio_put,
+	.read_counter	= mmio_get_counter,
+	.write_counter	= mmio_put_counter,
+};
+EXPORT_SYMBOL_GPL(pmubox_mmio_ops);

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Registers that are MSRs. Any of them may fault, whatever firmware says. */
+#include <linux/errno.h>
+#include <linux/export.h>
+
+#include "access/access.h"
+#include "compat/msr.h"
+
+static int msr_get(const struct pmubox_window *window, u32 reg, bool wide,
+		   u64 *value)
+{
+	if (rdmsrq_safe(window->base + reg, value))
+		return -EIO;
+	if (!wide)
+		*value = (u32)*value;
+	return 0;
+}
+
+static int msr_put(const struct pmubox_window *window, u32 reg, bool wide,
+		   u64 value)
+{
+	return wrmsrq_safe(window->base + reg, value) ? -EIO : 0;
+}
+
+const struct pmubox_ops pmubox_msr_ops = {
+	.name		= "msr",
+	.dword		= 1,
+	.limit		= BIT_ULL(32),
+	.nmi_safe	= true,
+	.read		= msr_get,
+	.write		= msr_put,
+	.read_counter	= msr_get,
+	.write_counter	= msr_put,
+};
+EXPORT_SYMBOL_GPL(pmubox_msr_ops);

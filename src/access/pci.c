@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Registers in a PCI function's configuration space. We bind no driver. */
+#include <linux/export.h>
+#include <linux/pci.h>
+
+#include "access/halves.h"
+
+/* A carry comes once in 2^32 counts, so even a second try is rare. */
+#define CARRY_TRIES	4
+
+static int config_get32(const struct pmubox_window *window, u32 reg, u32 *value)
+{
+	return pci_read_config_dword(window->pdev, window->base + reg, value) ?
+	       -EIO : 0;
+}
+
+static int config_put32(const struct pmubox_window *window, u32 reg, u32 value)
+{
+	return pci_write_config_dword(window->pdev, window->base + reg, value) ?
+	       -EIO : 0;
+}
+
+static int config_get(const struct pmubox_window *window, u32 reg, bool wide,
+		      u64 *value)
+{
+	return pmubox_read_halves(config_get32, window, reg, wide, value);
+}
+
+static int config_put(const struct pmubox_window *window, u32 reg, bool wide,
+		      u64 value)
+{
+	return pmubox_write_halves(config_put32, window, reg, wide, value);
+}
+
+static int config_get_counter(const struct pmubox_window *window, u32 reg,
+			      bool wide, u64 *value)
+{
+	unsigned int tries;
+	u32 before, high;
+	u64 whole;
+
+	if (!wide)
+		return config_get(window, reg, false, value);
+	if (config_get32(window, reg + 4, &high))
+		return -EIO;
+
+	for (tries = 0; tries < CARRY_TRIES; tries++) {
+		before = high;
+		if (before == U32_MAX || config_get(window, reg, true, &whole))
+			return -EIO;
+		high = upper_32_bits(whole);
+		/* A low half of all ones is believed once it is seen twice. */
+		if (high == before &&
+		    (lower_32_bits(whole) != U32_MAX || tries)) {
+			*value = whole;
+			return 0;
+		}
+	}
+	return -EIO;
+}
+
+static int config_attach(struct pmubox_window *window, u32 size)
+{
+	if (!window->pdev || window->base + size > window->pdev->cfg_size)
+		return -ENXIO;
+	pci_dev_get(window->pdev);
+	return 0;
+}
+
+static void config_detach(struct pmubox_window *window)
+{
+	pci_dev_put(window->pdev);
+}
+
+const struct pmubox_ops pmubox_pci_ops = {
+	.name		= "pci",
+	.dword		= 4,
+	.limit		= PCI_CFG_SPACE_EXP_SIZE,
+	/* Configuration accesses may take a lock. */
+	.nmi_safe	= false,
+	.attach		= config_attach,
+	.detach		= config_detach,
+	.read		= config_get,
+	.write		= config_put,
+	.read_counter	= config_get_counter,
+	.write_counter	= config_put,
+};
+EXPORT_SYMBOL_GPL(pmubox_pci_ops);

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Making a box's counters match its active tallies, with the fewest writes. */
+#include "engine/box.h"
+
+struct plan {
+	unsigned int count;
+	struct pmubox_tally *tallies[PMUBOX_MAX_COUNTERS];
+	u64 allowed[PMUBOX_MAX_COUNTERS];
+	s8 counter[PMUBOX_MAX_COUNTERS];
+};
+
+/* Too large for an NMI's stack. pmubox_inside keeps it from being re-entered. */
+static DEFINE_PER_CPU(struct plan, plans);
+
+static int current_index(const struct pmubox_tally *tally)
+{
+	return tally->counter ? pmubox_index(tally->box, tally->counter) :
+				PMUBOX_NO_COUNTER;
+}
+
+/* Counters are only looked at when we are about to take them. */
+static bool find_foreign(struct pmubox_box *box, const struct plan *plan,
+			 u64 *clear)
+{
+	u64 before = box->foreign;
+	unsigned int i;
+
+	for (i = 0; i < plan->count; i++) {
+		int index = plan->counter[i];
+
+		if (index == PMUBOX_NO_COUNTER ||
+		    (BIT_ULL(index) & (*clear | box->foreign)))
+			continue;
+		if (pmubox_looks_used(box, index))
+			box->foreign |= BIT_ULL(index);
+		else
+			*clear |= BIT_ULL(index);
+	}
+	return box->foreign != before;
+}
+
+/* With @evict, tallies that have no counter yet may take foreign ones. */
+static bool make_plan(struct pmubox_box *box, struct plan *plan, bool evict,
+		      u64 *clear)
+{
+	unsigned int i, placed;
+
+	do {
+		for (i = 0; i < plan->count; i++) {
+			plan->allowed[i] = pmubox_usable(plan->tallies[i],
+							 evict);
+			if (!evict)
+				plan->counter[i] =
+					current_index(plan->tallies[i]);
+		}
+		placed = pmubox_schedule(plan->allowed, plan->counter,
+					 plan->count);
+	} while (find_foreign(box, plan, clear));
+
+	return placed == plan->count;
+}
+
+static void evict_for(struct pmubox_tally *tally, unsigned int index)
+{
+	struct pmubox_box *box = tally->box;
+
+	if (box->foreign_filter && tally->request.fields) {
+		pmubox_tell(box, PMUBOX_FILTER_TAKEN);
+		box->foreign_filter = false;
+	}
+	if (box->foreign & BIT_ULL(index)) {
+		pmubox_tell(box, PMUBOX_COUNTER_TAKEN);
+		pmubox_write_control(box, &box->counters[index], 0);
+		box->foreign &= ~BIT_ULL(index);
+	}
+}
+
+static void carry_out(struct pmubox_box *box, const struct plan *plan)
+{
+	struct pmubox_tally *tally;
+	unsigned int i;
+
+	for (i = 0; i < plan->count; i++) {
+		tally = plan->tallies[i];
+		if (tally->counter && current_index(tally) != plan->counter[i])
+			pmubox_tally_stop(tally);
+	}
+	/* A stop found that another tool had been there: plan again. */
+	if (box->dirty)
+		return;
+
+	for (i = 0; i < plan->count; i++) {
+		tally = plan->tallies[i];
+		if (tally->counter || plan->counter[i] == PMUBOX_NO_COUNTER)
+			continue;
+		evict_for(tally, plan->counter[i]);
+		pmubox_tally_start(tally, plan->counter[i]);
+	}
+}
+
+static void replan(struct pmubox_box *box)
+{
+	struct plan *plan = this_cpu_ptr(&plans);
+	u64 clear = box->running | box->warm;
+	struct pmubox_tally *tally;
+	bool newcomer = false;
+
+	plan->count = 0;
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (plan->count < PMUBOX_MAX_COUNTERS)
+			plan->tallies[plan->count++] = tally;
+		newcomer |= tally->may_evict;
+	}
+	if (box->frozen && newcomer)
+		pmubox_box_thaw(box);
+
+	if (!make_plan(box, plan, false, &clear) &&
+	    !(pmubox_box_rescan(box) && make_plan(box, plan, false, &clear)) &&
+	    newcomer && !box->frozen)
+		make_plan(box, plan, true, &clear);
+	carry_out(box, plan);
+}
+
+/*
+ * The usual rotation: whoever arrives takes a counter that was just vacated.
+ * True if no tally is left without one.
+ */
+static bool hand_over(struct pmubox_box *box)
+{
+	struct pmubox_tally *tally;
+	u64 choice;
+
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (tally->counter)
+			continue;
+		choice = box->warm & tally->request.counters;
+		if (!choice)
+			return false;
+		pmubox_tally_start(tally, __ffs64(choice));
+	}
+	return true;
+}
+
+/* True if any tally is left. */
+static bool stop_leavers(struct pmubox_box *box, bool all)
+{
+	struct pmubox_tally *tally, *next;
+
+	list_for_each_entry_safe(tally, next, &box->active, active_node) {
+		if (tally->active && !all)
+			continue;
+		if (tally->counter)
+			pmubox_tally_stop(tally);
+		if (!tally->active)
+			list_del(&tally->active_node);
+	}
+	return !list_empty(&box->active);
+}
+
+static bool any_stays(const struct pmubox_box *box)
+{
+	const struct pmubox_tally *tally;
+
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (tally->active)
+			return true;
+	}
+	return false;
+}
+
+/* Leaves no filter behind for an event that did not ask for one. */
+static void clear_unused_filter(struct pmubox_box *box)
+{
+	const struct pmubox_tally *tally;
+	u64 unused = box->filter_fields;
+
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (tally->counter)
+			unused &= ~tally->request.fields;
+	}
+	box->filter_fields &= ~unused;
+	if (!(box->filter & unused))
+		return;
+	box->filter &= ~unused;
+	pmubox_write_filter(box, unused, box->filter);
+}
+
+static void rearrange(struct pmubox_box *box)
+{
+	bool reachable = box->state == PMUBOX_LIVE;
+	bool awake = reachable && !box->die->asleep;
+	struct pmubox_tally *tally;
+	bool busy;
+
+	if (list_empty(&box->active)) {
+		box->dirty = false;
+		return;
+	}
+
+	/* At the first start and the last stop, no later check would tell. */
+	if (box->running ? !awake || !any_stays(box) : awake) {
+		if (box->checked_at != box->die->now)
+			pmubox_box_check(box);
+	} else if (awake) {
+		pmubox_box_check_if_due(box);
+	}
+
+	busy = stop_leavers(box, !awake);
+	box->dirty = false;
+	if (box->filter_fields && reachable)
+		clear_unused_filter(box);
+	if (busy && awake &&
+	    (box->frozen || box->foreign_filter || box->claimed ||
+	     !hand_over(box)))
+		replan(box);
+	box->warm = 0;
+
+	if (box->gate_bits && !(busy && awake))
+		pmubox_gate_release(box);
+	if (!busy)
+		list_del(&box->busy_node);
+
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (!tally->counter)
+			tally->sound_from = PMUBOX_NEVER;
+	}
+}
+
+/*
+ * A box comes round again only after a tally has lost its counter or the box
+ * has frozen or thawed. A tool that keeps doing that must not hold us here.
+ */
+#define MAX_ROUNDS	4
+
+void pmubox_rearrange_dirty(struct pmubox_die *die)
+{
+	struct pmubox_box *box, *next;
+	unsigned int round;
+
+	for (round = 0; die->dirty; round++) {
+		next = die->dirty;
+		die->dirty = NULL;
+		while ((box = next)) {
+			next = box->next_dirty;
+			if (round < MAX_ROUNDS)
+				rearrange(box);
+			else
+				box->dirty = false;
+		}
+	}
+}

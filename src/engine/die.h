@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A die: the lock, the clock and the poll timer that its boxes share.
+ *
+ * All work on boxes happens between pmubox_die_enter() and pmubox_die_leave(),
+ * and work on registers only on one of the die's CPUs.
+ */
+#ifndef PMUBOX_DIE_H
+#define PMUBOX_DIE_H
+
+#include <linux/hrtimer.h>
+#include <linux/irq_work.h>
+#include <linux/percpu.h>
+#include <linux/sched/clock.h>
+#include <linux/spinlock.h>
+
+#define PMUBOX_NO_CPU	(-1)
+#define PMUBOX_NEVER	U64_MAX
+
+struct pmubox_die {
+	raw_spinlock_t lock;
+	unsigned int id;
+	int cpu;			/* the owner; changed by hotplug */
+	bool asleep;
+	u64 now;			/* unique to each piece of work */
+	struct list_head meters;	/* those that are active */
+	struct list_head busy;		/* boxes with active tallies */
+	struct pmubox_box *dirty;	/* boxes to rearrange on leaving */
+
+	struct hrtimer timer;
+	u64 poll_at;
+
+	struct list_head news;		/* boxes with something to log */
+	struct irq_work news_work;
+};
+
+/*
+ * Set while this CPU holds or waits for a die's lock. An MSR tracepoint or an
+ * NMI can read an event from in there.
+ */
+DECLARE_PER_CPU(bool, pmubox_inside);
+
+static inline unsigned long pmubox_die_enter(struct pmubox_die *die)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	__this_cpu_write(pmubox_inside, true);
+	barrier();
+	raw_spin_lock(&die->lock);
+	return flags;
+}
+
+/* For a read, which may come from anywhere, even from inside. */
+static inline bool pmubox_die_try_enter(struct pmubox_die *die,
+					unsigned long *flags)
+{
+	if (this_cpu_read(pmubox_inside))
+		return false;
+	if (!in_nmi()) {
+		*flags = pmubox_die_enter(die);
+		return true;
+	}
+	if (!raw_spin_trylock(&die->lock))
+		return false;
+	__this_cpu_write(pmubox_inside, true);
+	local_save_flags(*flags);
+	return true;
+}
+
+void pmubox_rearrange_dirty(struct pmubox_die *die);
+
+static inline void pmubox_die_leave(struct pmubox_die *die, unsigned long flags)
+{
+	if (die->dirty)
+		pmubox_rearrange_dirty(die);
+	raw_spin_unlock(&die->lock);
+	barrier();
+	__this_cpu_write(pmubox_inside, false);
+	local_irq_restore(flags);
+}
+
+/* Starts a piece of work. The clocks of two CPUs may differ a little. */
+static inline void pmubox_die_tick(struct pmubox_die *die)
+{
+	u64 now = local_clock();
+
+	die->now = max(now, die->now + 1);
+}
+
+int pmubox_dies_init(void);
+void pmubox_dies_exit(void);
+struct pmubox_die *pmubox_die(unsigned int id);
+/* NULL for a CPU outside the topology that was known at load. */
+struct pmubox_die *pmubox_cpu_die(unsigned int cpu);
+
+/*
+ * Calls @work on the owner with interrupts off, and so between transactions; or
+ * here, if the die is offline. The caller keeps CPUs from coming and going.
+ */
+void pmubox_die_call(struct pmubox_die *die, void (*work)(void *), void *arg);
+
+/* poll.c. The first two are called inside the die, on one of its CPUs. */
+void pmubox_poll_within(struct pmubox_die *die, u64 period);
+void pmubox_poll_stop(struct pmubox_die *die);
+void pmubox_poll_init(struct pmubox_die *die);
+/* Moves the timer to the owner. */
+void pmubox_poll_follow_owner(struct pmubox_die *die);
+
+/* power.c */
+int pmubox_power_init(void);
+void pmubox_power_exit(void);
+
+#endif

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The global control, an MSR that gates the boxes of several types. The bits
+ * that we had to set are cleared when the last box behind it falls idle.
+ */
+#include "engine/box.h"
+
+static const struct pmubox_window all_msrs;
+
+static bool same_gate(const struct pmubox_box *a, const struct pmubox_box *b)
+{
+	return a->type->global_ctl == b->type->global_ctl;
+}
+
+/* A closed gate serves no other tool, so opening it spoils nothing. */
+void pmubox_gate_open(struct pmubox_box *box)
+{
+	const struct pmubox_type *type = box->type;
+	struct pmubox_box *other;
+	u64 value, missing;
+
+	if (pmubox_msr_ops.read(&all_msrs, type->global_ctl, true, &value))
+		goto failed;
+	missing = type->global_enable & ~value;
+	if (!missing)
+		return;
+
+	list_for_each_entry(other, &box->die->busy, busy_node) {
+		if (same_gate(box, other) && other->running) {
+			pmubox_tell(other, PMUBOX_GATE_CLOSED);
+			pmubox_box_doubt(other);
+		}
+	}
+	if (pmubox_msr_ops.write(&all_msrs, type->global_ctl, true,
+				 value | missing))
+		goto failed;
+	box->gate_bits |= missing;
+	return;
+
+failed:
+	pmubox_tell(box, PMUBOX_BAD_READ);
+	box->frozen = true;
+}
+
+void pmubox_gate_release(struct pmubox_box *box)
+{
+	u32 msr = box->type->global_ctl;
+	u64 value, bits = box->gate_bits;
+	struct pmubox_box *other;
+
+	box->gate_bits = 0;
+	list_for_each_entry(other, &box->die->busy, busy_node) {
+		if (other != box && same_gate(box, other)) {
+			other->gate_bits |= bits;
+			return;
+		}
+	}
+	if (!pmubox_msr_ops.read(&all_msrs, msr, true, &value))
+		pmubox_msr_ops.write(&all_msrs, msr, true, value & ~bits);
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Where a type's registers are. Its counters are numbered: general ones, the
+ * fixed one, then free-running ones.
+ */
+#ifndef PMUBOX_LAYOUT_H
+#define PMUBOX_LAYOUT_H
+
+#include <pmubox/type.h>
+
+#include "engine/arithmetic.h"
+
+/* Offsets have 64 bits, so that an absurd descriptor cannot make them wrap. */
+struct pmubox_layout {
+	u64 ctr;
+	u64 ctl;
+	u8 bits;
+	bool has_ctl;
+	bool wide_ctl;
+};
+
+struct pmubox_register {
+	const char *field;	/* of the descriptor, for messages */
+	u64 offset;
+	unsigned int size;
+};
+
+/* Two for each counter, a box control, an enable register and the filters. */
+#define PMUBOX_MAX_REGISTERS \
+	(2 * PMUBOX_MAX_COUNTERS + 2 + PMUBOX_MAX_SHARED_REGS)
+
+static inline u64 pmubox_general_counters(const struct pmubox_type *type)
+{
+	return pmubox_mask(type->num_counters);
+}
+
+static inline unsigned int
+pmubox_controlled_counters(const struct pmubox_type *type)
+{
+	return type->num_counters + !!type->fixed_ctr_bits;
+}
+
+static inline u64 pmubox_max_rate(const struct pmubox_type *type)
+{
+	return type->max_rate ?: PMUBOX_DEFAULT_RATE;
+}
+
+/* The config1 bits that go to a shared register. */
+static inline u64 pmubox_shared_fields(const struct pmubox_shared_reg *reg)
+{
+	return reg->bits ? pmubox_mask(reg->bits) << reg->shift : 0;
+}
+
+unsigned int pmubox_total_counters(const struct pmubox_type *type);
+struct pmubox_layout pmubox_counter_layout(const struct pmubox_type *type,
+					   u32 box_id, unsigned int counter);
+
+/* Fills @list, of PMUBOX_MAX_REGISTERS entries, and returns its length. */
+unsigned int pmubox_list_registers(const struct pmubox_type *type, u32 box_id,
+				   struct pmubox_register *list);
+
+#endif

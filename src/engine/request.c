@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bitops.h>
+#include <linux/errno.h>
+
+#include "engine/layout.h"
+#include "engine/reason.h"
+#include "engine/request.h"
+#include "engine/schedule.h"
+
+#define EVENT_CODE	0xffULL
+#define BOTH_SCHEDULERS	BIT_ULL(0)
+
+static u64 field_value(u64 config, u64 field)
+{
+	return (config & field) >> __ffs64(field);
+}
+
+static u64 free_running_counter(const struct pmubox_type *type, u64 config)
+{
+	unsigned int i, counter = pmubox_controlled_counters(type);
+	const struct pmubox_free_running *row;
+
+	for (row = type->free_running; row && row->count; row++) {
+		for (i = 0; i < row->count; i++, counter++) {
+			if (config == row->config + (u64)i * row->config_step)
+				return BIT_ULL(counter);
+		}
+	}
+	return 0;
+}
+
+static int encode_general(const struct pmubox_type *type, u64 config,
+			  u64 config1, struct pmubox_request *request,
+			  struct pmubox_reason *why)
+{
+	u64 unknown = config & ~(type->event_mask | type->counter_field);
+	const struct pmubox_filter *rule;
+
+	if (unknown)
+		return pmubox_because(why, -EINVAL, "this unit has no config bits %#llx; use the fields in format/",
+				      unknown);
+	if ((config & EVENT_CODE) == EVENT_CODE && !type->counter_field)
+		return pmubox_because(why, -EINVAL, "config %#llx names a fixed or free-running counter that this unit lacks; see events/",
+				      config);
+
+	request->counters = pmubox_allowed_counters(type, config);
+	if (type->counter_field) {
+		u64 counter = field_value(config, type->counter_field);
+
+		if (counter >= type->num_counters ||
+		    !(request->counters & BIT_ULL(counter)))
+			return pmubox_because(why, -EINVAL, "this unit has no counter %llu for the event; see events/",
+					      counter);
+		request->counters = BIT_ULL(counter);
+	}
+
+	if (type->selector_bits)
+		request->control = field_value(config, type->event_mask) |
+				   PMUBOX_PACKED_ENABLE;
+	else
+		request->control = (config & type->event_mask) | type->enable;
+
+	/* PCM gives a box's filter to all of its events, used or not. */
+	for (rule = type->filters; rule && rule->fields; rule++) {
+		if ((config & rule->mask) == rule->match)
+			request->fields |= rule->fields;
+	}
+	request->filter = config1 & request->fields;
+	return 0;
+}
+
+static int check_other_words(const struct pmubox_type *type,
+			     const u64 config[3], struct pmubox_reason *why)
+{
+	u64 unknown = config[1] & ~type->ignored_config1;
+	unsigned int i;
+
+	for (i = 0; i < PMUBOX_MAX_SHARED_REGS; i++)
+		unknown &= ~pmubox_shared_fields(&type->shared_regs[i]);
+	if (unknown)
+		return pmubox_because(why, -EINVAL, "this unit has no config1 bits %#llx; use the fields in format/",
+				      unknown);
+
+	unknown = config[2] & ~(type->two_schedulers ? BOTH_SCHEDULERS : 0);
+	if (unknown)
+		return pmubox_because(why, -EINVAL, "this unit has no config2 bits %#llx; use the fields in format/",
+				      unknown);
+	return 0;
+}
+
+int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
+		  struct pmubox_encoding *encoding, struct pmubox_reason *why)
+{
+	u64 event = config[0] & ~(type->ignored_config | type->enable);
+	struct pmubox_request *request = encoding->requests;
+	bool both = config[2] & BOTH_SCHEDULERS;
+
+	*encoding = (struct pmubox_encoding) { .count = 1 + both };
+	if (check_other_words(type, config, why))
+		return -EINVAL;
+
+	if (both && (event & EVENT_CODE) >= EVENT_CODE - 1)
+		return pmubox_because(why, -EINVAL, "event %#llx has no twin on the other scheduler; leave out both_sch",
+				      event & EVENT_CODE);
+	if (both)
+		return encode_general(type, event, config[1], request, why) ?:
+		       encode_general(type, event + 1, config[1], request + 1,
+				      why);
+
+	if (type->fixed_ctr_bits && event == PMUBOX_FIXED_CONFIG) {
+		request->control = type->fixed_enable;
+		request->counters = BIT_ULL(type->num_counters);
+		return 0;
+	}
+
+	request->counters = free_running_counter(type, event);
+	if (request->counters)
+		return 0;
+	if (!type->num_counters)
+		return pmubox_because(why, -EINVAL, "config %#llx names none of this unit's fixed or free-running counters; see events/",
+				      config[0]);
+	return encode_general(type, event, config[1], request, why);
+}
+
+bool pmubox_trial_add(struct pmubox_trial *trial,
+		      const struct pmubox_request *request)
+{
+	unsigned int i;
+
+	for (i = 0; i < trial->count; i++) {
+		if (pmubox_same_request(trial->requests[i], request))
+			return true;
+		if (!pmubox_filters_agree(trial->requests[i], request))
+			return false;
+	}
+	if (trial->count == PMUBOX_MAX_COUNTERS)
+		return false;
+	trial->requests[trial->count++] = request;
+	return true;
+}
+
+bool pmubox_trial_fits(const struct pmubox_trial *trial, u64 usable)
+{
+	u64 allowed[PMUBOX_MAX_COUNTERS];
+	s8 counter[PMUBOX_MAX_COUNTERS];
+	unsigned int i;
+
+	for (i = 0; i < trial->count; i++) {
+		allowed[i] = trial->requests[i]->counters & usable;
+		counter[i] = PMUBOX_NO_COUNTER;
+	}
+	return pmubox_schedule(allowed, counter, trial->count) == trial->count;
+}

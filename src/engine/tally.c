@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The life of a tally, and putting it on a counter and taking it off. */
+#include <linux/slab.h>
+
+#include "engine/box.h"
+
+struct pmubox_tally *pmubox_tally_get(struct pmubox_box *box,
+				      const struct pmubox_request *request)
+{
+	struct pmubox_tally *tally, *spare;
+	unsigned long flags;
+
+	spare = kzalloc(sizeof(*spare), GFP_KERNEL);
+	if (!spare)
+		return NULL;
+	spare->box = box;
+	spare->request = *request;
+	spare->ordinary = !request->fields &&
+		request->counters == pmubox_general_counters(box->type);
+
+	flags = pmubox_die_enter(box->die);
+	list_for_each_entry(tally, &box->tallies, node) {
+		if (pmubox_same_request(&tally->request, request))
+			goto found;
+	}
+	tally = spare;
+	spare = NULL;
+	list_add(&tally->node, &box->tallies);
+found:
+	tally->refs++;
+	pmubox_die_leave(box->die, flags);
+
+	kfree(spare);
+	return tally;
+}
+
+void pmubox_tally_put(struct pmubox_tally *tally)
+{
+	struct pmubox_die *die = tally->box->die;
+	unsigned long flags;
+	bool last;
+
+	flags = pmubox_die_enter(die);
+	last = !--tally->refs;
+	if (last)
+		list_del(&tally->node);
+	pmubox_die_leave(die, flags);
+
+	if (last)
+		kfree(tally);
+}
+
+static int read_counter(struct pmubox_box *box,
+			const struct pmubox_counter *counter, u64 *raw)
+{
+	if (box->ops->read_counter(&box->window, counter->ctr, counter->wide,
+				   raw))
+		return -EIO;
+	return pmubox_all_ones(*raw, counter->wide) ? -EIO : 0;
+}
+
+/* Gives a counter that was not ours a known value. */
+static int prime(struct pmubox_box *box, struct pmubox_counter *counter)
+{
+	unsigned int tries;
+
+	if (counter->has_ctl && !box->type->read_only_counters) {
+		counter->raw = pmubox_preset(counter->mask);
+		return box->ops->write_counter(&box->window, counter->ctr,
+					       counter->wide, counter->raw);
+	}
+	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
+		if (!read_counter(box, counter, &counter->raw))
+			return 0;
+		if (!tries)
+			pmubox_tell(box, PMUBOX_BAD_READ);
+	}
+	return -EIO;
+}
+
+/* Fields that no running tally uses keep whatever they held. */
+static int set_filter(struct pmubox_box *box,
+		      const struct pmubox_request *request)
+{
+	u64 filter = (box->filter & ~request->fields) | request->filter;
+	u64 stale = (request->fields & ~box->filter_fields) |
+		    (filter ^ box->filter);
+
+	box->filter = filter;
+	box->filter_fields |= request->fields;
+	return pmubox_write_filter(box, stale, filter);
+}
+
+/* The counter is stopped. If the box refuses, the tally goes on waiting. */
+void pmubox_tally_start(struct pmubox_tally *tally, unsigned int index)
+{
+	struct pmubox_box *box = tally->box;
+	struct pmubox_counter *counter = &box->counters[index];
+	u64 now = box->die->now;
+
+	tally->trusted_until = now + PMUBOX_TRUST_NS;
+	tally->sampled_at = now;
+	if ((!(box->warm & BIT_ULL(index)) && prime(box, counter)) ||
+	    (tally->request.fields && set_filter(box, &tally->request)) ||
+	    (counter->has_ctl &&
+	     pmubox_write_control(box, counter, tally->request.control))) {
+		if (counter->has_ctl)
+			pmubox_tell(box, PMUBOX_BAD_WRITE);
+		tally->sound_from = PMUBOX_NEVER;
+		return;
+	}
+
+	box->running |= BIT_ULL(index);
+	box->warm &= ~BIT_ULL(index);
+	tally->counter = counter;
+	tally->may_evict = false;
+	if (tally->sound_from == PMUBOX_NEVER)
+		tally->sound_from = now;
+}
+
+/* Lets go of the counter without touching it. */
+void pmubox_tally_abandon(struct pmubox_tally *tally)
+{
+	struct pmubox_box *box = tally->box;
+
+	box->running &= ~BIT_ULL(pmubox_index(box, tally->counter));
+	tally->counter = NULL;
+	tally->sound_from = PMUBOX_NEVER;
+}
+
+void pmubox_tally_stop(struct pmubox_tally *tally)
+{
+	struct pmubox_counter *counter = tally->counter;
+	struct pmubox_box *box = tally->box;
+	u64 bit = BIT_ULL(pmubox_index(box, counter));
+
+	if (!pmubox_tally_verify(tally))
+		return;
+	if (counter->has_ctl && pmubox_write_control(box, counter, 0)) {
+		pmubox_tell(box, PMUBOX_BAD_WRITE);
+		pmubox_tally_abandon(tally);
+		return;
+	}
+
+	/* Nothing is left to read back, whatever the last read finds. */
+	tally->trusted_until = PMUBOX_NEVER;
+	pmubox_tally_collect(tally, box->die->now);
+	if (!tally->counter)
+		return;
+	tally->counter = NULL;
+	box->running &= ~bit;
+	if (tally->sound_from != box->die->now)
+		box->warm |= bit;
+}
+
+/* A tally that waits looks for a counter again, now and then. */
+void pmubox_tally_retry(struct pmubox_tally *tally)
+{
+	u64 now = tally->box->die->now;
+
+	if (!tally->active || now < tally->trusted_until)
+		return;
+	tally->trusted_until = now + PMUBOX_TRUST_NS;
+	pmubox_box_touch(tally->box);
+}
+
+static bool is_credible(const struct pmubox_tally *tally, u64 step, u64 elapsed)
+{
+	return step <= tally->counter->step_floor ||
+	       pmubox_time_for(step, pmubox_max_rate(tally->box->type)) <=
+	       elapsed;
+}
+
+/* The slow half of pmubox_tally_collect(), whose read @failed or gave @raw. */
+void pmubox_tally_reread(struct pmubox_tally *tally, bool failed, u64 raw)
+{
+	struct pmubox_counter *counter = tally->counter;
+	struct pmubox_box *box = tally->box;
+	u64 step, now = box->die->now;
+	u64 elapsed = now - tally->sampled_at;
+	unsigned int tries;
+	bool good;
+
+	failed |= pmubox_all_ones(raw, counter->wide);
+	for (tries = 1; ; tries++) {
+		step = pmubox_step(counter->raw, raw, counter->mask);
+		good = !failed && is_credible(tally, step, elapsed);
+		if (good || tries == PMUBOX_READ_TRIES)
+			break;
+		failed = read_counter(box, counter, &raw);
+	}
+	if (failed || (good && tries > 1))
+		pmubox_tell(box, PMUBOX_BAD_READ);
+	tally->sampled_at = now;
+
+	if (failed) {
+		/* Leave nothing enabled that would later look foreign. */
+		if (tally->trusted_until != PMUBOX_NEVER) {
+			if (!pmubox_tally_verify(tally))
+				return;
+			if (counter->has_ctl)
+				pmubox_write_control(box, counter, 0);
+		}
+		pmubox_tally_abandon(tally);
+		pmubox_box_touch(box);
+		return;
+	}
+
+	counter->raw = raw;
+	if (good && elapsed < counter->wrap_ns) {
+		tally->total += step;
+		return;
+	}
+
+	tally->sound_from = now;
+	if (good) {
+		pmubox_tell(box, PMUBOX_LATE_POLL);
+		return;
+	}
+	/* Whoever wrote the counter has probably written more. */
+	pmubox_box_check(box);
+	if (tally->trusted_until == PMUBOX_NEVER || pmubox_tally_verify(tally))
+		pmubox_tell(box, PMUBOX_COUNTER_JUMPED);
+}

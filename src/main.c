@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmubox.ko: set-up, and its unwinding in reverse. */
+#define pr_fmt(fmt) "pmubox: " fmt
+
+#include <linux/module.h>
+
+#include "perf/pmu.h"
+#include "perf/takeover.h"
+#include "platform/platform.h"
+
+static bool uncore = true;
+module_param(uncore, bool, 0444);
+MODULE_PARM_DESC(uncore, "Drive the uncore (default); with 0, only serve pmubox_core and pmubox_runtime");
+
+static int hotplug_init(void)
+{
+	int err = pmubox_hotplug_init(uncore);
+
+	if (err == -EBUSY)
+		pr_err("intel_uncore is active; run 'modprobe -r intel_uncore' first, or boot with initcall_blacklist=intel_uncore_init if it is built in\n");
+	return err;
+}
+
+static const struct {
+	int (*init)(void);
+	void (*exit)(void);
+	bool uncore_only;
+} steps[] = {
+	{ pmubox_dies_init, pmubox_dies_exit },
+	{ hotplug_init, pmubox_hotplug_exit },
+	{ pmubox_health_init, pmubox_health_exit },
+	{ pmubox_power_init, pmubox_power_exit },
+	{ pmubox_platform_init, pmubox_platform_exit, true },
+	/* Last, so that the in-tree driver can load if we cannot. */
+	{ pmubox_takeover_init, pmubox_takeover_exit, true },
+};
+
+static bool is_needed(unsigned int step)
+{
+	return uncore || !steps[step].uncore_only;
+}
+
+static void unwind(unsigned int done)
+{
+	while (done--) {
+		if (is_needed(done))
+			steps[done].exit();
+	}
+}
+
+static int __init pmubox_init(void)
+{
+	unsigned int step;
+	int err;
+
+	for (step = 0; step < ARRAY_SIZE(steps); step++) {
+		err = is_needed(step) ? steps[step].init() : 0;
+		if (err) {
+			unwind(step);
+			return err;
+		}
+	}
+	return 0;
+}
+module_init(pmubox_init);
+
+static void __exit pmubox_exit(void)
+{
+	unwind(ARRAY_SIZE(steps));
+}
+module_exit(pmubox_exit);
+
+MODULE_DESCRIPTION("Intel uncore counters for perf");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What perf's core calls to schedule and read events, with interrupts off. */
+#include "perf/pmu.h"
+
+/* The transaction that perf has started on a group. */
+struct group_call {
+	unsigned int flags;
+	u64 read_at;
+};
+
+static DEFINE_PER_CPU(struct group_call, group_calls);
+
+static void pmu_disable(struct pmu *pmu)
+{
+	pmubox_transaction_begin();
+}
+
+static void pmu_enable(struct pmu *pmu)
+{
+	pmubox_transaction_end();
+}
+
+static void start_txn(struct pmu *pmu, unsigned int flags)
+{
+	__this_cpu_write(group_calls.flags, flags);
+	if (flags & PERF_PMU_TXN_ADD)
+		pmubox_transaction_begin();
+}
+
+static void cancel_txn(struct pmu *pmu)
+{
+	struct group_call *call = this_cpu_ptr(&group_calls);
+	unsigned int flags = call->flags;
+
+	*call = (struct group_call) {};
+	if (flags & PERF_PMU_TXN_ADD)
+		pmubox_transaction_end();
+}
+
+/* Each add has checked that it fits, so there is nothing left to refuse. */
+static int commit_txn(struct pmu *pmu)
+{
+	cancel_txn(pmu);
+	return 0;
+}
+
+/*
+ * perf stops a counting event only to throttle the sampling one that leads it,
+ * and lets its running time go on. So the count goes on too.
+ */
+static void event_start(struct perf_event *event, int flags)
+{
+	event->hw.state = 0;
+}
+
+static void event_stop(struct perf_event *event, int flags)
+{
+	event->hw.state = PERF_HES_STOPPED;
+}
+
+/* perf calls add and del between pmu_disable and pmu_enable. */
+static int event_add(struct perf_event *event, int flags)
+{
+	struct pmubox_event *state = to_pmubox_event(event);
+	struct perf_event *leader = event->group_leader;
+	struct pmubox_meter *group = NULL;
+
+	if (leader != event && leader->pmu == event->pmu)
+		group = &to_pmubox_event(leader)->meter;
+	if (!pmubox_meter_add(&state->meter, group))
+		return -EAGAIN;
+
+	state->scheduled = true;
+	WRITE_ONCE(state->tstamp, event->tstamp);
+	event->hw.state = 0;
+	return 0;
+}
+
+static void event_del(struct perf_event *event, int flags)
+{
+	struct pmubox_event *state = to_pmubox_event(event);
+
+	state->scheduled = false;
+	if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) ||
+	    !pmubox_park(state))
+		pmubox_meter_remove(&state->meter);
+}
+
+static void event_read(struct perf_event *event)
+{
+	struct pmubox_meter *meter = &to_pmubox_event(event)->meter;
+	struct group_call *call = this_cpu_ptr(&group_calls);
+
+	if (call->flags & PERF_PMU_TXN_READ)
+		call->read_at = pmubox_meter_read(meter, call->read_at);
+	else
+		pmubox_meter_read(meter, 0);
+}
+
+void pmubox_set_callbacks(struct pmu *pmu)
+{
+	pmu->event_init = pmubox_event_init;
+	pmu->pmu_disable = pmu_disable;
+	pmu->pmu_enable = pmu_enable;
+	pmu->start_txn = start_txn;
+	pmu->commit_txn = commit_txn;
+	pmu->cancel_txn = cancel_txn;
+	pmu->add = event_add;
+	pmu->del = event_del;
+	pmu->start = event_start;
+	pmu->stop = event_stop;
+	pmu->read = event_read;
+}

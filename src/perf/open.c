@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Opening and closing an uncore event. Neither touches a register. */
+#include <linux/anon_inodes.h>
+#include <linux/file.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "compat/cpu.h"
+#include "compat/perf.h"
+#include "engine/reason.h"
+#include "perf/pmu.h"
+#include "perf/refusal.h"
+
+static int check_attr(const struct perf_event *event, struct pmubox_reason *why)
+{
+	const struct perf_event_attr *attr = &event->attr;
+
+	if (attr->sample_period)
+		return pmubox_because(why, -EOPNOTSUPP, "uncore counters cannot sample; use perf stat, or a group such as {cpu-clock,EVENT}:S");
+	if (event->cpu < 0 || (event->attach_state & PERF_ATTACH_TASK))
+		return pmubox_because(why, -EINVAL, "uncore counters cannot follow a task; count system-wide, with -a");
+	/* perf sets exclude_guest without being asked. */
+	if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
+	    attr->exclude_idle || attr->exclude_host)
+		return pmubox_because(why, -EINVAL, "uncore counters cannot tell user, kernel, guest and idle apart; leave out modifiers such as :u");
+	if (pmubox_later_configs(attr))
+		return pmubox_because(why, -EINVAL, "this unit has no bits after config2; use the fields in format/");
+	return 0;
+}
+
+static int add_member(struct pmubox_trial *trial, const struct perf_event *event,
+		      struct perf_event *member, struct pmubox_reason *why)
+{
+	const struct pmubox_encoding *encoding;
+	unsigned int i;
+
+	if (member->pmu != event->pmu) {
+		if (is_software_event(member))
+			return 0;
+		return pmubox_because(why, -EINVAL, "a group cannot also hold events of %s; make one group for each PMU",
+				      member->pmu->name ?: "another PMU");
+	}
+
+	encoding = &to_pmubox_event(member)->encoding;
+	for (i = 0; i < encoding->count; i++) {
+		if (!pmubox_trial_add(trial, &encoding->requests[i]))
+			return pmubox_because(why, -EINVAL, "the events of this group disagree on a filter, or are too many; split the group");
+	}
+	return 0;
+}
+
+/* All boxes of a PMU are alike, so one trial stands for them all. */
+static int check_group(struct perf_event *event, struct pmubox_reason *why)
+{
+	struct perf_event *leader = event->group_leader, *member;
+	struct pmubox_trial trial;
+	int err;
+
+	trial.count = 0;
+	err = add_member(&trial, event, event, why);
+	if (leader != event) {
+		err = err ?: add_member(&trial, event, leader, why);
+		for_each_sibling_event(member, leader)
+			err = err ?: add_member(&trial, event, member, why);
+	}
+	if (!err && !pmubox_trial_fits(&trial, U64_MAX))
+		return pmubox_because(why, -EINVAL, "this group can never fit on the counters that its events may use; split the group");
+	return err;
+}
+
+static int bank_ref_release(struct inode *inode, struct file *file)
+{
+	struct pmubox_bank *bank = file->private_data;
+
+	atomic_dec(&bank->users);
+	return 0;
+}
+
+static const struct file_operations bank_ref_fops = {
+	.owner = THIS_MODULE,
+	.release = bank_ref_release,
+};
+
+/*
+ * perf still uses the PMU after our destroy callback. It pins the module until
+ * then, which is enough for most banks, but not for those that can be removed.
+ * Their use count drops when a file is released, which fput() puts off until
+ * the closing task is done.
+ */
+static int hold_bank(struct pmubox_event *state, struct pmubox_bank *bank,
+		     struct pmubox_reason *why)
+{
+	struct file *file;
+
+	if (!atomic_inc_unless_negative(&bank->users))
+		return pmubox_because(why, -ENODEV, "the PMU is being added or removed; try again");
+	if (bank->owner == THIS_MODULE && !bank->type->unnamed)
+		return 0;
+
+	file = anon_inode_getfile("[pmubox]", &bank_ref_fops, bank, O_RDONLY);
+	if (IS_ERR(file)) {
+		atomic_dec(&bank->users);
+		return pmubox_because(why, PTR_ERR(file), "out of memory or files");
+	}
+	state->bank_ref = file;
+	return 0;
+}
+
+static void release_bank(struct pmubox_event *state, struct pmubox_bank *bank)
+{
+	if (state->bank_ref)
+		fput(state->bank_ref);
+	else
+		atomic_dec(&bank->users);
+}
+
+static void event_destroy(struct perf_event *event)
+{
+	struct pmubox_event *state = to_pmubox_event(event);
+	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
+
+	pmubox_wait_for_move(state);
+	atomic_dec(&pmu->dies[state->meter.die->id].events);
+	pmubox_meter_close(&state->meter);
+	release_bank(state, pmu->bank);
+	kfree(state);
+}
+
+/* Any CPU of a die stands for the die: PCM and LIKWID ignore cpumask. */
+static int open_on_die(struct perf_event *event, struct pmubox_reason *why)
+{
+	struct pmubox_event *state = to_pmubox_event(event);
+	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
+	struct pmubox_die *die = pmubox_cpu_die(event->cpu);
+	struct pmubox_pmu_die *part = die ? &pmu->dies[die->id] : NULL;
+	int err, owner;
+
+	if (!part || !part->span.count)
+		return pmubox_because(why, -ENODEV, "the die of CPU %d has no such box; use the CPUs in cpumask",
+				      event->cpu);
+
+	/* Pairs with set_owner(): it sees this event, or we see its choice. */
+	atomic_inc(&part->events);
+	smp_mb__after_atomic();
+	owner = READ_ONCE(die->cpu);
+
+	if (owner == PMUBOX_NO_CPU)
+		err = pmubox_because(why, -ENODEV, "die %u is offline; use the CPUs in cpumask",
+				     die->id);
+	else
+		err = pmubox_meter_open(&state->meter, &part->span,
+					&state->encoding, why);
+	if (err) {
+		atomic_dec(&part->events);
+		return err;
+	}
+
+	event->cpu = owner;
+	if (topology_max_dies_per_package() == 1)
+		event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
+	return 0;
+}
+
+static int open_event(struct perf_event *event, struct pmubox_reason *why)
+{
+	const u64 config[] = {
+		event->attr.config, event->attr.config1, event->attr.config2
+	};
+	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
+	struct pmubox_event *state;
+	int err;
+
+	state = kzalloc(sizeof(*state), GFP_KERNEL);
+	if (!state)
+		return pmubox_because(why, -ENOMEM, "out of memory");
+	state->event = event;
+	state->meter.report = pmubox_report;
+	state->meter.by = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
+	state->meter.starvations = &pmu->starvations;
+	event->pmu_private = state;
+
+	err = pmubox_encode(pmu->bank->type, config, &state->encoding, why) ?:
+	      check_group(event, why) ?:
+	      hold_bank(state, pmu->bank, why);
+	if (err)
+		goto free;
+	err = open_on_die(event, why);
+	if (err)
+		goto release;
+
+	event->destroy = event_destroy;
+	return 0;
+
+release:
+	release_bank(state, pmu->bank);
+free:
+	event->pmu_private = NULL;
+	kfree(state);
+	return err;
+}
+
+int pmubox_event_init(struct perf_event *event)
+{
+	struct pmubox_reason why;
+	int err;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+
+	err = check_attr(event, &why) ?: open_event(event, &why);
+	return err ? pmubox_refuse(event, err, "%s", why.text) : 0;
+}

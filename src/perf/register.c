@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Registering a type, for which an unnamed one may have to step aside. */
+#define pr_fmt(fmt) "pmubox: " fmt
+
+#include <linux/module.h>
+
+#include "engine/reason.h"
+#include "perf/pmu.h"
+
+/* One registration at a time. The list of banks changes only under this too. */
+static DEFINE_MUTEX(registration_lock);
+
+static void bring_back(const struct pmubox_bank *newcomer)
+{
+	struct pmubox_reason why;
+	struct pmubox_bank *bank;
+
+	list_for_each_entry(bank, &pmubox_banks, node) {
+		if (bank->displaced_by != newcomer)
+			continue;
+		bank->displaced_by = NULL;
+		if (pmubox_publish(bank, &why))
+			pr_warn("%s stays away until pmubox is reloaded: %s\n",
+				bank->type->name, why.text);
+	}
+}
+
+static int make_room(const struct pmubox_bank *newcomer,
+		     struct pmubox_reason *why)
+{
+	struct pmubox_bank *bank;
+	int err;
+
+	err = pmubox_check_overlap(newcomer, newcomer, why);
+	if (err)
+		return err;
+
+	list_for_each_entry(bank, &pmubox_banks, node) {
+		err = pmubox_check_overlap(newcomer, bank, why);
+		if (!err)
+			continue;
+		if (err != -EBUSY || !bank->type->unnamed || bank->displaced_by)
+			return err;
+		if (pmubox_withdraw(bank))
+			return pmubox_because(why, -EBUSY, "uncore_%s has these registers and is in use; close its events and claims",
+					      bank->type->name);
+		bank->displaced_by = newcomer;
+	}
+	return 0;
+}
+
+struct pmubox_bank *pmubox_register_type(const struct pmubox_type *type,
+					 const struct pmubox_place *places,
+					 unsigned int num_places,
+					 struct module *owner,
+					 struct pmubox_reason *why)
+{
+	struct pmubox_bank *bank;
+	int err = 0;
+
+	mutex_lock(&registration_lock);
+	bank = pmubox_bank_create(type, places, num_places, owner, why);
+	if (IS_ERR(bank))
+		goto unlock;
+
+	if (owner != THIS_MODULE)
+		err = make_room(bank, why);
+	if (!err) {
+		pmubox_bank_enlist(bank);
+		err = pmubox_publish(bank, why);
+	}
+	if (err) {
+		bring_back(bank);
+		pmubox_bank_destroy(bank);
+		bank = ERR_PTR(err);
+	}
+unlock:
+	mutex_unlock(&registration_lock);
+	return bank;
+}
+EXPORT_SYMBOL_GPL(pmubox_register_type);
+
+int pmubox_unregister_type(struct pmubox_bank *bank)
+{
+	int err;
+
+	mutex_lock(&registration_lock);
+	err = pmubox_withdraw(bank);
+	if (!err) {
+		bring_back(bank);
+		pmubox_bank_destroy(bank);
+	}
+	mutex_unlock(&registration_lock);
+	return err;
+}
+EXPORT_SYMBOL_GPL(pmubox_unregister_type);

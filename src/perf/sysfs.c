@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files in a PMU's directory. */
+#include <linux/slab.h>
+
+#include "perf/attrs.h"
+#include "perf/pmu.h"
+
+static struct pmubox_pmu *dev_to_pmu(struct device *dev)
+{
+	return to_pmubox_pmu(dev_get_drvdata(dev));
+}
+
+/* A socket PMU stays on a die whose boxes are broken, so that opens say so. */
+static bool serves(const struct pmubox_pmu *pmu, unsigned int die)
+{
+	const struct pmubox_span *span = &pmu->dies[die].span;
+	unsigned int i;
+
+	for (i = 0; i < span->count; i++) {
+		enum pmubox_box_state state = READ_ONCE(span->boxes[i]->state);
+
+		if (state == PMUBOX_LIVE ||
+		    (state == PMUBOX_BROKEN && pmu->is_socket))
+			return true;
+	}
+	return false;
+}
+
+static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr,
+			    char *page)
+{
+	cpumask_var_t owners;
+	unsigned int die;
+	ssize_t length;
+
+	if (!zalloc_cpumask_var(&owners, GFP_KERNEL))
+		return -ENOMEM;
+	for (die = 0; die < pmubox_num_dies(); die++) {
+		int cpu = READ_ONCE(pmubox_die(die)->cpu);
+
+		if (cpu != PMUBOX_NO_CPU && serves(dev_to_pmu(dev), die))
+			cpumask_set_cpu(cpu, owners);
+	}
+	length = sysfs_emit(page, "%*pbl\n", cpumask_pr_args(owners));
+	free_cpumask_var(owners);
+	return length;
+}
+static DEVICE_ATTR_RO(cpumask);
+
+static struct attribute *common_attrs[] = { &dev_attr_cpumask.attr, NULL };
+static const struct attribute_group common_group = { .attrs = common_attrs };
+
+static ssize_t show_sum(struct device *dev, size_t offset, char *page)
+{
+	const struct pmubox_pmu *pmu = dev_to_pmu(dev);
+	unsigned int die, i;
+	u64 sum = 0;
+
+	for (die = 0; die < pmubox_num_dies(); die++) {
+		const struct pmubox_span *span = &pmu->dies[die].span;
+
+		for (i = 0; i < span->count; i++)
+			sum += READ_ONCE(*(u64 *)((void *)span->boxes[i] +
+						  offset));
+	}
+	return sysfs_emit(page, "%llu\n", sum);
+}
+
+static ssize_t conflicts_show(struct device *dev, struct device_attribute *attr,
+			      char *page)
+{
+	return show_sum(dev, offsetof(struct pmubox_box, conflicts), page);
+}
+static DEVICE_ATTR_RO(conflicts);
+
+static ssize_t bad_reads_show(struct device *dev, struct device_attribute *attr,
+			      char *page)
+{
+	return show_sum(dev, offsetof(struct pmubox_box, bad_reads), page);
+}
+static DEVICE_ATTR_RO(bad_reads);
+
+static ssize_t starved_show(struct device *dev, struct device_attribute *attr,
+			    char *page)
+{
+	return sysfs_emit(page, "%ld\n",
+			  atomic_long_read(&dev_to_pmu(dev)->starvations));
+}
+static DEVICE_ATTR_RO(starved);
+
+static struct attribute *stats_attrs[] = {
+	&dev_attr_conflicts.attr,
+	&dev_attr_bad_reads.attr,
+	&dev_attr_starved.attr,
+	NULL
+};
+
+static const struct attribute_group stats_group = {
+	.name = "stats",
+	.attrs = stats_attrs,
+};
+
+static const struct pmubox_place *place_on(const struct pmubox_pmu *pmu,
+					   unsigned int die)
+{
+	const struct pmubox_span *span = &pmu->dies[die].span;
+
+	return span->count ? &span->boxes[0]->place : NULL;
+}
+
+/* Each fills in a die's word of a list, if it is known. */
+typedef void word_fn(const struct pmubox_place *place, char *word, size_t size);
+
+static void node_word(const struct pmubox_place *place, char *word, size_t size)
+{
+	if (place->has_node)
+		snprintf(word, size, "%d", place->node);
+}
+
+static void bus_word(const struct pmubox_place *place, char *word, size_t size)
+{
+	strscpy(word, place->root_bus, size);
+}
+
+/* One word for each die, "-" where it is unknown; no file if all are. */
+static int add_list(struct pmubox_pmu *pmu, const char *name, word_fn *fill)
+{
+	const size_t word_size = sizeof_field(struct pmubox_place, root_bus);
+	size_t used = 0, size = pmubox_num_dies() * word_size + 1;
+	char *text = kmalloc(size, GFP_KERNEL);
+	bool known = false;
+	unsigned int die;
+	int err;
+
+	if (!text)
+		return -ENOMEM;
+	for (die = 0; die < pmubox_num_dies(); die++) {
+		char word[sizeof_field(struct pmubox_place, root_bus)] = "";
+
+		if (place_on(pmu, die))
+			fill(place_on(pmu, die), word, word_size);
+		known |= word[0];
+		used += scnprintf(text + used, size - used, " %s",
+				  word[0] ? word : "-");
+	}
+	err = known ? pmubox_add_text(pmu->files, name, text + 1) : 0;
+	kfree(text);
+	return err;
+}
+
+static int add_box_files(struct pmubox_pmu *pmu)
+{
+	const struct pmubox_type *type = pmu->bank->type;
+	char text[PMUBOX_PMU_NAME_SIZE];
+	unsigned int die;
+	u32 id = 0;
+
+	for (die = 0; die < pmubox_num_dies(); die++) {
+		const struct pmubox_place *place = place_on(pmu, die);
+
+		if (!place)
+			continue;
+		id = place->id;
+		snprintf(text, sizeof(text), "die%u", die);
+		if (place->die_file[0] &&
+		    pmubox_add_text(pmu->files, text, place->die_file))
+			return -ENOMEM;
+	}
+
+	if (type->alias) {
+		pmubox_box_name(text, type, type->alias, id);
+		if (pmubox_add_text(pmu->files, "alias", text))
+			return -ENOMEM;
+	}
+	return add_list(pmu, "numa_nodes", node_word) ?:
+	       add_list(pmu, "root_buses", bus_word);
+}
+
+int pmubox_sysfs_create(struct pmubox_pmu *pmu,
+			const struct pmubox_pmu *sibling)
+{
+	const struct pmubox_type *type = pmu->bank->type;
+	const struct attribute_group *own[8], **extra = NULL;
+	unsigned int num_own = 0, num_extra = 0;
+
+	pmu->owns_groups = !sibling;
+	if (sibling) {
+		pmu->formats = sibling->formats;
+		pmu->events = sibling->events;
+	} else {
+		pmu->formats = pmubox_format_group(type->formats);
+		pmu->events = pmubox_events_group(pmu->is_socket ?
+						  type->socket_events :
+						  type->events);
+	}
+	pmu->files = pmubox_text_group(NULL, pmubox_num_dies() + 3);
+	if (!pmu->formats || !pmu->events || !pmu->files)
+		return -ENOMEM;
+
+	if (!pmu->is_socket) {
+		if (add_box_files(pmu))
+			return -ENOMEM;
+		extra = type->attr_groups;
+	}
+	while (extra && extra[num_extra])
+		num_extra++;
+
+	own[num_own++] = pmu->formats;
+	own[num_own++] = pmu->events;
+	own[num_own++] = pmu->files;
+	own[num_own++] = &common_group;
+	own[num_own++] = &stats_group;
+
+	pmu->groups = kcalloc(num_own + num_extra + 1, sizeof(*pmu->groups),
+			      GFP_KERNEL);
+	if (!pmu->groups)
+		return -ENOMEM;
+	memcpy(pmu->groups, own, num_own * sizeof(*own));
+	while (num_extra--)
+		pmu->groups[num_own + num_extra] = extra[num_extra];
+	pmu->pmu.attr_groups = pmu->groups;
+	return 0;
+}
+
+/* Also after pmubox_sysfs_create() has failed. */
+void pmubox_sysfs_destroy(struct pmubox_pmu *pmu)
+{
+	if (pmu->owns_groups) {
+		pmubox_free_group(pmu->formats);
+		pmubox_free_group(pmu->events);
+	}
+	pmubox_free_group(pmu->files);
+	kfree(pmu->groups);
+}
