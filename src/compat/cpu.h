@@ -4,6 +4,7 @@
 #define PMUBOX_COMPAT_CPU_H
 
 #include <linux/processor.h>
+#include <linux/smp.h>
 #include <linux/topology.h>
 
 #ifdef PMUBOX_HAVE_CPUID_API
@@ -13,5 +14,22 @@
 #ifndef PMUBOX_HAVE_MAX_DIES
 #define topology_max_dies_per_package	topology_max_die_per_package
 #endif
+
+#ifndef PMUBOX_HAVE_CORES_PER_PACKAGE
+#define topology_num_cores_per_package()	boot_cpu_data.x86_max_cores
+#endif
+
+/*
+ * The logical die of a CPU that may never have been online, or an error.  Older
+ * kernels number a die only when its first CPU starts.
+ */
+static inline int pmubox_die_of_present_cpu(unsigned int cpu)
+{
+#ifdef PMUBOX_HAVE_LOGICAL_ID
+	return topology_get_logical_id(cpu_physical_id(cpu), TOPO_DIE_DOMAIN);
+#else
+	return cpu_data(cpu).initialized ? topology_logical_die_id(cpu) : -ENODEV;
+#endif
+}
 
 #endif

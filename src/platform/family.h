@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The description of a CPU family: which units it has and how to find them.
+ * Each list ends with an all-zero entry, and may be NULL.
+ */
+#ifndef PMUBOX_FAMILY_H
+#define PMUBOX_FAMILY_H
+
+#include <linux/types.h>
+
+#include <pmubox/type.h>
+
+struct pmubox_draft;
+struct pmubox_survey;
+
+/**
+ * struct pmubox_function - the PCI function of one box
+ * @device: Intel's id for it
+ * @slot: its device number
+ * @func: its function number
+ */
+struct pmubox_function {
+	u16 device;
+	u8 slot;
+	u8 func;
+};
+
+/**
+ * struct pmubox_unit - a kind of unit in a family
+ * @type: its descriptor.  An event_mask of 0 stands for every config bit of
+ *	the formats.  For a unit of the discovery table, that table supplies
+ *	the numbers of boxes and counters, the width and the offsets, and the
+ *	access method unless @type insists on one.  NULL there ignores the unit
+ * @name: replaces the descriptor's, so that units can share one
+ * @id: its type id in the discovery table
+ * @locate: adds the boxes of a unit that the table does not list
+ * @count: how many boxes this machine has, at most &pmubox_type.num_boxes; for
+ *	a listed unit, how many it truly has, or 0 to believe the table
+ * @label: fills in what a box is connected to
+ * @functions: for pmubox_locate_pci(), by box id
+ * @offset: of the first box in a memory controller or PCI function
+ * @step: from one box to the next there
+ * @per_controller: boxes in a server's memory controller
+ */
+struct pmubox_unit {
+	const struct pmubox_type *type;
+	const char *name;
+	u16 id;
+	int (*locate)(const struct pmubox_survey *survey,
+		      struct pmubox_draft *draft);
+	unsigned int (*count)(const struct pmubox_survey *survey);
+	void (*label)(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place);
+	const struct pmubox_function *functions;
+	u32 offset;
+	u32 step;
+	u8 per_controller;
+};
+
+/**
+ * struct pmubox_domain - a place where discovery tables are found
+ * @device: the id of the PCI functions that hold one, or PCI_ANY_ID
+ * @msr: or the MSR that holds the address of each die's
+ * @clear_global: counters stand still until 0 is written to the global control
+ */
+struct pmubox_domain {
+	u32 device;
+	u32 msr;
+	bool clear_global;
+};
+
+/**
+ * struct pmubox_stack - an I/O stack
+ * @number: what the hardware calls it: a stack id, or a slot of the bus list
+ * @box: the IIO box that watches it
+ * @rival: if not 0, the box that watches it in another configuration.  The map
+ *	holds only where that box is absent
+ */
+struct pmubox_stack {
+	u8 number;
+	u8 box;
+	u8 rival;
+};
+
+/**
+ * struct pmubox_stack_map - which root bus belongs to which IIO box
+ * @find_bus: gives stack @number of @die as segment << 8 | bus, or an error
+ * @applies: if set, says whether the map holds for this part
+ * @stacks: the stacks
+ * @count: how many there are
+ */
+struct pmubox_stack_map {
+	int (*find_bus)(const struct pmubox_survey *survey, unsigned int die,
+			unsigned int number);
+	bool (*applies)(void);
+	const struct pmubox_stack *stacks;
+	unsigned int count;
+};
+
+/**
+ * struct pmubox_cluster_map - memory channels under sub-NUMA clustering
+ * @clusters: NUMA nodes on a die
+ * @period: channels after which the pattern repeats
+ * @cluster_of: by channel, counting a die's nodes from 0
+ */
+struct pmubox_cluster_map {
+	u8 clusters;
+	u8 period;
+	u8 cluster_of[6];
+};
+
+/**
+ * struct pmubox_family - CPUs that share their uncore
+ * @name: for the log
+ * @domains: where its discovery tables are
+ * @listed: the units of those tables that have a name or must be ignored
+ * @unlisted: its other units
+ * @ubox_device: the id of the PCI function that tells a bus's die
+ * @ubox_first: that function is on a die's lowest bus, not its highest
+ * @memory_device: the id of the function that holds the controllers' addresses
+ * @stack_maps: the first that applies is used
+ * @cluster_maps: with any, CHAs are known to divide evenly among clusters too
+ */
+struct pmubox_family {
+	const char *name;
+	const struct pmubox_domain *domains;
+	const struct pmubox_unit *listed;
+	const struct pmubox_unit *unlisted;
+	u16 ubox_device;
+	bool ubox_first;
+	u16 memory_device;
+	const struct pmubox_stack_map *stack_maps;
+	const struct pmubox_cluster_map *cluster_maps;
+};
+
+extern const struct pmubox_family pmubox_skx;
+extern const struct pmubox_family pmubox_icx, pmubox_icx_d;
+extern const struct pmubox_family pmubox_spr, pmubox_emr;
+extern const struct pmubox_family pmubox_gnr, pmubox_gnr_d, pmubox_srf;
+extern const struct pmubox_family pmubox_grr, pmubox_cwf;
+extern const struct pmubox_family pmubox_dmr;
+extern const struct pmubox_family pmubox_skl, pmubox_rkl, pmubox_tgl_l;
+extern const struct pmubox_family pmubox_tgl, pmubox_adl;
+extern const struct pmubox_family pmubox_unknown;
+
+/* models.c */
+const struct pmubox_family *pmubox_this_family(void);
+
+/* locate.c: for &pmubox_unit.locate, and helpers for &pmubox_unit.count */
+int pmubox_locate_msr(const struct pmubox_survey *survey,
+		      struct pmubox_draft *draft);
+int pmubox_locate_pci(const struct pmubox_survey *survey,
+		      struct pmubox_draft *draft);
+int pmubox_locate_controllers(const struct pmubox_survey *survey,
+			      struct pmubox_draft *draft);
+int pmubox_locate_mchbar(const struct pmubox_survey *survey,
+			 struct pmubox_draft *draft);
+unsigned int pmubox_count_in_msr(u32 msr, u64 mask);
+unsigned int pmubox_count_chas(u16 device, u64 mask);
+
+/* listed.c */
+unsigned int pmubox_listed_ids(const struct pmubox_survey *survey, u16 type_id);
+
+/* label.c: for &pmubox_unit.label */
+void pmubox_label_root_bus(const struct pmubox_survey *survey,
+			   const struct pmubox_draft *draft,
+			   struct pmubox_place *place);
+void pmubox_label_iio(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place);
+void pmubox_label_upi(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place);
+void pmubox_label_channel(const struct pmubox_survey *survey,
+			  const struct pmubox_draft *draft,
+			  struct pmubox_place *place);
+void pmubox_label_cha(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place);
+
+/* stacks.c: for &pmubox_stack_map.find_bus */
+int pmubox_bus_from_msr(const struct pmubox_survey *survey, unsigned int die,
+			unsigned int number);
+int pmubox_bus_from_stack_id(const struct pmubox_survey *survey,
+			     unsigned int die, unsigned int number);
+int pmubox_bus_from_list(const struct pmubox_survey *survey, unsigned int die,
+			 unsigned int number);
+
+#endif

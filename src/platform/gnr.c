@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Granite Rapids, Sierra Forest, Grand Ridge and Clearwater Forest. */
+#include "platform/layouts.h"
+
+#define TYPE_IIO	1
+
+static const struct pmubox_constraint iio_constraints[] = {
+	PMUBOX_CODES(0x02, 0x03, 0x3),
+	PMUBOX_CODES(0x83, 0x84, 0x3),
+	PMUBOX_CODES(0x88, 0x88, 0xc),
+	PMUBOX_CODES(0xc0, 0xc1, 0xc),
+	PMUBOX_CODES(0xc5, 0xc5, 0xc),
+	PMUBOX_CODES(0xd5, 0xd5, 0xc),
+	{}
+};
+
+static const struct pmubox_type iio = {
+	.name = "iio",
+	.ops = &pmubox_msr_ops,
+	.constraints = iio_constraints,
+	.formats = pmubox_iio_formats,
+	.socket_events = pmubox_pcie_totals,
+};
+
+static const struct pmubox_format imc_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, WIDE_UMASK_FIELD(55), THRESH_FIELD,
+	{ "both_sch", BIT(0), 2 },
+	{}
+};
+
+/* A channel has two schedulers, with event codes 0x05 and 0x06. */
+#define CAS_READ	"event=0x05,umask=0xcf,both_sch=1"
+#define CAS_WRITE	"event=0x05,umask=0xf0,both_sch=1"
+
+static const struct pmubox_named_event imc_events[] = {
+	CHANNEL_CLOCK("event=0x01,umask=0x00"),
+	CHANNEL_READS(CAS_READ),
+	CHANNEL_WRITES(CAS_WRITE),
+	LINE_EVENT("cas_count_read_sch0", "event=0x05,umask=0xcf",
+		   "Data read through the channel's scheduler 0"),
+	LINE_EVENT("cas_count_read_sch1", "event=0x06,umask=0xcf",
+		   "Data read through the channel's scheduler 1"),
+	LINE_EVENT("cas_count_write_sch0", "event=0x05,umask=0xf0",
+		   "Data written through the channel's scheduler 0"),
+	LINE_EVENT("cas_count_write_sch1", "event=0x06,umask=0xf0",
+		   "Data written through the channel's scheduler 1"),
+	{}
+};
+
+static const struct pmubox_named_event imc_totals[] =
+	MEMORY_TOTALS(CAS_READ, CAS_WRITE);
+
+static const struct pmubox_type imc = {
+	.name = "imc",
+	.ops = &pmubox_mmio_ops,
+	FIXED_COUNTER(48, 0x54, 0x38),
+	.two_schedulers = true,
+	.formats = imc_formats,
+	.events = imc_events,
+	.socket_events = imc_totals,
+};
+
+static const struct pmubox_type upi = {
+	.name = "upi",
+	.formats = pmubox_wide_formats,
+	.socket_events = pmubox_upi_totals,
+};
+
+static const struct pmubox_unit listed[] = {
+	{ .id = 0, .type = &pmubox_listed_cha, .label = pmubox_label_cha },
+	{ .id = TYPE_IIO, .type = &iio, .label = pmubox_label_iio },
+	{ .id = 2, .type = &pmubox_wide_type, .name = "irp" },
+	{ .id = 4, .type = &pmubox_basic_type, .name = "pcu" },
+	{ .id = 5, .type = &pmubox_basic_type, .name = "ubox" },
+	{ .id = 6, .type = &imc, .label = pmubox_label_channel },
+	{ .id = 8, .type = &upi },
+	{ .id = 12, .type = &pmubox_listed_cxlcm },
+	{ .id = 13, .type = &pmubox_wide_mmio_type, .name = "cxldp" },
+	{ .id = 15, .type = &pmubox_basic_type, .name = "b2hot" },
+	{ .id = 16, .type = &pmubox_wide_type, .name = "b2cmi" },
+	{ .id = 17, .type = &pmubox_wide_mmio_type, .name = "b2cxl" },
+	{ .id = 18, .type = &pmubox_wide_type, .name = "b2upi" },
+	{ .id = 20, .type = &pmubox_basic_type, .name = "mdf_sbo" },
+	{ .id = 21, .type = &pmubox_wide_type, .name = "pciex16" },
+	{ .id = 22, .type = &pmubox_wide_type, .name = "pciex8" },
+	{}
+};
+
+static const struct pmubox_free_running iio_rows[] = {
+	{ FREE_RUNNING(0x10, 1, 48), .offset = 0x290e, .box_step = 0x10 },
+	{ FREE_RUNNING(0x20, 8, 48), .offset = 0x360e, .step = 0x10,
+	  .box_step = 0x80 },
+	{ FREE_RUNNING(0x30, 8, 48), .offset = 0x2e0e, .step = 0x10,
+	  .box_step = 0x80 },
+	{}
+};
+
+static const struct pmubox_type iio_free_running = {
+	.name = "iio_free_running",
+	.ops = &pmubox_msr_ops,
+	.num_boxes = 16,
+	.free_running = iio_rows,
+	.formats = pmubox_free_running_formats,
+	.events = pmubox_iio_free_running_events,
+};
+
+static unsigned int count_stacks(const struct pmubox_survey *survey)
+{
+	return pmubox_listed_ids(survey, TYPE_IIO);
+}
+
+static const struct pmubox_unit unlisted[] = {
+	{ &iio_free_running, .locate = pmubox_locate_msr, .count = count_stacks,
+	  .label = pmubox_label_root_bus },
+	{}
+};
+
+/* Slots 26 and 29 have other boxes where UPI stacks run as PCIe. */
+static const struct pmubox_stack xeon_stacks[] = {
+	{ 0, 0 }, { 1, 2 }, { 2, 3 }, { 3, 4 }, { 4, 5 }, { 5, 7 },
+	{ 8, 1 }, { 12, 6 }, { 16, 14 }, { 20, 9 },
+	{ 26, 12, .rival = 10 }, { 28, 8 }, { 29, 11, .rival = 13 },
+};
+
+static const struct pmubox_stack_map xeon_stack_maps[] = {
+	{ pmubox_bus_from_list, .stacks = xeon_stacks,
+	  .count = ARRAY_SIZE(xeon_stacks) },
+	{}
+};
+
+static const struct pmubox_stack grr_stacks[] = {
+	{ 0, 2 }, { 1, 1 }, { 2, 0 },
+};
+
+static const struct pmubox_stack_map grr_stack_maps[] = {
+	{ pmubox_bus_from_stack_id, .stacks = grr_stacks,
+	  .count = ARRAY_SIZE(grr_stacks) },
+	{}
+};
+
+static const struct pmubox_cluster_map cluster_maps[] = {
+	{ .clusters = 2, .period = 4, { 1, 1, 0, 0 } },
+	{ .clusters = 3, .period = 6, { 1, 1, 0, 0, 2, 2 } },
+	{}
+};
+
+static const struct pmubox_domain domains[] = {
+	{ .device = 0x09a7, .clear_global = true },
+	{}
+};
+
+#define GNR_CLASS .domains = domains, .listed = listed, .unlisted = unlisted
+
+const struct pmubox_family pmubox_gnr = {
+	.name = "Granite Rapids",
+	GNR_CLASS,
+	.stack_maps = xeon_stack_maps,
+	.cluster_maps = cluster_maps,
+};
+
+const struct pmubox_family pmubox_gnr_d = {
+	.name = "Granite Rapids-D",
+	GNR_CLASS,
+	.cluster_maps = cluster_maps,
+};
+
+const struct pmubox_family pmubox_srf = {
+	.name = "Sierra Forest",
+	GNR_CLASS,
+	.stack_maps = xeon_stack_maps,
+};
+
+const struct pmubox_family pmubox_grr = {
+	.name = "Grand Ridge",
+	GNR_CLASS,
+	.stack_maps = grr_stack_maps,
+};
+
+const struct pmubox_family pmubox_cwf = {
+	.name = "Clearwater Forest",
+	GNR_CLASS,
+};

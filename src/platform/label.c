@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Says what a box is connected to: a root bus, a UPI peer or a NUMA node.
+ * Where that is not known for sure, the box gets no label.
+ */
+#include <linux/bitfield.h>
+#include <linux/nodemask.h>
+
+#include "platform/survey.h"
+
+#define UPI_PEER		0x94
+#define UPI_PEER_PORT		GENMASK(12, 8)
+#define UPI_PEER_NODE		GENMASK(19, 16)
+#define UPI_STATUS		0x120
+#define UPI_TRAINED		BIT(4)
+/* With more dies, node ids repeat. */
+#define UPI_MAX_DIES		8
+
+/* perf iostat writes a box's number in hex, and exits if there is no such PMU. */
+#define IOSTAT_MAX_BOX		9
+
+static int root_bus(const struct pmubox_survey *survey,
+		    const struct pmubox_draft *draft,
+		    const struct pmubox_place *place)
+{
+	const struct pmubox_stack_map *map = survey->family->stack_maps;
+	const struct pmubox_stack *stack;
+
+	while (map && map->applies && !map->applies())
+		map++;
+	if (!map || !map->count)
+		return -ENODEV;
+
+	for (stack = map->stacks; stack < map->stacks + map->count; stack++) {
+		if (stack->box != place->id)
+			continue;
+		if (stack->rival &&
+		    pmubox_has_place(draft, place->die, stack->rival))
+			break;
+		return map->find_bus(survey, place->die, stack->number);
+	}
+	return -ENODEV;
+}
+
+void pmubox_label_root_bus(const struct pmubox_survey *survey,
+			   const struct pmubox_draft *draft,
+			   struct pmubox_place *place)
+{
+	int bus = root_bus(survey, draft, place);
+
+	if (bus >= 0)
+		snprintf(place->root_bus, sizeof(place->root_bus), "%04x:%02x",
+			 bus >> 8, bus & 0xff);
+}
+
+/* The root bus, also in the files that perf iostat reads. */
+void pmubox_label_iio(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place)
+{
+	pmubox_label_root_bus(survey, draft, place);
+	if (place->id <= IOSTAT_MAX_BOX)
+		strscpy(place->die_file, place->root_bus,
+			sizeof(place->die_file));
+}
+
+void pmubox_label_upi(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place)
+{
+	u32 status = pmubox_config_dword(place->pdev, UPI_STATUS);
+	u32 peer = pmubox_config_dword(place->pdev, UPI_PEER);
+
+	if (status != U32_MAX && status & UPI_TRAINED &&
+	    pmubox_num_dies() <= UPI_MAX_DIES)
+		snprintf(place->die_file, sizeof(place->die_file),
+			 "upi_%lu,die_%lu", FIELD_GET(UPI_PEER_PORT, peer),
+			 FIELD_GET(UPI_PEER_NODE, peer));
+}
+
+static void set_node(struct pmubox_place *place, const nodemask_t *nodes,
+		     unsigned int cluster)
+{
+	place->has_node = true;
+	place->node = find_nth_bit(nodes->bits, MAX_NUMNODES, cluster);
+}
+
+void pmubox_label_channel(const struct pmubox_survey *survey,
+			  const struct pmubox_draft *draft,
+			  struct pmubox_place *place)
+{
+	const struct pmubox_cluster_map *map = survey->family->cluster_maps;
+	unsigned int clusters;
+	nodemask_t nodes;
+
+	pmubox_nodes_of_die(place->die, &nodes);
+	clusters = nodes_weight(nodes);
+	if (clusters == 1)
+		set_node(place, &nodes, 0);
+
+	for (; map && map->clusters; map++) {
+		if (map->clusters == clusters)
+			set_node(place, &nodes,
+				 map->cluster_of[place->id % map->period]);
+	}
+}
+
+/* The clusters of a die take equal runs of its CHAs. */
+void pmubox_label_cha(const struct pmubox_survey *survey,
+		      const struct pmubox_draft *draft,
+		      struct pmubox_place *place)
+{
+	unsigned int i, clusters, chas = 0, rank = 0;
+	nodemask_t nodes;
+
+	pmubox_nodes_of_die(place->die, &nodes);
+	clusters = nodes_weight(nodes);
+	if (clusters == 1)
+		set_node(place, &nodes, 0);
+	if (clusters <= 1 || !survey->family->cluster_maps)
+		return;
+
+	for (i = 0; i < draft->num_places; i++) {
+		if (draft->places[i].die != place->die)
+			continue;
+		chas++;
+		if (draft->places[i].id < place->id)
+			rank++;
+	}
+	if (chas && chas % clusters == 0)
+		set_node(place, &nodes, rank / (chas / clusters));
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tables that several families share. */
+#include "platform/layouts.h"
+
+const struct pmubox_format pmubox_basic_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, THRESH_FIELD,
+	{}
+};
+
+const struct pmubox_format pmubox_wide_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, WIDE_UMASK_FIELD(55), THRESH_FIELD,
+	{}
+};
+
+const struct pmubox_format pmubox_iio_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD,
+	FIELD("thresh", 24, 35),
+	FIELD("ch_mask", 36, 47),
+	FIELD("fc_mask", 48, 50),
+	{}
+};
+
+const struct pmubox_format pmubox_free_running_formats[] = {
+	EVENT_FIELD, UMASK_FIELD,
+	{}
+};
+
+const struct pmubox_constraint pmubox_cha_constraints[] = {
+	PMUBOX_CODES(0x11, 0x11, 0x1),
+	PMUBOX_CODES(0x36, 0x36, 0x1),
+	{}
+};
+
+const struct pmubox_constraint pmubox_m2pcie_constraints[] = {
+	PMUBOX_CODES(0x14, 0x14, 0x3),
+	PMUBOX_CODES(0x23, 0x23, 0x3),
+	PMUBOX_CODES(0x2d, 0x2d, 0x3),
+	{}
+};
+
+#define INBOUND(port) \
+	{ "bw_in_port" #port, "event=0xff,umask=0x2" #port, MIB_PER_32_BYTES, \
+	  "MiB", "Data from the devices on port " #port }
+
+const struct pmubox_named_event pmubox_iio_free_running_events[] = {
+	PLAIN_EVENT("ioclk", "event=0xff,umask=0x10",
+		    "Clock cycles of the I/O stack"),
+	INBOUND(0), INBOUND(1), INBOUND(2), INBOUND(3),
+	INBOUND(4), INBOUND(5), INBOUND(6), INBOUND(7),
+	{}
+};
+
+/* Intel's UNC_CHA_TOR_INSERTS.IA and .IA_MISS. */
+const struct pmubox_named_event pmubox_llc_totals[] =
+	LLC_TOTALS("event=0x35,umask=0xc001ff01",
+		   "event=0x35,umask=0xc001fe01");
+
+/* Intel's UNC_IIO_DATA_REQ_OF_CPU.MEM_READ and .MEM_WRITE, on all ports. */
+const struct pmubox_named_event pmubox_pcie_totals[] =
+	PCIE_TOTALS("event=0x83,umask=0x04,ch_mask=0xff,fc_mask=0x07",
+		    "event=0x83,umask=0x01,ch_mask=0xff,fc_mask=0x07");
+
+/* Intel's UNC_UPI_TxL_FLITS.ALL_DATA and RxL; nine flits carry 64 bytes. */
+const struct pmubox_named_event pmubox_upi_totals[] = {
+	{ "upi_transmit_bytes", "event=0x02,umask=0x0f", "7.111111111111111",
+	  "bytes", "Data sent to other sockets" },
+	{ "upi_receive_bytes", "event=0x03,umask=0x0f", "7.111111111111111",
+	  "bytes", "Data received from other sockets" },
+	{}
+};
+
+static const struct pmubox_format classic_ubox_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD,
+	FIELD("thresh", 24, 28),
+	{}
+};
+
+const struct pmubox_type pmubox_classic_ubox = {
+	.name = "ubox",
+	.ops = &pmubox_msr_ops,
+	.num_boxes = 1,
+	CLASSIC_COUNTERS(2),
+	.event_ctl = 0x705,
+	.perf_ctr = 0x709,
+	FIXED_COUNTER(48, 0x703, 0x704),
+	.formats = classic_ubox_formats,
+};
+
+static const struct pmubox_format classic_pcu_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, THRESH_FIELD,
+	FIELD("occ_invert", 30, 30),
+	FIELD("occ_edge_det", 31, 31),
+	FILTER("filter_band0", 0, 7),
+	FILTER("filter_band1", 8, 15),
+	FILTER("filter_band2", 16, 23),
+	FILTER("filter_band3", 24, 31),
+	{}
+};
+
+/* Each frequency band has an event of its own, and a byte of the filter. */
+static const struct pmubox_filter classic_pcu_filters[] = {
+	{ 0xff, 0x0b, GENMASK_ULL(7, 0) },
+	{ 0xff, 0x0c, GENMASK_ULL(15, 8) },
+	{ 0xff, 0x0d, GENMASK_ULL(23, 16) },
+	{ 0xff, 0x0e, GENMASK_ULL(31, 24) },
+	{}
+};
+
+const struct pmubox_type pmubox_classic_pcu = {
+	.name = "pcu",
+	.ops = &pmubox_msr_ops,
+	.num_boxes = 1,
+	CLASSIC_COUNTERS(4),
+	CLASSIC_BOX_CTL(0x710),
+	.event_ctl = 0x711,
+	.perf_ctr = 0x717,
+	/* Of umask and thresh, the register has only bits 14-15 and 24-28. */
+	.event_mask = 0xdf84c0ff,
+	/* libpfm4 allows a wider threshold. */
+	.ignored_config = BIT(29),
+	.shared_regs = { { .offset = 0x715, .bits = 32 } },
+	.filters = classic_pcu_filters,
+	.formats = classic_pcu_formats,
+};
+
+const struct pmubox_type pmubox_basic_type = {
+	.formats = pmubox_basic_formats,
+};
+
+const struct pmubox_type pmubox_wide_type = {
+	.formats = pmubox_wide_formats,
+};
+
+/* MMIO units whose controls have room for the upper unit mask. */
+const struct pmubox_type pmubox_wide_mmio_type = {
+	.ops = &pmubox_mmio_ops,
+	.ctl_step = 8,
+	.formats = pmubox_wide_formats,
+};
+
+#define LISTED_TID_EN	BIT(16)
+
+static const struct pmubox_format listed_cha_formats[] = {
+	EVENT_FIELD, EDGE_FIELD, INV_FIELD, WIDE_UMASK_FIELD(63), THRESH_FIELD,
+	{ "tid_en", LISTED_TID_EN },
+	FILTER("filter_tid", 0, 9),
+	{}
+};
+
+static const struct pmubox_filter listed_cha_filters[] = {
+	{ LISTED_TID_EN, LISTED_TID_EN, GENMASK_ULL(9, 0) },
+	{}
+};
+
+const struct pmubox_type pmubox_listed_cha = {
+	.name = "cha",
+	.ops = &pmubox_msr_ops,
+	.constraints = pmubox_cha_constraints,
+	.shared_regs = { { .offset = 0xe, .bits = 10 } },
+	.filters = listed_cha_filters,
+	.formats = listed_cha_formats,
+	.socket_events = pmubox_llc_totals,
+};
+
+static const struct pmubox_constraint listed_cxlcm_constraints[] = {
+	PMUBOX_CODES(0x02, 0x02, 0x0f),
+	PMUBOX_CODES(0x05, 0x05, 0x0f),
+	PMUBOX_CODES(0x40, 0x43, 0xf0),
+	PMUBOX_CODES(0x4b, 0x4b, 0xf0),
+	PMUBOX_CODES(0x52, 0x52, 0xf0),
+	{}
+};
+
+const struct pmubox_type pmubox_listed_cxlcm = {
+	.name = "cxlcm",
+	.ops = &pmubox_mmio_ops,
+	.ctl_step = 8,
+	.constraints = listed_cxlcm_constraints,
+	.formats = pmubox_wide_formats,
+};

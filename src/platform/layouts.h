@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Register layouts and named events that several families have in common. */
+#ifndef PMUBOX_LAYOUTS_H
+#define PMUBOX_LAYOUTS_H
+
+#include <linux/kernel.h>
+
+#include "platform/family.h"
+
+/* In a control, on the units that have an enable bit. */
+#define PMUBOX_ENABLE		BIT(22)
+
+#define FIELD(name, low, high)	{ name, GENMASK_ULL(high, low), 0 }
+#define FILTER(name, low, high)	{ name, GENMASK_ULL(high, low), 1 }
+
+#define EVENT_FIELD		FIELD("event", 0, 7)
+#define EDGE_FIELD		FIELD("edge", 18, 18)
+#define INV_FIELD		FIELD("inv", 23, 23)
+#define THRESH_FIELD		FIELD("thresh", 24, 31)
+#define UMASK_FIELD		FIELD("umask", 8, 15)
+/* A unit mask that goes on from bit 32 to bit @high. */
+#define WIDE_UMASK_FIELD(high) \
+	{ "umask", GENMASK_ULL(15, 8) | GENMASK_ULL(high, 32), 0 }
+
+/* Before discovery tables, server units had these in common. */
+#define CLASSIC_COUNTERS(count) \
+	.num_counters = count, .perf_ctr_bits = 48, .enable = PMUBOX_ENABLE
+#define CLASSIC_BOX_CTL(offset)	.box_ctl = offset, .box_freeze = BIT(8)
+
+#define FIXED_COUNTER(bits, ctl, ctr) \
+	.fixed_ctr_bits = bits, .fixed_ctl = ctl, .fixed_ctr = ctr, \
+	.fixed_enable = PMUBOX_ENABLE
+
+/* Free-running counters are selected by event 0xff and a unit mask. */
+#define FREE_RUNNING(umask, counters, width) \
+	.config = (umask) << 8 | 0xff, .config_step = 0x100, \
+	.count = counters, .bits = width
+
+/* Scales of the in-tree driver's events, whose unit is MiB. */
+#define MIB_PER_64_BYTES	"6.103515625e-5"
+#define MIB_PER_32_BYTES	"3.0517578125e-5"
+#define MIB_PER_4_BYTES		"3.814697266e-6"
+
+#define PLAIN_EVENT(name, terms, text)	{ name, terms, NULL, NULL, text }
+#define LINE_EVENT(name, terms, text) \
+	{ name, terms, MIB_PER_64_BYTES, "MiB", text }
+
+#define CHANNEL_CLOCK(terms) \
+	PLAIN_EVENT("clockticks", terms, "Clock cycles of the channel")
+#define CHANNEL_READS(terms) \
+	LINE_EVENT("cas_count_read", terms, "Data read from the channel")
+#define CHANNEL_WRITES(terms) \
+	LINE_EVENT("cas_count_write", terms, "Data written to the channel")
+
+/* Lists of socket events.  A name means the same on every CPU that has it. */
+#define MEMORY_TOTALS(read, write) { \
+	{ "memory_read_bytes", read, "64", "bytes", "Data read from memory" }, \
+	{ "memory_write_bytes", write, "64", "bytes", "Data written to memory" }, \
+	{} }
+
+#define LLC_TOTALS(lookups, misses) { \
+	PLAIN_EVENT("llc_lookups", lookups, \
+		    "Requests from the cores to the last-level cache"), \
+	PLAIN_EVENT("llc_misses", misses, \
+		    "Requests from the cores that missed the last-level cache"), \
+	{} }
+
+#define PCIE_TOTALS(read, write) { \
+	{ "pcie_read_bytes", read, "4", "bytes", \
+	  "Data that devices read from memory" }, \
+	{ "pcie_write_bytes", write, "4", "bytes", \
+	  "Data that devices wrote to memory" }, \
+	{} }
+
+extern const struct pmubox_format pmubox_basic_formats[];
+extern const struct pmubox_format pmubox_wide_formats[];
+extern const struct pmubox_format pmubox_iio_formats[];
+extern const struct pmubox_format pmubox_free_running_formats[];
+
+extern const struct pmubox_constraint pmubox_cha_constraints[];
+extern const struct pmubox_constraint pmubox_m2pcie_constraints[];
+
+extern const struct pmubox_named_event pmubox_iio_free_running_events[];
+extern const struct pmubox_named_event pmubox_llc_totals[];
+extern const struct pmubox_named_event pmubox_pcie_totals[];
+extern const struct pmubox_named_event pmubox_upi_totals[];
+
+/* Whole units of the servers before discovery tables. */
+extern const struct pmubox_type pmubox_classic_ubox;
+extern const struct pmubox_type pmubox_classic_pcu;
+
+/* Units of discovery tables; those with no name take their unit's. */
+extern const struct pmubox_type pmubox_basic_type;
+extern const struct pmubox_type pmubox_wide_type;
+extern const struct pmubox_type pmubox_wide_mmio_type;
+extern const struct pmubox_type pmubox_listed_cha;
+extern const struct pmubox_type pmubox_listed_cxlcm;
+
+#endif

@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns the entries of the discovery tables into types and boxes. */
+#define pr_fmt(fmt) "pmubox: " fmt
+
+#include <linux/bitfield.h>
+#include <linux/slab.h>
+
+#include "platform/layouts.h"
+#include "platform/survey.h"
+
+#define BOX_FREEZE	BIT(0)
+
+static const struct pmubox_ops *const ops_by_access[] = {
+	[PMUBOX_LISTED_MSR] = &pmubox_msr_ops,
+	[PMUBOX_LISTED_MMIO] = &pmubox_mmio_ops,
+	[PMUBOX_LISTED_PCI] = &pmubox_pci_ops,
+};
+
+static const struct pmubox_unit unnamed_unit = { .type = &pmubox_basic_type };
+
+static const struct pmubox_unit *find_unit(const struct pmubox_family *family,
+					   u16 id)
+{
+	const struct pmubox_unit *unit = family->listed;
+
+	for (; unit && (unit->type || unit->id); unit++) {
+		if (unit->id == id)
+			return unit;
+	}
+	return &unnamed_unit;
+}
+
+static void describe(struct pmubox_draft *draft, u16 id,
+		     const struct pmubox_geometry *geometry)
+{
+	struct pmubox_type *type = &draft->type;
+
+	draft->listed = true;
+	snprintf(draft->table_name, sizeof(draft->table_name), "type_%u", id);
+	type->unnamed = !type->name;
+	if (type->unnamed)
+		type->name = draft->table_name;
+	else
+		type->alias = draft->table_name;
+
+	type->ops = ops_by_access[geometry->access];
+	type->num_counters = geometry->counters;
+	type->perf_ctr_bits = geometry->bits;
+	type->event_ctl = geometry->ctl;
+	type->perf_ctr = geometry->ctr;
+	type->box_freeze = BOX_FREEZE;
+	/* The table lacks the step.  Only for MMIO does it vary by type. */
+	if (geometry->access == PMUBOX_LISTED_PCI)
+		type->ctl_step = sizeof(u64);
+}
+
+/* Bytes from the box control to the end of the last register, or more. */
+static size_t extent(const struct pmubox_type *type)
+{
+	u32 ctls = type->event_ctl + type->num_counters * (type->ctl_step ?: 4);
+	u32 ctrs = type->perf_ctr + type->num_counters * sizeof(u64);
+	u32 fixed = max(type->fixed_ctl, type->fixed_ctr) + sizeof(u64);
+
+	return max3(ctls, ctrs, fixed);
+}
+
+/* Fills in the base and the function, or says why it cannot. */
+static const char *reach(const struct pmubox_type *type, u64 address,
+			 struct pmubox_place *place)
+{
+	u16 segment = FIELD_GET(PMUBOX_PCI_SEGMENT, address);
+	u8 devfn = FIELD_GET(PMUBOX_PCI_DEVFN, address);
+	u8 bus = FIELD_GET(PMUBOX_PCI_BUS, address);
+
+	place->base = address;
+	if (type->ops == &pmubox_msr_ops)
+		return NULL;
+	if (type->ops == &pmubox_mmio_ops)
+		return pmubox_mmio_fault(address, extent(type));
+
+	place->base = FIELD_GET(PMUBOX_PCI_OFFSET, address);
+	place->pdev = pci_get_domain_bus_and_slot(segment, bus, devfn);
+	if (!place->pdev)
+		return "its PCI function is missing";
+	if (place->pdev->vendor != PCI_VENDOR_ID_INTEL)
+		return "its PCI function is not Intel's";
+	if (place->base + extent(type) > place->pdev->cfg_size)
+		return "it lies beyond its function's configuration space";
+	return NULL;
+}
+
+static int add_box(struct pmubox_draft *draft, struct pmubox_unit_entry *entry)
+{
+	struct pmubox_place place = { .die = entry->die, .id = entry->id };
+	int err;
+
+	if (!entry->fault)
+		entry->fault = reach(&draft->type, entry->address, &place);
+	place.unreachable = entry->fault;
+	err = pmubox_add_place(draft, &place);
+	pci_dev_put(place.pdev);
+	return err;
+}
+
+/* Where the hardware has more boxes than the table, no total is whole. */
+static int add_missing_boxes(struct pmubox_draft *draft, unsigned int boxes)
+{
+	struct pmubox_place place = { .unreachable = true };
+	unsigned int i, listed = draft->num_places;
+
+	/* The places are sorted by id, so box 0 of each die comes first. */
+	for (i = 0; i < listed && !draft->places[i].id; i++) {
+		place.die = draft->places[i].die;
+		for (place.id = 1; place.id < boxes; place.id++) {
+			if (!pmubox_has_place(draft, place.die, place.id) &&
+			    pmubox_add_place(draft, &place))
+				return -ENOMEM;
+		}
+	}
+	if (draft->num_places > listed)
+		pr_warn("%s: the CPU has %u boxes on a die, but the discovery tables lack %u\n",
+			draft->type.name, boxes, draft->num_places - listed);
+	draft->type.num_boxes = boxes;
+	return 0;
+}
+
+/* One line for a type, since a broken table may hold a thousand bad entries. */
+static void report_faults(const struct pmubox_unit_entry *entries, size_t count)
+{
+	const struct pmubox_unit_entry *entry, *first = NULL;
+	unsigned int faults = 0;
+
+	for (entry = entries; entry < entries + count; entry++) {
+		if ((entry->fault || entry->repeat) && !faults++)
+			first = entry;
+	}
+	if (first)
+		pr_warn("discovery: %u of %zu entries of type %u skipped, such as box %u on die %u: %s\n",
+			faults, count, first->type, first->id, first->die,
+			first->fault ?: "it is listed twice");
+}
+
+static int draft_type(struct pmubox_survey *survey,
+		      const struct pmubox_unit *unit,
+		      const struct pmubox_geometry *geometry,
+		      struct pmubox_unit_entry *entries, size_t count)
+{
+	unsigned int boxes = unit->count ? unit->count(survey) : 0;
+	const struct pmubox_ops *ops = unit->type->ops;
+	struct pmubox_draft *draft;
+	size_t i;
+
+	if (ops && ops != ops_by_access[geometry->access]) {
+		pr_warn("discovery: type %u skipped: it has the wrong access method\n",
+			entries->type);
+		return 0;
+	}
+	draft = pmubox_new_draft(survey, unit);
+	if (!draft)
+		return -ENOMEM;
+	describe(draft, entries->type, geometry);
+
+	for (i = 0; i < count && (!boxes || entries[i].id < boxes); i++) {
+		if (!entries[i].repeat && add_box(draft, &entries[i]))
+			return -ENOMEM;
+		if (!i || entries[i].id != entries[i - 1].id)
+			draft->type.num_boxes++;
+	}
+	return boxes ? add_missing_boxes(draft, boxes) : 0;
+}
+
+static int draft_types(struct pmubox_survey *survey,
+		       struct pmubox_unit_entry *entries, size_t left)
+{
+	struct pmubox_geometry geometry;
+	const struct pmubox_unit *unit;
+	size_t count;
+
+	for (; left; entries += count, left -= count) {
+		count = pmubox_screen_type(entries, left, &geometry);
+		unit = find_unit(survey->family, entries->type);
+		if (!unit->type)
+			continue;
+		if (geometry.counters &&
+		    draft_type(survey, unit, &geometry, entries, count))
+			return -ENOMEM;
+		report_faults(entries, count);
+	}
+	return 0;
+}
+
+/* A bad entry or type is logged and skipped.  Only -ENOMEM is an error. */
+int pmubox_draft_listed(struct pmubox_survey *survey)
+{
+	struct pmubox_unit_entry *entries;
+	struct pmubox_table *table;
+	size_t slots = 0, count = 0;
+	int err;
+
+	list_for_each_entry(table, &survey->tables, link)
+		slots += table->global.slots;
+	entries = kvcalloc(slots, sizeof(*entries), GFP_KERNEL);
+	if (!entries)
+		return -ENOMEM;
+
+	list_for_each_entry(table, &survey->tables, link)
+		count += pmubox_parse_units(table->words,
+					    table->blob.size / sizeof(u64),
+					    table->die, entries + count);
+	pmubox_sort_units(entries, count);
+	err = draft_types(survey, entries, count);
+	kvfree(entries);
+	return err;
+}
+
+/* One more than the highest box id of a named type in the tables, or 0. */
+unsigned int pmubox_listed_ids(const struct pmubox_survey *survey, u16 type_id)
+{
+	const struct pmubox_draft *draft;
+	unsigned int i, ids = 0;
+
+	list_for_each_entry(draft, &survey->drafts, link) {
+		if (!draft->listed || draft->type.unnamed ||
+		    draft->unit->id != type_id)
+			continue;
+		for (i = 0; i < draft->num_places; i++)
+			ids = max(ids, draft->places[i].id + 1);
+	}
+	return ids;
+}

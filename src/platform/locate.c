@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The ways to find boxes that no discovery table lists. */
+#define pr_fmt(fmt) "pmubox: " fmt
+
+#include <linux/bitfield.h>
+#include <linux/bitops.h>
+
+#include "compat/msr.h"
+#include "platform/survey.h"
+
+/* Bitmaps of the CHAs that are present, in the power control unit. */
+#define CHA_MAP_LOW		0x9c
+#define CHA_MAP_HIGH		0xa0
+#define MSR_CHA_COUNT		0x702
+#define CHA_COUNT		GENMASK_ULL(5, 0)
+
+#define MEMORY_BASE		0xd0
+#define MEMORY_BASE_ADDRESS	GENMASK(28, 0)
+#define MEMORY_BASE_SHIFT	23
+#define CONTROLLER(n)		(0xd8 + 4 * (n))
+#define CONTROLLER_OFFSET	GENMASK(10, 0)
+#define CONTROLLER_SHIFT	12
+
+#define MCHBAR			0x48
+#define MCHBAR_ENABLE		BIT(0)
+#define MCHBAR_ADDRESS		GENMASK_ULL(63, 12)
+
+/* The low bits @mask of an MSR, or 0 if it faults. */
+unsigned int pmubox_count_in_msr(u32 msr, u64 mask)
+{
+	u64 value;
+
+	return rdmsrq_safe(msr, &value) ? 0 : value & mask;
+}
+
+/* @mask has the bits of the bitmap.  Firmware may hide its function. */
+unsigned int pmubox_count_chas(u16 device, u64 mask)
+{
+	struct pci_dev *pcu = pci_get_device(PCI_VENDOR_ID_INTEL, device, NULL);
+	u64 map;
+
+	if (!pcu)
+		return pmubox_count_in_msr(MSR_CHA_COUNT, CHA_COUNT);
+
+	map = pmubox_config_dword(pcu, CHA_MAP_LOW);
+	if (upper_32_bits(mask))
+		map |= (u64)pmubox_config_dword(pcu, CHA_MAP_HIGH) << 32;
+	pci_dev_put(pcu);
+	return hweight64(map & mask);
+}
+
+int pmubox_locate_msr(const struct pmubox_survey *survey,
+		      struct pmubox_draft *draft)
+{
+	const struct pmubox_type *type = &draft->type;
+	struct pmubox_place place = {};
+
+	for (place.die = 0; place.die < pmubox_num_dies(); place.die++) {
+		for (place.id = 0; place.id < type->num_boxes; place.id++) {
+			place.base = type->msr_offsets ?
+				     type->msr_offsets[place.id] :
+				     type->msr_offset * place.id;
+			if (pmubox_add_place(draft, &place))
+				return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+static int die_of(const struct pmubox_survey *survey,
+		  const struct pmubox_draft *draft, struct pci_dev *pdev)
+{
+	int die = pmubox_die_of_bus(survey->family, pdev->bus);
+
+	if (die < 0)
+		pr_warn("%s: %s skipped: its socket is unknown\n",
+			draft->type.name, pci_name(pdev));
+	return die;
+}
+
+/* Each box is a PCI function of its own. */
+int pmubox_locate_pci(const struct pmubox_survey *survey,
+		      struct pmubox_draft *draft)
+{
+	struct pmubox_place place = { .base = draft->unit->offset };
+
+	for (place.id = 0; place.id < draft->type.num_boxes; place.id++) {
+		const struct pmubox_function *at;
+
+		at = &draft->unit->functions[place.id];
+		while (pmubox_next_function(&place.pdev, at->device)) {
+			int die;
+
+			if (place.pdev->devfn != PCI_DEVFN(at->slot, at->func))
+				continue;
+			die = die_of(survey, draft, place.pdev);
+			if (die < 0 || pmubox_has_place(draft, die, place.id))
+				continue;
+			place.die = die;
+			if (pmubox_add_place(draft, &place)) {
+				pci_dev_put(place.pdev);
+				return -ENOMEM;
+			}
+		}
+	}
+	return 0;
+}
+
+static int add_mmio_box(struct pmubox_draft *draft, unsigned int die,
+			unsigned int id, u64 base)
+{
+	const char *fault = pmubox_mmio_fault(base, draft->type.window);
+	struct pmubox_place place = {
+		.die = die,
+		.id = id,
+		.base = base,
+		.unreachable = fault,
+	};
+
+	if (fault)
+		pr_warn("%s: box %u on die %u skipped: %s\n", draft->type.name,
+			id, die, fault);
+	return pmubox_add_place(draft, &place);
+}
+
+/* The address of memory controller @index, or 0 if there is none. */
+static u64 controller_address(const struct pci_dev *pdev, unsigned int index)
+{
+	u32 offset = pmubox_config_dword(pdev, CONTROLLER(index));
+	u32 base = pmubox_config_dword(pdev, MEMORY_BASE);
+
+	if (!base || base == U32_MAX || offset == U32_MAX)
+		return 0;
+	/* An alias of an earlier controller would count its traffic twice. */
+	while (index--) {
+		if (pmubox_config_dword(pdev, CONTROLLER(index)) == offset)
+			return 0;
+	}
+	return (u64)FIELD_GET(MEMORY_BASE_ADDRESS, base) << MEMORY_BASE_SHIFT |
+	       FIELD_GET(CONTROLLER_OFFSET, offset) << CONTROLLER_SHIFT;
+}
+
+static int add_controllers(struct pmubox_draft *draft, unsigned int die,
+			   const struct pci_dev *pdev)
+{
+	const struct pmubox_unit *unit = draft->unit;
+	unsigned int id;
+
+	for (id = 0; id < draft->type.num_boxes; id++) {
+		u64 base = controller_address(pdev, id / unit->per_controller);
+		u32 offset = unit->offset +
+			     unit->step * (id % unit->per_controller);
+
+		if (base && add_mmio_box(draft, die, id, base + offset))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Boxes in the MMIO space of a server's memory controllers. */
+int pmubox_locate_controllers(const struct pmubox_survey *survey,
+			      struct pmubox_draft *draft)
+{
+	struct pci_dev *pdev = NULL;
+
+	while (pmubox_next_function(&pdev, survey->family->memory_device)) {
+		int die = die_of(survey, draft, pdev);
+
+		if (die >= 0 && add_controllers(draft, die, pdev)) {
+			pci_dev_put(pdev);
+			return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+/* Boxes in the MMIO space of a client's host bridge. */
+int pmubox_locate_mchbar(const struct pmubox_survey *survey,
+			 struct pmubox_draft *draft)
+{
+	struct pci_dev *bridge = pci_get_domain_bus_and_slot(0, 0, 0);
+	const struct pmubox_unit *unit = draft->unit;
+	unsigned int id;
+	u64 bar = 0;
+
+	if (bridge && bridge->vendor == PCI_VENDOR_ID_INTEL)
+		bar = pmubox_config_dword(bridge, MCHBAR) |
+		      (u64)pmubox_config_dword(bridge, MCHBAR + 4) << 32;
+	pci_dev_put(bridge);
+	if (!(bar & MCHBAR_ENABLE)) {
+		pr_warn("%s skipped: firmware has not enabled the host bridge's MCHBAR\n",
+			draft->type.name);
+		return 0;
+	}
+
+	for (id = 0; id < draft->type.num_boxes; id++) {
+		if (add_mmio_box(draft, 0, id, (bar & MCHBAR_ADDRESS) +
+				 unit->offset + unit->step * id))
+			return -ENOMEM;
+	}
+	return 0;
+}

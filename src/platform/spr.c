@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sapphire Rapids and Emerald Rapids. */
+#include <linux/bitfield.h>
+
+#include "platform/layouts.h"
+#include "platform/survey.h"
+
+#define TYPE_IIO	1
+#define TYPE_IMC	6
+
+static const struct pmubox_constraint iio_constraints[] = {
+	PMUBOX_CODES(0x02, 0x03, 0x3),
+	PMUBOX_CODES(0x40, 0x40, 0x1),
+	{ .mask = 0xffff, .first = 0xc041, .last = 0xc041, .counters = 0x1 },
+	PMUBOX_CODES(0x83, 0x83, 0x3),
+	PMUBOX_CODES(0x88, 0x88, 0xc),
+	PMUBOX_CODES(0xc0, 0xc0, 0xc),
+	PMUBOX_CODES(0xc5, 0xc5, 0xc),
+	PMUBOX_CODES(0xd5, 0xd5, 0xc),
+	{}
+};
+
+static const struct pmubox_type iio = {
+	.name = "iio",
+	.ops = &pmubox_msr_ops,
+	.constraints = iio_constraints,
+	.formats = pmubox_iio_formats,
+	.socket_events = pmubox_pcie_totals,
+};
+
+static const struct pmubox_type m2pcie = {
+	.name = "m2pcie",
+	.constraints = pmubox_m2pcie_constraints,
+	.formats = pmubox_wide_formats,
+};
+
+static const struct pmubox_constraint pcu_constraints[] = {
+	PMUBOX_CODES(0x06, 0x06, 0x1),
+	{}
+};
+
+static const struct pmubox_type pcu = {
+	.name = "pcu",
+	.constraints = pcu_constraints,
+	.formats = pmubox_basic_formats,
+};
+
+static const struct pmubox_constraint ubox_constraints[] = {
+	PMUBOX_CODES(0x4c, 0x4f, 0x1),
+	{}
+};
+
+static const struct pmubox_type ubox = {
+	.name = "ubox",
+	.constraints = ubox_constraints,
+	.formats = pmubox_basic_formats,
+};
+
+#define CAS_READ	"event=0x05,umask=0xcf"
+#define CAS_WRITE	"event=0x05,umask=0xf0"
+
+static const struct pmubox_named_event imc_events[] = {
+	CHANNEL_CLOCK("event=0x01,umask=0x00"),
+	CHANNEL_READS(CAS_READ),
+	CHANNEL_WRITES(CAS_WRITE),
+	{}
+};
+
+static const struct pmubox_named_event imc_totals[] =
+	MEMORY_TOTALS(CAS_READ, CAS_WRITE);
+
+static const struct pmubox_type imc = {
+	.name = "imc",
+	.ops = &pmubox_mmio_ops,
+	FIXED_COUNTER(48, 0x54, 0x38),
+	.formats = pmubox_wide_formats,
+	.events = imc_events,
+	.socket_events = imc_totals,
+};
+
+/* Some parts list too many or too few CHAs.  This MSR is right, or else 0. */
+static unsigned int count_chas(const struct pmubox_survey *survey)
+{
+	unsigned int count = pmubox_count_in_msr(0x2ffe, U32_MAX);
+
+	return count <= PMUBOX_MAX_BOXES ? count : 0;
+}
+
+static const struct pmubox_unit listed[] = {
+	{ .id = 0, .type = &pmubox_listed_cha, .count = count_chas,
+	  .label = pmubox_label_cha },
+	{ .id = TYPE_IIO, .type = &iio, .label = pmubox_label_iio },
+	{ .id = 2, .type = &pmubox_wide_type, .name = "irp" },
+	{ .id = 3, .type = &m2pcie },
+	{ .id = 4, .type = &pcu },
+	{ .id = 5, .type = &ubox },
+	{ .id = TYPE_IMC, .type = &imc, .label = pmubox_label_channel },
+	{ .id = 7, .type = &pmubox_wide_type, .name = "m2m" },
+	/* The UPI and M3UPI entries are wrong on some parts: see below. */
+	{ .id = 8 },
+	{ .id = 9 },
+	{ .id = 11, .type = &pmubox_wide_type, .name = "mdf" },
+	{ .id = 12, .type = &pmubox_listed_cxlcm },
+	{ .id = 13, .type = &pmubox_wide_mmio_type, .name = "cxldp" },
+	{ .id = 14, .type = &pmubox_wide_type, .name = "hbm" },
+	{}
+};
+
+/* What a sound table says of a link's two units. */
+#define LINK_UNIT \
+	.ops = &pmubox_pci_ops, .num_boxes = 4, .num_counters = 4, \
+	.perf_ctr_bits = 48, .box_freeze = BIT(0), .perf_ctr = 0x8, \
+	.event_ctl = 0x38, .ctl_step = 8, .formats = pmubox_wide_formats
+
+static const struct pmubox_function upi_functions[] = {
+	{ 0x3241, 1, 1 }, { 0x3241, 2, 1 }, { 0x3241, 3, 1 }, { 0x3241, 4, 1 },
+};
+
+static const struct pmubox_type upi = {
+	.name = "upi",
+	.alias = "type_8",
+	LINK_UNIT,
+	.socket_events = pmubox_upi_totals,
+};
+
+static const struct pmubox_function m3upi_functions[] = {
+	{ 0x3246, 5, 1 }, { 0x3246, 6, 1 }, { 0x3246, 7, 1 }, { 0x3246, 8, 1 },
+};
+
+static const struct pmubox_constraint m3upi_constraints[] = {
+	PMUBOX_CODES(0x1c, 0x1f, 0x1),
+	PMUBOX_CODES(0x21, 0x21, 0x1),
+	PMUBOX_CODES(0x30, 0x30, 0x1),
+	PMUBOX_CODES(0x35, 0x35, 0x1),
+	PMUBOX_CODES(0x40, 0x40, 0x7),
+	PMUBOX_CODES(0x43, 0x43, 0x1),
+	PMUBOX_CODES(0x47, 0x4d, 0x1),
+	PMUBOX_CODES(0x4e, 0x50, 0x7),
+	PMUBOX_CODES(0x51, 0x61, 0x1),
+	PMUBOX_CODES(0x7d, 0x7e, 0x1),
+	{}
+};
+
+/* PCM steps these controls by 4 and Linux by 8.  We follow Linux. */
+static const struct pmubox_type m3upi = {
+	.name = "m3upi",
+	.alias = "type_9",
+	LINK_UNIT,
+	.constraints = m3upi_constraints,
+};
+
+static const struct pmubox_free_running iio_rows[] = {
+	{ FREE_RUNNING(0x10, 1, 48), .offset = 0x340e },
+	{ FREE_RUNNING(0x20, 8, 48), .offset = 0x3800, .step = 1 },
+	{ FREE_RUNNING(0x30, 8, 48), .offset = 0x3808, .step = 1 },
+	{}
+};
+
+static const struct pmubox_type iio_free_running = {
+	.name = "iio_free_running",
+	.ops = &pmubox_msr_ops,
+	.num_boxes = 12,
+	.msr_offset = 0x10,
+	.free_running = iio_rows,
+	.formats = pmubox_free_running_formats,
+	.events = pmubox_iio_free_running_events,
+};
+
+static unsigned int count_stacks(const struct pmubox_survey *survey)
+{
+	return pmubox_listed_ids(survey, TYPE_IIO);
+}
+
+static const struct pmubox_free_running imc_rows[] = {
+	{ FREE_RUNNING(0x10, 1, 48), .offset = 0x22b0 },
+	{ FREE_RUNNING(0x20, 2, 48), .offset = 0x2318, .step = 8 },
+	{}
+};
+
+static const struct pmubox_named_event imc_free_running_events[] = {
+	PLAIN_EVENT("dclk", "event=0xff,umask=0x10", "DRAM clock cycles"),
+	PLAIN_EVENT("rpq_cycles", "event=0xff,umask=0x20",
+		    "Cycles of the read pending queue"),
+	PLAIN_EVENT("wpq_cycles", "event=0xff,umask=0x21",
+		    "Cycles of the write pending queue"),
+	{}
+};
+
+static const struct pmubox_type imc_free_running = {
+	.name = "imc_free_running",
+	.ops = &pmubox_mmio_ops,
+	.num_boxes = 4,
+	.window = 0x4000,
+	.free_running = imc_rows,
+	.formats = pmubox_free_running_formats,
+	.events = imc_free_running_events,
+};
+
+static unsigned int count_controllers(const struct pmubox_survey *survey)
+{
+	return pmubox_listed_ids(survey, TYPE_IMC) / 2;
+}
+
+static const struct pmubox_unit unlisted[] = {
+	{ &upi, .locate = pmubox_locate_pci, .functions = upi_functions,
+	  .offset = 0x318, .label = pmubox_label_upi },
+	{ &m3upi, .locate = pmubox_locate_pci, .functions = m3upi_functions,
+	  .offset = 0xa0 },
+	{ &iio_free_running, .locate = pmubox_locate_msr, .count = count_stacks,
+	  .label = pmubox_label_root_bus },
+	{ &imc_free_running, .locate = pmubox_locate_controllers,
+	  .count = count_controllers, .per_controller = 1 },
+	{}
+};
+
+/* The power control unit tells the kind of die: 3 is XCC and 1 is MCC. */
+static bool die_is(u32 kind)
+{
+	struct pci_dev *pdev = pci_get_device(PCI_VENDOR_ID_INTEL, 0x325b, NULL);
+	u32 capid = pdev ? pmubox_config_dword(pdev, 0x94) : U32_MAX;
+
+	pci_dev_put(pdev);
+	return capid != U32_MAX && FIELD_GET(GENMASK(7, 6), capid) == kind;
+}
+
+static bool is_xcc(void)
+{
+	return die_is(3);
+}
+
+static bool is_mcc(void)
+{
+	return die_is(1);
+}
+
+static const struct pmubox_stack xcc_stacks[] = {
+	{ 0, 1 }, { 1, 2 }, { 2, 4 }, { 3, 6 }, { 4, 7 }, { 5, 9 },
+	{ 8, 0 }, { 9, 3 }, { 10, 5 }, { 11, 8 },
+};
+
+/* The boxes of slots 0 and 4 are not confirmed. */
+static const struct pmubox_stack mcc_stacks[] = {
+	{ 1, 1 }, { 2, 2 }, { 3, 10 }, { 5, 5 }, { 8, 3 },
+};
+
+static const struct pmubox_stack_map stack_maps[] = {
+	{ pmubox_bus_from_list, is_xcc, .stacks = xcc_stacks,
+	  .count = ARRAY_SIZE(xcc_stacks) },
+	{ pmubox_bus_from_list, is_mcc, .stacks = mcc_stacks,
+	  .count = ARRAY_SIZE(mcc_stacks) },
+	{}
+};
+
+static const struct pmubox_cluster_map cluster_maps[] = {
+	{ .clusters = 2, .period = 4, { 0, 0, 1, 1 } },
+	{}
+};
+
+static const struct pmubox_domain domains[] = {
+	{ .device = 0x09a7 },
+	{}
+};
+
+#define SPR_CLASS \
+	.domains = domains, .listed = listed, .unlisted = unlisted, \
+	.ubox_device = 0x3250, .memory_device = 0x3251, \
+	.cluster_maps = cluster_maps
+
+const struct pmubox_family pmubox_spr = {
+	.name = "Sapphire Rapids",
+	SPR_CLASS,
+	.stack_maps = stack_maps,
+};
+
+/* The one published map of its stacks contradicts itself. */
+const struct pmubox_family pmubox_emr = {
+	.name = "Emerald Rapids",
+	SPR_CLASS,
+};

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The ways to find the root bus of an I/O stack. */
+#include <linux/bitfield.h>
+
+#include "platform/survey.h"
+
+#define MSR_STACK_BUSES		0x300	/* a byte for each stack */
+#define STACK_BUSES_VALID	BIT_ULL(63)
+
+/* Device 0 of each root bus says where that bus is. */
+#define STACK_DEVICE		0x09a2
+#define STACK_PLACE		0x3f4
+#define STACK_SOCKET		GENMASK(3, 0)
+#define STACK_ID		GENMASK(6, 4)
+
+/* One function on each socket lists all its buses, a byte for each slot. */
+#define BUS_LIST_DEVICE		0x09a6
+#define BUS_LIST_VALID		0x1a0
+#define BUS_LIST_LOW		0x190
+#define BUS_LIST_HIGH		0x1c0
+#define BUS_LIST_HALF		16
+
+int pmubox_bus_from_msr(const struct pmubox_survey *survey, unsigned int die,
+			unsigned int number)
+{
+	struct pci_dev *ubox;
+	int segment;
+	u64 buses;
+	u8 bus;
+
+	if (pmubox_read_die_msr(die, MSR_STACK_BUSES, &buses) ||
+	    !(buses & STACK_BUSES_VALID))
+		return -ENODEV;
+
+	/* Only the first stack can be on bus 0; elsewhere that means none. */
+	bus = buses >> (BITS_PER_BYTE * number);
+	if (!bus && number)
+		return -ENODEV;
+
+	ubox = pmubox_get_ubox(survey->family, die);
+	if (!ubox)
+		return -ENODEV;
+	segment = pci_domain_nr(ubox->bus);
+	pci_dev_put(ubox);
+	return segment << 8 | bus;
+}
+
+static int die_of_stack(const struct pmubox_survey *survey,
+			const struct pci_dev *stack)
+{
+	u32 place = pmubox_config_dword(stack, STACK_PLACE);
+	int die = pmubox_die_of_bus(survey->family, stack->bus);
+
+	if (die >= 0 || place == U32_MAX)
+		return die;
+	return pmubox_die_of_socket(FIELD_GET(STACK_SOCKET, place));
+}
+
+int pmubox_bus_from_stack_id(const struct pmubox_survey *survey,
+			     unsigned int die, unsigned int number)
+{
+	struct pci_dev *stack = NULL;
+	int bus = -ENODEV;
+
+	while (pmubox_next_function(&stack, STACK_DEVICE)) {
+		u32 place = pmubox_config_dword(stack, STACK_PLACE);
+
+		if (FIELD_GET(STACK_ID, place) == number &&
+		    die_of_stack(survey, stack) == die) {
+			bus = pci_domain_nr(stack->bus) << 8 | stack->bus->number;
+			break;
+		}
+	}
+	pci_dev_put(stack);
+	return bus;
+}
+
+static int listed_bus(const struct pci_dev *list, unsigned int slot)
+{
+	u32 valid = pmubox_config_dword(list, BUS_LIST_VALID);
+	int half = slot < BUS_LIST_HALF ? BUS_LIST_LOW : BUS_LIST_HIGH;
+	u8 bus;
+
+	if (valid == U32_MAX || !(valid & BIT(slot)) ||
+	    pci_read_config_byte(list, half + slot % BUS_LIST_HALF, &bus))
+		return -ENODEV;
+	return pci_domain_nr(list->bus) << 8 | bus;
+}
+
+/* A list belongs to the die of its first bus. */
+static int die_of_list(const struct pmubox_survey *survey,
+		       const struct pci_dev *list)
+{
+	u32 valid = pmubox_config_dword(list, BUS_LIST_VALID);
+	int bus = valid ? listed_bus(list, __ffs(valid)) : -ENODEV;
+	struct pci_dev *stack;
+	int die;
+
+	if (bus < 0)
+		return bus;
+	stack = pci_get_domain_bus_and_slot(bus >> 8, bus & 0xff, 0);
+	if (!stack)
+		return -ENODEV;
+	die = die_of_stack(survey, stack);
+	pci_dev_put(stack);
+	return die;
+}
+
+int pmubox_bus_from_list(const struct pmubox_survey *survey, unsigned int die,
+			 unsigned int number)
+{
+	struct pci_dev *list = NULL;
+	int bus = -ENODEV;
+
+	while (pmubox_next_function(&list, BUS_LIST_DEVICE)) {
+		bus = listed_bus(list, number);
+		if (bus >= 0 && die_of_list(survey, list) == die)
+			break;
+		bus = -ENODEV;
+	}
+	pci_dev_put(list);
+	return bus;
+}

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the discovery tables, gives each its die, and keeps a copy. */
+#define pr_fmt(fmt) "pmubox: " fmt
+
+#include <linux/bitfield.h>
+#include <linux/io.h>
+#include <linux/mm.h>
+#include <linux/overflow.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include "platform/survey.h"
+
+#define DVSEC_ENTRY		0x8
+#define DVSEC_ENTRY_ID		GENMASK(15, 0)
+#define DVSEC_ENTRY_PERFMON	1
+#define DVSEC_TABLE		0xc
+#define DVSEC_TABLE_BAR		GENMASK(2, 0)
+
+/* Why we must not map these addresses, or NULL. */
+const char *pmubox_mmio_fault(u64 address, size_t size)
+{
+	u64 limit = BIT_ULL(boot_cpu_data.x86_phys_bits);
+
+	if (address >= limit || size > limit - address)
+		return "its address is beyond the physical address space";
+	if (address < SZ_1M ||
+	    region_intersects(address & PAGE_MASK,
+			      PAGE_ALIGN(offset_in_page(address) + size),
+			      IORESOURCE_SYSTEM_RAM,
+			      IORES_DESC_NONE) != REGION_DISJOINT)
+		return "its address is in RAM";
+	return NULL;
+}
+
+static int copy_words(u64 *words, u64 address, size_t count)
+{
+	size_t size = count * sizeof(*words);
+	const char *fault = pmubox_mmio_fault(address, size);
+	void __iomem *io;
+
+	if (fault) {
+		pr_warn("discovery table at %#llx skipped: %s\n", address,
+			fault);
+		return -EINVAL;
+	}
+	io = ioremap(address, size);
+	if (!io)
+		return -ENOMEM;
+	memcpy_fromio(words, io, size);
+	iounmap(io);
+	return 0;
+}
+
+/* Reads at most @room words.  Only -ENOMEM is an error. */
+static int add_table(struct pmubox_survey *survey,
+		     const struct pmubox_domain *domain, unsigned int die,
+		     u64 address, size_t room)
+{
+	struct pmubox_global_entry global;
+	u64 head[PMUBOX_ENTRY_WORDS];
+	struct pmubox_table *table;
+	size_t count;
+	int err;
+
+	err = copy_words(head, address, ARRAY_SIZE(head));
+	if (err)
+		return err == -ENOMEM ? err : 0;
+	if (!pmubox_parse_global(head, min(room, ARRAY_SIZE(head)), &global)) {
+		pr_warn("discovery table at %#llx skipped: its first entry is not valid\n",
+			address);
+		return 0;
+	}
+
+	count = min(pmubox_table_words(&global), room);
+	if (count < pmubox_table_words(&global))
+		pr_warn("discovery table at %#llx is cut short by the end of its BAR\n",
+			address);
+
+	table = kvzalloc(struct_size(table, words, count), GFP_KERNEL);
+	if (!table)
+		return -ENOMEM;
+	err = copy_words(table->words, address, count);
+	if (err) {
+		kvfree(table);
+		return err == -ENOMEM ? err : 0;
+	}
+
+	/* The copy must keep the head that its size came from. */
+	memcpy(table->words, head, sizeof(head));
+	table->domain = domain;
+	table->die = die;
+	table->global = global;
+	table->blob.data = table->words;
+	table->blob.size = count * sizeof(*table->words);
+	list_add_tail(&table->link, &survey->tables);
+	return 0;
+}
+
+/* The next PerfMon capability after the one at @at, or 0. */
+static u16 next_capability(struct pci_dev *pdev, u16 at)
+{
+	/* A list that loops must not hold us for ever. */
+	unsigned int left = PCI_CFG_SPACE_EXP_SIZE / sizeof(u64);
+
+	while (left--) {
+		u32 entry;
+
+		at = pci_find_next_ext_capability(pdev, at,
+						  PCI_EXT_CAP_ID_DVSEC);
+		if (!at)
+			break;
+		entry = pmubox_config_dword(pdev, at + DVSEC_ENTRY);
+		if (FIELD_GET(DVSEC_ENTRY_ID, entry) == DVSEC_ENTRY_PERFMON)
+			return at;
+	}
+	return 0;
+}
+
+/*
+ * The function's NUMA node usually names one die.  With NUMA off, or with a
+ * node that spans dies, ask the UBox; failing that, the dies of the node get
+ * equal shares of its tables, in the order of their buses.
+ */
+static int die_of_function(const struct pmubox_survey *survey,
+			   const struct pmubox_domain *domain,
+			   const struct pci_dev *pdev)
+{
+	int node = pcibus_to_node(pdev->bus), die = -ENODEV;
+	unsigned int dies = pmubox_dies_in_node(node, 0, &die);
+	unsigned int rank = 0, total = 0;
+	struct pci_dev *other = NULL;
+
+	if (dies <= 1)
+		return die;
+	die = pmubox_die_of_bus(survey->family, pdev->bus);
+	if (die >= 0)
+		return die;
+
+	while (pmubox_next_function(&other, domain->device)) {
+		if (!next_capability(other, 0) ||
+		    (node != NUMA_NO_NODE && pcibus_to_node(other->bus) != node))
+			continue;
+		total++;
+		if (strcmp(pci_name(other), pci_name(pdev)) < 0)
+			rank++;
+	}
+	if (total && total % dies == 0)
+		pmubox_dies_in_node(node, rank / (total / dies), &die);
+	return die;
+}
+
+static int search_function(struct pmubox_survey *survey,
+			   const struct pmubox_domain *domain,
+			   struct pci_dev *pdev)
+{
+	unsigned long bars = 0;
+	unsigned int bar;
+	u16 at = 0;
+	int die;
+
+	while ((at = next_capability(pdev, at))) {
+		bar = FIELD_GET(DVSEC_TABLE_BAR,
+				pmubox_config_dword(pdev, at + DVSEC_TABLE));
+		if (__test_and_set_bit(bar, &bars))
+			break;
+	}
+	if (!bars)
+		return 0;
+
+	die = die_of_function(survey, domain, pdev);
+	if (die < 0) {
+		pr_warn("discovery table of %s skipped: its socket is unknown; bring every socket online and reload\n",
+			pci_name(pdev));
+		return 0;
+	}
+
+	for_each_set_bit(bar, &bars, PCI_STD_NUM_BARS) {
+		int err;
+
+		if (!(pci_resource_flags(pdev, bar) & IORESOURCE_MEM))
+			continue;
+		err = add_table(survey, domain, die,
+				pci_resource_start(pdev, bar),
+				pci_resource_len(pdev, bar) / sizeof(u64));
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int search_functions(struct pmubox_survey *survey,
+			    const struct pmubox_domain *domain)
+{
+	struct pci_dev *pdev = NULL;
+
+	while (pmubox_next_function(&pdev, domain->device)) {
+		int err = search_function(survey, domain, pdev);
+
+		if (err) {
+			pci_dev_put(pdev);
+			return err;
+		}
+	}
+	return 0;
+}
+
+static int search_dies(struct pmubox_survey *survey,
+		       const struct pmubox_domain *domain)
+{
+	unsigned int nth;
+	bool any = false;
+	int die, err;
+	u64 address;
+
+	for (nth = 0; nth < pmubox_dies_in_node(NUMA_NO_NODE, nth, &die);
+	     nth++) {
+		err = pmubox_read_die_msr(die, domain->msr, &address);
+		if (err == -ENXIO && any)
+			pr_warn("die %d is offline, so some of its units cannot be found; bring it online and reload\n",
+				die);
+		if (err || !address)
+			continue;
+		any = true;
+		err = add_table(survey, domain, die, address, SIZE_MAX);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* For bug reports.  It is no loss to go without, so errors are ignored. */
+static void show_tables(struct pmubox_survey *survey)
+{
+	struct pmubox_table *table;
+	unsigned int index = 0;
+	char name[32];
+
+	survey->debugfs = debugfs_create_dir("pmubox_discovery", NULL);
+	list_for_each_entry(table, &survey->tables, link) {
+		snprintf(name, sizeof(name), "table%u-die%u", index++,
+			 table->die);
+		debugfs_create_blob(name, 0400, survey->debugfs, &table->blob);
+	}
+}
+
+/* The caller frees the tables, also after a failure. */
+int pmubox_find_tables(struct pmubox_survey *survey)
+{
+	const struct pmubox_domain *domain = survey->family->domains;
+
+	if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL)
+		return 0;
+
+	for (; domain && (domain->device || domain->msr); domain++) {
+		int err = domain->msr ? search_dies(survey, domain) :
+					search_functions(survey, domain);
+
+		if (err)
+			return err;
+	}
+	if (!list_empty(&survey->tables))
+		show_tables(survey);
+	return 0;
+}
+
+void pmubox_free_tables(struct pmubox_survey *survey)
+{
+	struct pmubox_table *table, *next;
+
+	debugfs_remove(survey->debugfs);
+	list_for_each_entry_safe(table, next, &survey->tables, link)
+		kvfree(table);
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Relates sockets, NUMA nodes and PCI buses to logical dies.  Offline CPUs
+ * count too, so that a socket keeps its boxes while it is offline.
+ */
+#include <linux/cpu.h>
+#include <linux/nodemask.h>
+
+#include "compat/cpu.h"
+#include "compat/msr.h"
+#include "platform/survey.h"
+
+#define UBOX_NODE_ID		0xc0
+#define UBOX_NODE_MAP		0xd4	/* the node id of each socket */
+#define UBOX_NODE_BITS		3
+#define UBOX_MAX_NODES		BIT(UBOX_NODE_BITS)
+
+/* The hardware counts each die of a package as a socket. */
+int pmubox_die_of_socket(unsigned int socket)
+{
+	unsigned int dies = topology_max_dies_per_package();
+	int package = topology_phys_to_logical_pkg(socket / dies);
+
+	return package < 0 ? -ENODEV : package * dies + socket % dies;
+}
+
+static bool die_in_node(int die, int node)
+{
+	unsigned int cpu;
+
+	for_each_present_cpu(cpu) {
+		int own = pmubox_die_of_present_cpu(cpu);
+
+		if (node == NUMA_NO_NODE ? own == die || own < 0 :
+					   own == die && cpu_to_node(cpu) == node)
+			return true;
+	}
+	return false;
+}
+
+/**
+ * pmubox_dies_in_node() - count the dies that have CPUs in a node
+ * @node: the node; %NUMA_NO_NODE stands for the whole machine
+ * @nth: which of them is wanted, from 0
+ * @die: set to that one, if there are enough
+ *
+ * Return: how many there are.
+ */
+unsigned int pmubox_dies_in_node(int node, unsigned int nth, int *die)
+{
+	unsigned int i, count = 0;
+
+	for (i = 0; i < pmubox_num_dies(); i++) {
+		if (die_in_node(i, node) && count++ == nth)
+			*die = i;
+	}
+	return count;
+}
+
+void pmubox_nodes_of_die(unsigned int die, nodemask_t *nodes)
+{
+	unsigned int cpu;
+
+	nodes_clear(*nodes);
+	for_each_present_cpu(cpu) {
+		if (pmubox_die_of_present_cpu(cpu) == die &&
+		    cpu_to_node(cpu) != NUMA_NO_NODE)
+			node_set(cpu_to_node(cpu), *nodes);
+	}
+}
+
+static int die_of_ubox(const struct pci_dev *ubox)
+{
+	u32 id = pmubox_config_dword(ubox, UBOX_NODE_ID);
+	u32 map = pmubox_config_dword(ubox, UBOX_NODE_MAP);
+	unsigned int socket;
+	int die;
+
+	/* Node controllers join groups of sockets, whose node ids repeat. */
+	if (nr_node_ids > UBOX_MAX_NODES &&
+	    pmubox_dies_in_node(pcibus_to_node(ubox->bus), 0, &die) == 1)
+		return die;
+	if (id == U32_MAX)
+		return -ENODEV;
+
+	for (socket = 0; socket < UBOX_MAX_NODES; socket++) {
+		if (map % UBOX_MAX_NODES == id % UBOX_MAX_NODES)
+			return pmubox_die_of_socket(socket);
+		map >>= UBOX_NODE_BITS;
+	}
+	return -ENODEV;
+}
+
+/* A die's buses form a range with its UBox at one end. */
+int pmubox_die_of_bus(const struct pmubox_family *family,
+		      struct pci_bus *bus)
+{
+	int nearest = INT_MAX, die = -ENODEV;
+	struct pci_dev *ubox = NULL;
+
+	if (!family->ubox_device)
+		return die;
+
+	while (pmubox_next_function(&ubox, family->ubox_device)) {
+		int distance = ubox->bus->number - bus->number;
+
+		if (family->ubox_first)
+			distance = -distance;
+		if (pci_domain_nr(ubox->bus) != pci_domain_nr(bus) ||
+		    distance < 0 || distance > nearest)
+			continue;
+		nearest = distance;
+		die = die_of_ubox(ubox);
+	}
+	return die;
+}
+
+/* Returns a reference, or NULL. */
+struct pci_dev *pmubox_get_ubox(const struct pmubox_family *family,
+				unsigned int die)
+{
+	struct pci_dev *ubox = NULL;
+
+	while (pmubox_next_function(&ubox, family->ubox_device)) {
+		if (die_of_ubox(ubox) == die)
+			break;
+	}
+	return ubox;
+}
+
+/* Gives -ENXIO if the die is offline. */
+int pmubox_read_die_msr(unsigned int die, u32 msr, u64 *value)
+{
+	unsigned int cpu;
+	int err = -ENXIO;
+
+	cpus_read_lock();
+	for_each_online_cpu(cpu) {
+		if (topology_logical_die_id(cpu) == die) {
+			err = rdmsrq_safe_on_cpu(cpu, msr, value);
+			break;
+		}
+	}
+	cpus_read_unlock();
+	return err;
+}
