@@ -20,6 +20,8 @@ bool core_option(const char *option);
 /* @signature is EAX of CPUID leaf 1, which decides the kind of PMU. */
 void core_create(uint32_t signature, unsigned int cpus, unsigned int threads);
 void core_lose_registers(void);
+/* No more skid or stray NMIs. */
+void core_end_faults(void);
 
 /* Edits the host's answer. */
 void core_cpuid(unsigned int cpu, uint32_t leaf, uint32_t subleaf,

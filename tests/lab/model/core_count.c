@@ -161,23 +161,26 @@ static unsigned int sibling(unsigned int cpu, unsigned int thread)
 	return cpu - cpu % threads_per_core + thread;
 }
 
-static void end_skid(unsigned int cpu, uint64_t instructions)
+/* True when it reaches 0, where it then stays. */
+static bool count_down(uint64_t *left, uint64_t instructions)
 {
-	struct core_pmu *pmu = &core_pmus[cpu];
+	bool ends = *left && *left <= instructions;
 
-	if (pmu->skid_left > instructions) {
-		pmu->skid_left -= instructions;
-	} else if (pmu->skid_left) {
-		pmu->skid_left = 0;
-		host_pmu_interrupt(cpu);
-	}
+	*left = *left > instructions ? *left - instructions : 0;
+	return ends;
 }
 
 void core_retire(unsigned int cpu, enum core_ring ring, uint64_t instructions)
 {
+	struct core_pmu *pmu = &core_pmus[cpu];
 	unsigned int thread;
 
-	end_skid(cpu, instructions);
+	if (count_down(&pmu->skid_left, instructions))
+		host_pmu_interrupt(cpu);
+	if (ring == CORE_KERNEL && count_down(&pmu->nmi_left, instructions)) {
+		pmu->nmi_left = pmu->nmi_period;
+		host_nmi(cpu);
+	}
 	for (thread = 0; thread < threads_per_core; thread++) {
 		unsigned int owner = sibling(cpu, thread);
 		uint64_t left = watchers(owner, cpu, ring);
@@ -208,8 +211,11 @@ static uint64_t until_interrupt(const struct core_counter *counter)
 uint64_t core_headroom(unsigned int cpu, enum core_ring ring)
 {
 	uint64_t least = core_pmus[cpu].skid_left ?: UINT64_MAX;
+	uint64_t nmi_left = core_pmus[cpu].nmi_left;
 	unsigned int thread;
 
+	if (ring == CORE_KERNEL && nmi_left && nmi_left < least)
+		least = nmi_left;
 	for (thread = 0; thread < threads_per_core; thread++) {
 		unsigned int owner = sibling(cpu, thread);
 		const struct core_pmu *pmu = &core_pmus[owner];
@@ -237,7 +243,7 @@ bool core_tells_rings_apart(unsigned int cpu)
 		    watchers(owner, cpu, CORE_USER))
 			return true;
 	}
-	return false;
+	return core_pmus[cpu].nmi_left;
 }
 
 void core_inject(unsigned int cpu, uint64_t config, uint64_t amount)
@@ -268,6 +274,8 @@ void core_lose_registers(void)
 		const struct core_pmu reset = {
 			.global_control = CORE_BIT(core_kind.general) - 1,
 			.skid = pmu->skid,
+			.nmi_period = pmu->nmi_period,
+			.nmi_left = pmu->nmi_left,
 			.writes = pmu->writes,
 		};
 

@@ -73,6 +73,9 @@ struct core_pmu {
 	/* Instructions from an overflow to its interrupt, and those to go. */
 	uint64_t skid;
 	uint64_t skid_left;
+	/* Kernel instructions between stray NMIs, and those to go. */
+	uint64_t nmi_period;
+	uint64_t nmi_left;
 	uint64_t writes;
 };
 

@@ -38,8 +38,23 @@ static bool serve(const struct lab_call *call, unsigned int cpu, uint64_t *sum)
 	case LAB_OP_CORE_NMI:
 		host_nmi(cpu);
 		return true;
+	case LAB_OP_CORE_NMI_EVERY:
+		core_pmus[cpu].nmi_period = call->arg[0];
+		core_pmus[cpu].nmi_left = call->arg[0];
+		return true;
 	default:
 		return false;
+	}
+}
+
+void core_end_faults(void)
+{
+	unsigned int cpu;
+
+	for (cpu = 0; cpu < core_cpus; cpu++) {
+		core_pmus[cpu].skid = 0;
+		core_pmus[cpu].nmi_period = 0;
+		core_pmus[cpu].nmi_left = 0;
 	}
 }
 

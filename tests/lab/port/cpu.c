@@ -42,6 +42,11 @@ void lab_nmi(int cpu)
 	ask(LAB_OP_CORE_NMI, cpu, 0, 0);
 }
 
+void lab_nmi_every(int cpu, uint64_t instructions)
+{
+	ask(LAB_OP_CORE_NMI_EVERY, cpu, instructions, 0);
+}
+
 void lab_trace(bool on)
 {
 	ask(LAB_OP_TRACE, LAB_ALL, on, 0);

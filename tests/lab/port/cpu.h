@@ -36,10 +36,12 @@ uint64_t lab_core_peek(int cpu, uint32_t msr);
 void lab_core_poke(int cpu, uint32_t msr, uint64_t value);
 /* The guest's writes to those MSRs, since power-on. */
 uint64_t lab_core_writes(int cpu);
-/* Delays overflow interrupts by so many instructions.  0 at boot. */
+/* Delays overflow interrupts by so many instructions, until lab_reset(). */
 void lab_core_skid(int cpu, uint64_t instructions);
 /* An NMI that has nothing to do with the PMU. */
 void lab_nmi(int cpu);
+/* One after every so many kernel instructions, until 0 or lab_reset(). */
+void lab_nmi_every(int cpu, uint64_t instructions);
 
 /* Kernel instructions, and the address of the first. */
 struct lab_stretch {

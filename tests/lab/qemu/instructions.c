@@ -90,6 +90,11 @@ void lab_cpuid(CPUArchState *env, uint32_t *eax, uint32_t *ebx, uint32_t *ecx,
 
 static void serve(struct lab_call *call)
 {
+	if (call->op == LAB_OP_RESET)
+		core_end_faults();
+	if (call->op == LAB_OP_LOSE_REGISTERS)
+		core_lose_registers();
+
 	if (call->op >= LAB_OP_TRACE_FIRST)
 		lab_trace_call(call);
 	else if (call->op >= LAB_OP_CORE_FIRST)
