@@ -1,0 +1,346 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The lab's core PMU, judged by the kernel's own "cpu" PMU.
+ *
+ * lab: --driver in-tree --kernel 6.12 -- !sibling*
+ * lab-all: --driver in-tree --kernel {6.1|newest} -- !sibling*
+ * lab-all: --driver in-tree --machine icx -- !sibling*
+ * lab-all: --driver in-tree --machine spr,no-full-width -- !sibling*
+ * lab-all: --driver in-tree --machine skx --kernel {6.1|newest}
+ */
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <x86intrin.h>
+
+#include "cpu.h"
+#include "guest.h"
+
+#define CPU 1
+#define SIBLING 0
+
+#define MSR_PMC0 0xc1
+#define MSR_SELECT0 0x186
+#define MSR_STATUS 0x38e
+#define MSR_CONTROL 0x38f
+#define MSR_STATUS_CLEAR 0x390
+#define MSR_IN_USE 0x392
+#define SELECT_USR_ENABLE 0x410000
+#define COUNTER_MASK ((1ULL << 48) - 1)
+
+#define TURNS 100000
+#define LOOP_LENGTH 10
+#define RING_PAGES 16
+
+/* Runs LOOP_LENGTH instructions @turns times. */
+static void spin(uint64_t turns)
+{
+	__asm__ volatile("1: .rept %c1; nop; .endr; dec %0; jnz 1b"
+			 : "+r"(turns)
+			 : "i"(LOOP_LENGTH - 2));
+}
+
+static int open_on(pid_t pid, int cpu, struct perf_event_attr attr)
+{
+	int fd;
+
+	cpu_pin(CPU);
+	fd = event_open_attr(&attr, pid, cpu, -1);
+	assert_true(fd >= 0);
+	return fd;
+}
+
+static int open_self(const char *event)
+{
+	return open_on(0, -1, event_attr("%s", event));
+}
+
+/* The difference between two loops leaves out the cost of reading. */
+static uint64_t count_in_loop(int fd)
+{
+	uint64_t count[3];
+	unsigned int i;
+
+	event_count(fd);
+	for (i = 0; i < ARRAY_SIZE(count); i++) {
+		spin(1 + i * TURNS);
+		count[i] = event_count(fd);
+	}
+	return (count[2] - count[1]) - (count[1] - count[0]);
+}
+
+static void loop_is_counted_exactly(void **state)
+{
+	assert_int_equal(count_in_loop(open_self("cpu/event=0xc0/u")),
+			 TURNS * LOOP_LENGTH);
+}
+
+static void every_field_changes_the_count(void **state)
+{
+	static const struct {
+		const char *event;
+		unsigned int per_4_instructions;
+	} cases[] = {
+		{ "cpu/event=0x3c/u", 8 },
+		{ "cpu/event=0x00,umask=3/u", 3 },
+		{ "cpu/event=0xc4/u", 1 },
+		{ "cpu/event=0xc5/u", 0 },
+		{ "cpu/event=0xc0,cmask=1/u", 3 },
+		{ "cpu/event=0xc0,cmask=2/u", 1 },
+		{ "cpu/event=0xc0,cmask=1,inv=1/u", 5 },
+		{ "cpu/event=0xc0,cmask=1,edge=1/u", 2 },
+	};
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(cases); i++) {
+		assert_within(count_in_loop(open_self(cases[i].event)),
+			      TURNS * LOOP_LENGTH / 4 *
+				      cases[i].per_4_instructions,
+			      0.01);
+		close_events();
+	}
+}
+
+static void kernel_count_agrees_with_the_meter(void **state)
+{
+	int fd = open_on(-1, CPU, event_attr("cpu/event=0xc0/k"));
+	uint64_t counted = event_count(fd);
+	uint64_t metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, CPU);
+	unsigned int i;
+
+	for (i = 0; i < TURNS / 5; i++)
+		getppid();
+	spin(TURNS);
+	metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, CPU) - metered;
+	assert_within(event_count(fd) - counted, metered, 0.5);
+}
+
+static void injection_needs_the_event_and_ring(void **state)
+{
+	int user = open_self("cpu/event=0x2e,umask=0x41/u");
+	int kernel = open_self("cpu/event=0x2e,umask=0x41/k");
+	int other = open_self("cpu/event=0x2e,umask=0x4f/");
+
+	lab_core_inject(CPU, 0x412e, 1234);
+	lab_core_inject(CPU, 0x412e | LAB_CORE_IN_KERNEL, 56);
+	lab_core_inject(SIBLING, 0x412e, 7);
+	assert_int_equal(event_count(user), 1234);
+	assert_int_equal(event_count(kernel), 56);
+	assert_int_equal(event_count(other), 0);
+}
+
+static void sibling_counts_with_any_thread(void **state)
+{
+	int own = open_on(-1, CPU, event_attr("cpu/event=0xc0/u"));
+	int both = open_on(-1, CPU, event_attr("cpu/event=0xc0,any=1/u"));
+
+	cpu_pin(SIBLING);
+	assert_int_equal(count_in_loop(own), 0);
+	assert_int_equal(count_in_loop(both), TURNS * LOOP_LENGTH);
+}
+
+static struct perf_event_mmap_page *map_ring(int fd)
+{
+	void *ring = mmap(NULL, (1 + RING_PAGES) * 4096, PROT_READ | PROT_WRITE,
+			  MAP_SHARED, fd, 0);
+
+	assert_true(ring != MAP_FAILED);
+	return ring;
+}
+
+static void unmap_ring(struct perf_event_mmap_page *ring)
+{
+	munmap(ring, (1 + RING_PAGES) * 4096);
+}
+
+static void rdpmc_reads_the_counter(void **state)
+{
+	struct perf_event_mmap_page *ring = map_ring(open_self("cpu/event=0xc0/u"));
+	uint64_t before, after;
+
+	assert_true(ring->cap_user_rdpmc && ring->index);
+	before = __rdpmc(ring->index - 1);
+	spin(TURNS);
+	after = __rdpmc(ring->index - 1);
+	unmap_ring(ring);
+	assert_within((after - before) & COUNTER_MASK, TURNS * LOOP_LENGTH, 0.01);
+}
+
+/* Samples the loop, and returns the commonest address and its percentage. */
+static unsigned int commonest_sample(uint64_t period, uint64_t *address)
+{
+	struct perf_event_attr attr = event_attr("cpu/event=0xc0/u");
+	const struct sample {
+		struct perf_event_header header;
+		uint64_t ip;
+	} *samples;
+	struct perf_event_mmap_page *ring;
+	size_t i, j, count, most = 0;
+	int fd;
+
+	attr.sample_period = period;
+	attr.sample_type = PERF_SAMPLE_IP;
+	attr.disabled = 1;
+	fd = open_on(0, -1, attr);
+	ring = map_ring(fd);
+	event_enable(fd);
+	spin(20 * TURNS);
+	event_disable(fd);
+
+	samples = (const void *)((const char *)ring + ring->data_offset);
+	count = ring->data_head / sizeof(*samples);
+	assert_within(count, 20 * TURNS * LOOP_LENGTH / period, 1);
+	for (i = 0; i < count; i++) {
+		size_t equal = 0;
+
+		for (j = 0; j < count; j++)
+			equal += samples[j].ip == samples[i].ip;
+		if (equal > most) {
+			most = equal;
+			*address = samples[i].ip;
+		}
+	}
+	unmap_ring(ring);
+	close_events();
+	return 100 * most / count;
+}
+
+static void overflow_is_exact_unless_it_skids(void **state)
+{
+	uint64_t exact, late;
+
+	assert_within(commonest_sample(10000 * LOOP_LENGTH + 1, &exact),
+		      100 / LOOP_LENGTH, 10);
+	assert_int_equal(commonest_sample(10000 * LOOP_LENGTH, &exact), 100);
+	lab_core_skid(CPU, 3);
+	/* Another interrupt may come during the skid. */
+	assert_in_range(commonest_sample(10000 * LOOP_LENGTH, &late), 98, 100);
+	assert_int_not_equal(late, exact);
+}
+
+static void perf_counts_and_records(void **state)
+{
+	const char *work = "dd if=/dev/zero of=/dev/null count=2000 status=none";
+	const char *output =
+		shell("perf stat -x ';' -e '{instructions,cycles}' %s", work);
+	double instructions = perf_stat_find(output, NULL, "instructions").value;
+
+	assert_within(perf_stat_find(output, NULL, "cycles").value,
+		      2 * instructions, 0.1);
+	output = shell("perf record -B -e instructions -c 50000 -o /tmp/p %s",
+		       work);
+	assert_contains(output, "Captured and wrote");
+	output = shell("perf script -i /tmp/p -F period | wc -l");
+	assert_within(atof(output), instructions / 50000, 25);
+}
+
+static void watchdog_takes_its_nmi(void **state)
+{
+	const char *watchdog = "/proc/sys/kernel/nmi_watchdog";
+	uint64_t nmis = lab_cpu_meter(LAB_NMIS, CPU);
+	unsigned int i;
+
+	file_write(watchdog, "1");
+	/* The second overflow interrupts only if the first was acknowledged. */
+	for (i = 0; i < 2; i++) {
+		lab_core_inject(CPU, 0x3c, 1ULL << 40);
+		sleep_ms(5000);
+	}
+	file_write(watchdog, "0");
+	assert_int_equal(lab_cpu_meter(LAB_NMIS, CPU) - nmis, 2);
+}
+
+static bool write_faults(uint32_t msr, uint64_t value)
+{
+	int fd = open(text("/dev/cpu/%d/msr", CPU), O_WRONLY);
+	bool faults;
+
+	assert_true(fd >= 0);
+	faults = pwrite(fd, &value, sizeof(value), msr) < 0 && errno == EIO;
+	close(fd);
+	return faults;
+}
+
+static void reserved_bits_fault(void **state)
+{
+	module_try_load("msr", NULL);
+	assert_false(write_faults(MSR_SELECT0, 0));
+	assert_true(write_faults(MSR_SELECT0, 1ULL << 40));
+	assert_true(write_faults(MSR_CONTROL, 1ULL << 20));
+	assert_true(write_faults(MSR_STATUS, 0));
+	assert_true(write_faults(0x4c1, 1ULL << 48));
+}
+
+static void registers_follow_the_counter(void **state)
+{
+	const uint64_t llc_misses = 0x412e;
+
+	lab_core_poke(CPU, MSR_PMC0, 0x1fffffffe);
+	assert_int_equal(lab_core_peek(CPU, MSR_PMC0), COUNTER_MASK - 1);
+	lab_core_poke(CPU, MSR_SELECT0, SELECT_USR_ENABLE | llc_misses);
+	assert_true(lab_core_peek(CPU, MSR_IN_USE) & 1);
+
+	lab_core_poke(CPU, MSR_CONTROL, 0);
+	lab_core_inject(CPU, llc_misses, 100);
+	lab_core_poke(CPU, MSR_CONTROL, 1);
+	lab_core_inject(CPU, llc_misses, 5);
+	assert_int_equal(lab_core_peek(CPU, MSR_PMC0), 3);
+	assert_int_equal(lab_core_peek(CPU, MSR_STATUS), 1);
+
+	lab_core_poke(CPU, MSR_STATUS_CLEAR, 1);
+	lab_core_poke(CPU, MSR_SELECT0, 0);
+	assert_int_equal(lab_core_peek(CPU, MSR_STATUS), 0);
+	assert_false(lab_core_peek(CPU, MSR_IN_USE) & 1);
+}
+
+static void wrong_counter_is_a_complaint(void **state)
+{
+	/* Skylake has 4 counters here, and the others keep 0xd0 on those 4. */
+	bool skx = machine_is("skx");
+	uint32_t select = MSR_SELECT0 + (skx ? 3 : 4);
+
+	lab_allow_complaints(true);
+	lab_core_poke(CPU, select, SELECT_USR_ENABLE | (skx ? 0x01c0 : 0x81d0));
+	lab_core_poke(CPU, select, 0);
+	assert_contains(lab_last_complaint(), "cannot count");
+}
+
+static void trace_accounts_for_the_kernel(void **state)
+{
+	uint64_t metered, traced = 0;
+	struct lab_stretch block;
+	unsigned int i;
+
+	lab_trace(true);
+	metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, LAB_ALL);
+	for (i = 0; i < TURNS / 5; i++)
+		getppid();
+	metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, LAB_ALL) - metered;
+	lab_trace(false);
+
+	for (i = 0; (block = lab_trace_block(i)).address; i++)
+		traced += block.instructions;
+	assert_within(traced, metered, 0.5);
+	/* A timer interrupt is longer than this, and the loop far longer. */
+	assert_in_range(lab_trace_longest().instructions, 100, metered / 10);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(loop_is_counted_exactly),
+		guest_test(every_field_changes_the_count),
+		guest_test(kernel_count_agrees_with_the_meter),
+		guest_test(injection_needs_the_event_and_ring),
+		guest_test(sibling_counts_with_any_thread),
+		guest_test(rdpmc_reads_the_counter),
+		guest_test(overflow_is_exact_unless_it_skids),
+		guest_test(perf_counts_and_records),
+		guest_test(watchdog_takes_its_nmi),
+		guest_test(reserved_bits_fault),
+		guest_test(registers_follow_the_counter),
+		guest_test(wrong_counter_is_a_complaint),
+		guest_test(trace_accounts_for_the_kernel),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
