@@ -115,6 +115,13 @@ static bool packed_selects(const struct reg *counter, uint64_t config)
 	       config == (counter->index << bits | selector);
 }
 
+uint64_t free_config(const struct reg *counter)
+{
+	if (counter->box->unit->plain_codes)
+		return counter->index;
+	return FIXED_CONFIG | counter->index << 8;
+}
+
 bool counter_selects(const struct reg *counter, uint64_t config)
 {
 	const struct unit *unit = counter->box->unit;
@@ -122,9 +129,7 @@ bool counter_selects(const struct reg *counter, uint64_t config)
 
 	switch (counter->kind) {
 	case LAB_FREE_COUNTER:
-		if (unit->plain_codes)
-			return config == counter->index;
-		return config == (FIXED_CONFIG | counter->index << 8);
+		return config == free_config(counter);
 	case LAB_FIXED_COUNTER:
 		return config == FIXED_CONFIG && (control & FIXED_ENABLE);
 	case LAB_COUNTER:

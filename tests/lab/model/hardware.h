@@ -225,6 +225,7 @@ struct reg *find_reg(struct box *box, enum lab_register kind,
 unsigned int count_regs(const struct box *box, enum lab_register kind);
 unsigned int box_width(const struct box *box);
 bool is_counter(const struct reg *reg);
+uint64_t free_config(const struct reg *counter);
 bool counter_selects(const struct reg *counter, uint64_t config);
 bool counter_sees(const struct reg *counter, const struct flow *flow);
 void box_count(struct box *box, const struct flow *flow, uint64_t amount);

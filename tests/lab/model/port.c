@@ -80,6 +80,19 @@ static const char *find(struct box *box, struct lab_call *call)
 	return NULL;
 }
 
+static const char *free_event(struct box *box, struct lab_call *call)
+{
+	uint64_t skip = call->arg[0];
+
+	for_each_reg(reg, box) {
+		if (reg->kind == LAB_FREE_COUNTER && !skip--) {
+			call->result[0] = free_config(reg);
+			return NULL;
+		}
+	}
+	return NO_REGISTER;
+}
+
 static const char *freeze(struct box *box, struct lab_call *call)
 {
 	box_freeze(box, call->arg[0]);
@@ -134,6 +147,7 @@ static const char *describe(struct lab_call *call)
 	uint64_t skip = call->arg[0];
 
 	for_each_box(box) {
+		const struct reg *control = find_reg(box, LAB_CONTROL, 0);
 		unsigned int free_counters;
 
 		if (box->hidden || !is_named(box, call) || skip--)
@@ -148,6 +162,8 @@ static const char *describe(struct lab_call *call)
 		call->result[3] = free_counters;
 		call->result[4] = box->unit->access;
 		call->result[5] = box->fault;
+		call->result[6] = box->table ? (int)box->unit->type_id : -1;
+		call->result[7] = control ? control->bytes : 0;
 		return NULL;
 	}
 	call->unit[0] = '\0';
@@ -239,6 +255,7 @@ static const struct op {
 	[LAB_OP_RESET] = { .on_machine = reset },
 	[LAB_OP_OPTION] = { .on_machine = option, .reshapes = true },
 	[LAB_OP_DESCRIBE] = { .on_machine = describe },
+	[LAB_OP_FREE_EVENT] = { .on_box = free_event },
 	[LAB_OP_INJECT] = { .on_box = inject },
 	[LAB_OP_INJECT_MID_READ] = { .on_box = inject_mid_read },
 	[LAB_OP_STOP] = { .on_box = stop },

@@ -98,6 +98,8 @@ bool lab_describe(struct lab_box box, unsigned int nth,
 		.free_running = call.result[3],
 		.access = call.result[4],
 		.fault = call.result[5],
+		.type_id = (int)call.result[6],
+		.control_bytes = call.result[7],
 	};
 	snprintf(info->unit, sizeof(info->unit), "%s", call.unit);
 	return call.unit[0];
@@ -111,6 +113,11 @@ unsigned int lab_count_boxes(struct lab_box box)
 	while (lab_describe(box, count, &info))
 		count++;
 	return count;
+}
+
+struct lab_event lab_free_event(struct lab_box box, unsigned int nth)
+{
+	return LAB_EVENT(ask(box, REQUEST(FREE_EVENT, nth)));
 }
 
 void lab_inject(struct lab_box box, struct lab_event event, uint64_t amount)

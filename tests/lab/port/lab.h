@@ -70,12 +70,16 @@ struct lab_box_info {
 	bool free_running;
 	enum lab_access access;
 	enum lab_fault fault;
+	int type_id; /* in a discovery table, or -1 */
+	unsigned int control_bytes; /* 0 if its counters have no controls */
 };
 
 /* Describes the @nth box that matches, from 0.  False past the last. */
 bool lab_describe(struct lab_box box, unsigned int nth,
 		  struct lab_box_info *info);
 unsigned int lab_count_boxes(struct lab_box box);
+/* The event of a box's @nth free-running counter. */
+struct lab_event lab_free_event(struct lab_box box, unsigned int nth);
 
 /* Traffic.  Rates are in events per second of the guest's time. */
 

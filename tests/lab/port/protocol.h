@@ -80,6 +80,7 @@ enum lab_op {
 	LAB_OP_RESET,
 	LAB_OP_OPTION,
 	LAB_OP_DESCRIBE,
+	LAB_OP_FREE_EVENT,
 	LAB_OP_INJECT,
 	LAB_OP_INJECT_MID_READ,
 	LAB_OP_STOP,
@@ -115,7 +116,7 @@ struct lab_call {
 	int32_t socket;
 	int32_t box;
 	uint64_t arg[4]; /* in the order of lab.h's parameters */
-	uint64_t result[6];
+	uint64_t result[8];
 	char unit[LAB_NAME_MAX]; /* empty: every unit */
 	char text[160];
 };

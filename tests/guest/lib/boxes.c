@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "boxes.h"
+
+struct lab_box box_of(const struct lab_box_info *info)
+{
+	return LAB_BOX(info->unit, info->socket, info->box);
+}
+
+bool box_is_first(const struct lab_box_info *info)
+{
+	struct lab_box unit = LAB_BOX(info->unit, LAB_ALL, LAB_ALL);
+	struct lab_box_info first;
+
+	for (unsigned int i = 0; lab_describe(unit, i, &first); i++)
+		if (first.fault == LAB_HEALTHY)
+			return first.socket == info->socket &&
+			       first.box == info->box;
+	return false;
+}
+
+/* A type with one box has no number in its PMU's name. */
+static const char *pmu_of_type(const struct lab_box_info *info, const char *type)
+{
+	struct lab_box siblings = LAB_BOX(info->unit, info->socket, LAB_ALL);
+	struct lab_box_info second;
+	const char *pmu = lab_describe(siblings, 1, &second) ?
+				  text("uncore_%s_%d", type, info->box) :
+				  text("uncore_%s", type);
+
+	return pmu_exists(pmu) ? pmu : NULL;
+}
+
+const char *named_pmu(const struct lab_box_info *info)
+{
+	return pmu_of_type(info, info->unit);
+}
+
+const char *any_pmu(const struct lab_box_info *info)
+{
+	const char *pmu = named_pmu(info);
+
+	if (pmu || info->type_id < 0)
+		return pmu;
+	return pmu_of_type(info, text("type_%d", info->type_id));
+}
+
+int open_raw(const char *pmu, int socket, struct lab_event event)
+{
+	return event_try(socket, -1, "%s/config=%#" PRIx64 ",config1=%#" PRIx64 "/",
+			 pmu, event.config, event.filter);
+}
+
+void list_fields(const char *pmu, glob_t *fields)
+{
+	assert_int_equal(glob(text(PMU_DIR "/%s/format/*", pmu), 0, NULL, fields),
+			 0);
+}
+
+/* The terms that make an event obey a filter field. */
+static const char *filter_terms(const char *field)
+{
+	static const char band[] = "filter_band";
+
+	if (!strncmp(field, band, strlen(band)))
+		return text("event=%d", 0x0b + atoi(field + strlen(band)));
+	if (!strcmp(field, "filter_tid"))
+		return text("event=%d,tid_en=1", PLAIN_CODE);
+	if (!strcmp(field, "filter_state"))
+		return "event=0x34,umask=0x03";
+	if (!strncmp(field, "filter_", strlen("filter_")))
+		return "event=0x35";
+	return text("event=%d", PLAIN_CODE);
+}
+
+struct lab_event event_with_field(const char *pmu, const char *field)
+{
+	struct perf_event_attr attr =
+		event_attr("%s/%s/", pmu, filter_terms(field));
+	const char *format = file_read(PMU_DIR "/%s/format/%s", pmu, field);
+	struct lab_event event = LAB_FILTERED(attr.config, attr.config1);
+	uint64_t *word = &event.config;
+	char *next = strchr(format, ':');
+
+	/* Event code 0xff is the fixed counter, and config2 is not hardware. */
+	if (!strcmp(field, "event") || strstr(format, "config2"))
+		return event;
+	if (strstr(format, "config1"))
+		word = &event.filter;
+
+	while (*next) {
+		unsigned long bit = strtoul(next + 1, &next, 10);
+		unsigned long last = *next == '-' ? strtoul(next + 1, &next, 10) :
+						    bit;
+
+		while (bit <= last)
+			*word |= 1ULL << bit++;
+	}
+	return event;
+}

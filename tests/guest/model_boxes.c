@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Every counter of every box counts what is injected, under the name that the
+ * model has for its unit.  With the in-tree driver this proves the model and
+ * its names; with ours on Linux 6.1 it proves that we have those names there.
+ *
+ * lab: --driver in-tree --kernel {6.1|6.12}
+ * lab: --driver in-tree --kernel newest --machine {spr|gnr|dmr|skx|icx}
+ * lab: --driver in-tree --kernel newest --machine {skl|tgl|adl|unknown}
+ * lab-all: --driver in-tree --kernel newest --machine spr,{emr|mcc|dies=2}
+ * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|small}
+ * lab-all: --driver in-tree --kernel newest --machine gnr,{gnr-d|srf|cwf|grr}
+ * lab-all: --driver in-tree --kernel newest --machine {skx,cpx|icx,model=0x6c}
+ * lab-all: --driver in-tree --kernel newest --machine tgl,model={0x8d|0xa7}
+ * lab-all: --driver in-tree --kernel newest --machine skl,cores=8
+ */
+#include "boxes.h"
+
+static bool unit_is(const struct lab_box_info *info, const char *unit)
+{
+	return !strcmp(info->unit, unit);
+}
+
+static bool is_link(const struct lab_box_info *info)
+{
+	return unit_is(info, "upi") || unit_is(info, "m3upi");
+}
+
+/* Boxes that neither driver offers, and those that the in-tree one gets wrong. */
+static bool is_left_out(const struct lab_box_info *info)
+{
+	if (info->fault != LAB_HEALTHY)
+		return true;
+	if (machine_is("dmr"))
+		return unit_is(info, "mse") || unit_is(info, "sb2ucie");
+	if (machine_is("unknown"))
+		return info->free_running;
+	if (!driver_is("in-tree"))
+		return false;
+	if (machine_is("spr"))
+		return is_link(info) && info->box && !kernel_is("6.1");
+	return machine_is("skx") && unit_is(info, "upi") && info->box >= 3;
+}
+
+static bool may_be_unnamed(const struct lab_box_info *info)
+{
+	if (machine_is("unknown"))
+		return true;
+	if (!machine_is("spr") || !driver_is("in-tree"))
+		return false;
+	return unit_is(info, "ubox") || (kernel_is("6.1") && info->type_id >= 12);
+}
+
+/* The name lasts until the next call. */
+static const char *pmu_of(const struct lab_box_info *info)
+{
+	const char *pmu = may_be_unnamed(info) ? any_pmu(info) : named_pmu(info);
+	static char name[64];
+
+	if (!pmu)
+		fail_msg("%s box %d has no PMU", info->unit, info->box);
+	snprintf(name, sizeof(name), "%s", pmu);
+	return name;
+}
+
+/* Counts the events at once, each with its own amount. */
+static void count_events(const struct lab_box_info *info, const char *pmu,
+			 const struct lab_event *events, unsigned int count)
+{
+	static uint64_t amount = 1000;
+	int fds[32];
+
+	assert_in_range(count, 1, ARRAY_SIZE(fds));
+	for (unsigned int i = 0; i < count; i++) {
+		fds[i] = open_raw(pmu, info->socket, events[i]);
+		if (fds[i] < 0)
+			fail_msg("%s, config %#" PRIx64 ": %s", pmu,
+				 events[i].config, strerror(-fds[i]));
+	}
+	for (unsigned int i = 0; i < count; i++)
+		lab_inject(box_of(info), events[i], amount + i);
+
+	for (unsigned int i = 0; i < count; i++, amount++) {
+		uint64_t counted = event_count(fds[i]);
+
+		if (counted != amount)
+			fail_msg("%s on socket %d, config %#" PRIx64 ": %" PRIu64
+				 " injected, %" PRIu64 " counted",
+				 pmu, info->socket, events[i].config, amount,
+				 counted);
+		close(fds[i]);
+	}
+}
+
+static bool offers_fixed_counter(const struct lab_box_info *info)
+{
+	if (machine_is("unknown"))
+		return false;
+	/* Only PCM knows the clock of a UBOX that a table lists. */
+	return info->fixed && !(unit_is(info, "ubox") && info->type_id >= 0);
+}
+
+static void every_counter_counts(void **state)
+{
+	struct lab_box_info info;
+	unsigned int boxes = 0;
+
+	lab_clocks(false);
+	for_each_box(&info) {
+		struct lab_event events[32];
+		unsigned int count;
+
+		if (is_left_out(&info))
+			continue;
+		for (count = 0; count < info.counters; count++)
+			events[count] = info.free_running ?
+				lab_free_event(box_of(&info), count) :
+				LAB_EVENT(PLAIN_CODE + count);
+		if (offers_fixed_counter(&info))
+			events[count++] = LAB_EVENT(FIXED_CONFIG);
+		count_events(&info, pmu_of(&info), events, count);
+		boxes++;
+	}
+	assert_true(boxes);
+}
+
+/* A field can be counted with only if the driver writes all of its bits. */
+static bool loses_bits(const struct lab_box_info *info, const char *field,
+		       struct lab_event event)
+{
+	bool high = event.config >> 32;
+
+	if (high && info->control_bytes == 4)
+		return true;
+	if (!driver_is("in-tree"))
+		return false;
+	if (strstr(field, "filter_band"))
+		return strcmp(field, "filter_band0");
+	if (machine_is("icx") && !strcmp(field, "filter_tid"))
+		return true;
+	if (info->access == LAB_PCI)
+		return high && !machine_is("spr") && !machine_is("gnr");
+	return high && info->access == LAB_MMIO;
+}
+
+static void every_field_counts(void **state)
+{
+	struct lab_box_info info;
+
+	for_each_box(&info) {
+		const char *pmu;
+		glob_t fields;
+
+		if (is_left_out(&info) || info.free_running || !info.counters ||
+		    !box_is_first(&info))
+			continue;
+		pmu = pmu_of(&info);
+		list_fields(pmu, &fields);
+		for (char **path = fields.gl_pathv; *path; path++) {
+			const char *field = basename(*path);
+			struct lab_event event = event_with_field(pmu, field);
+
+			if (!loses_bits(&info, field, event))
+				count_events(&info, pmu, &event, 1);
+		}
+		globfree(&fields);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(every_counter_counts),
+		guest_test(every_field_counts),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
