@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0
+# PMUBOX_TESTS=1 also builds the test modules; PMUBOX_GCOV=1 instruments.
+
+# objects DIRECTORY...: every C file in them.
+objects = $(patsubst $(src)/%.c,%.o,$(filter-out %.mod.c, \
+	$(sort $(wildcard $(1:%=$(src)/%/*.c)))))
+
+ccflags-y := -I$(src)/include -I$(src)/src
+ccflags-y += $(shell $(CONFIG_SHELL) $(src)/src/compat/probe.sh $(srctree))
+
+ifdef PMUBOX_GCOV
+GCOV_PROFILE := y
+endif
+
+obj-m += pmubox.o
+pmubox-y := src/main.o
+pmubox-y += $(call objects,src/access src/engine src/perf src/platform)
+
+pmubox_core-y := $(call objects,src/core)
+obj-m += $(if $(pmubox_core-y),pmubox_core.o)
+
+pmubox_runtime-y := $(call objects,src/runtime)
+obj-m += $(if $(pmubox_runtime-y),pmubox_runtime.o)
+
+ifdef PMUBOX_TESTS
+# Each file in tests/modules is a module of its own.
+obj-m += $(call objects,tests/modules)
+
+ifdef CONFIG_KUNIT
+tests/unit/pmubox_unit-y := $(call objects,tests/unit)
+obj-m += $(if $(tests/unit/pmubox_unit-y),tests/unit/pmubox_unit.o)
+endif
+endif
