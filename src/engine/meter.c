@@ -139,7 +139,7 @@ void pmubox_settle_die(struct pmubox_die *die)
 /* Starts the first interval of a meter that becomes active. */
 void pmubox_meter_begin(struct pmubox_meter *meter)
 {
-	add_up(meter, meter->die->now);
+	add_up(meter, PMUBOX_NEVER);
 	meter->sum = meter->pending_sum;
 	meter->settled_at = meter->die->now;
 }
