@@ -84,6 +84,15 @@ machine_root_bus() {
 	)
 }
 
+# Prints the first NUMA node of the die that has range $1 of the buses.
+machine_range_node() {
+	if machine_has reversed; then
+		echo $(((machine_dies - 1 - $1) * machine_snc))
+	else
+		echo $(($1 * machine_snc))
+	fi
+}
+
 # machine_xeon_buses SLOT...
 # On each die: a root bus for each I/O stack's slot, the UBOX's bus, and the bus
 # above it, which is on the die's last node.
@@ -91,7 +100,7 @@ machine_xeon_buses() {
 	local die i node span=$((256 / machine_dies))
 
 	for ((die = machine_dies - 1; die >= 0; die--)); do
-		node=$((die * machine_snc))
+		node=$(machine_range_node "$die")
 		machine_root_bus $(((die + 1) * span - 1)) $((node + machine_snc - 1))
 		machine_root_bus $(((die + 1) * span - 2)) "$node"
 		for ((i = $#; i > 0; i--)); do

@@ -11,7 +11,7 @@ skx_buses() {
 	for ((die = machine_dies - 1; die >= 0; die--)); do
 		for offset in 0x5d 0x3a 0x17 0x00; do
 			bus=$((die * (256 / machine_dies) + offset * 2 / machine_dies))
-			machine_root_bus "$bus" $((die * machine_snc))
+			machine_root_bus "$bus" "$(machine_range_node "$die")"
 		done
 	done
 }

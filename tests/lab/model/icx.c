@@ -119,7 +119,7 @@ static void add_io(struct box *gate)
 	}
 
 	/* Stack id 0 is DMI.  On bus 0, device 0 is the emulator's bridge. */
-	add_stack_function(PCI(first_bus(die), die ? 0 : 9, 0), die, 0);
+	add_stack_function(PCI(first_bus(die), first_bus(die) ? 0 : 9, 0), die, 0);
 	for (unsigned int id = 1; id < STACKS; id++)
 		add_stack_function(PCI(stack_bus(die, id), 0, 0), die, id);
 	add_function(PCI(stack_bus(die, 1), 1, 0), ENDPOINT_ID);

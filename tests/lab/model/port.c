@@ -164,6 +164,7 @@ static const char *describe(struct lab_call *call)
 		call->result[5] = box->fault;
 		call->result[6] = box->table ? (int)box->unit->type_id : -1;
 		call->result[7] = control ? control->bytes : 0;
+		call->result[8] = count_regs(box, LAB_FILTER);
 		return NULL;
 	}
 	call->unit[0] = '\0';

@@ -9,9 +9,15 @@
 #define STACK_ID 0x09a2
 #define BUS_LIST_ID 0x09a6
 
+/* Node ids and bus numbers rise together. */
+static unsigned int node_id(unsigned int die)
+{
+	return option_flag("reversed") ? die_count - 1 - die : die;
+}
+
 unsigned int first_bus(unsigned int die)
 {
-	return die * (256 / die_count);
+	return node_id(die) * (256 / die_count);
 }
 
 /* Chosen.  None is bus 0, whose bridge has no extended configuration space. */
@@ -22,7 +28,7 @@ unsigned int stack_bus(unsigned int die, unsigned int slot)
 
 unsigned int ubox_bus(unsigned int die)
 {
-	return first_bus(die + 1) - 2;
+	return first_bus(die) + 256 / die_count - 2;
 }
 
 uint64_t add_die_window(unsigned int die)
@@ -33,15 +39,15 @@ uint64_t add_die_window(unsigned int die)
 	return base;
 }
 
-/* Node ids equal die numbers.  The unused entries of the map hold 7. */
+/* The unused entries of the map hold 7. */
 void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die)
 {
 	uint32_t map = 0;
 
 	for (unsigned int i = 0; i < 8; i++)
-		map |= (i < die_count ? i : 7) << 3 * i;
+		map |= (i < die_count ? node_id(i) : 7) << 3 * i;
 	add_function(function, device_id);
-	set_config(function + 0xc0, die);
+	set_config(function + 0xc0, node_id(die));
 	set_config(function + 0xd4, map);
 }
 
@@ -54,7 +60,7 @@ void set_upi_peer(uint64_t function, unsigned int die, unsigned int link)
 		return;
 	peer = (die + 1 + link % (die_count - 1)) % die_count;
 	set_config(function + 0x120, BIT(4));
-	set_config(function + 0x94, peer << 16 | port << 8);
+	set_config(function + 0x94, node_id(peer) << 16 | port << 8);
 }
 
 void set_controller_base(uint64_t function, unsigned int offset,

@@ -66,6 +66,7 @@ struct lab_box_info {
 	int box;
 	unsigned int counters; /* general or free-running */
 	unsigned int width;
+	unsigned int filters; /* filter registers */
 	bool fixed; /* it has a fixed counter too */
 	bool free_running;
 	enum lab_access access;

@@ -116,7 +116,7 @@ struct lab_call {
 	int32_t socket;
 	int32_t box;
 	uint64_t arg[4]; /* in the order of lab.h's parameters */
-	uint64_t result[8];
+	uint64_t result[9];
 	char unit[LAB_NAME_MAX]; /* empty: every unit */
 	char text[160];
 };
