@@ -14,7 +14,7 @@ endif
 
 obj-m += pmubox.o
 pmubox-y := src/main.o
-pmubox-y += $(call objects,src/access src/engine src/perf src/platform)
+pmubox-y += $(call objects,src/access src/claim src/engine src/perf src/platform)
 
 pmubox_core-y := $(call objects,src/core)
 obj-m += $(if $(pmubox_core-y),pmubox_core.o)

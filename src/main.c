@@ -4,6 +4,7 @@
 
 #include <linux/module.h>
 
+#include "claim/claim.h"
 #include "perf/pmu.h"
 #include "perf/takeover.h"
 #include "platform/platform.h"
@@ -31,6 +32,7 @@ static const struct {
 	{ pmubox_health_init, pmubox_health_exit },
 	{ pmubox_power_init, pmubox_power_exit },
 	{ pmubox_platform_init, pmubox_platform_exit, true },
+	{ pmubox_device_init, pmubox_device_exit },
 	/* Last, so that the in-tree driver can load if we cannot. */
 	{ pmubox_takeover_init, pmubox_takeover_exit, true },
 };

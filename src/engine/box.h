@@ -12,6 +12,8 @@
 #ifndef PMUBOX_BOX_H
 #define PMUBOX_BOX_H
 
+#include <uapi/pmubox.h>
+
 #include "access/access.h"
 #include "engine/die.h"
 #include "engine/layout.h"
@@ -25,7 +27,6 @@
 #define PMUBOX_READ_TRIES	3
 /* "uncore_", a name, "_" and an id. */
 #define PMUBOX_PMU_NAME_SIZE	(PMUBOX_MAX_NAME + 20)
-#define PMUBOX_TAG_SIZE		32
 
 enum pmubox_box_state {
 	PMUBOX_UNPROBED,	/* its die has not been online */
@@ -294,6 +295,7 @@ static inline bool pmubox_tally_want(struct pmubox_tally *tally, u64 by)
  */
 int pmubox_reserve(struct pmubox_reservation *reservation,
 		   char holder[PMUBOX_TAG_SIZE]);
-void pmubox_unreserve(struct pmubox_reservation *reservation);
+/* With @used, stops the counters, which their owner may have left running. */
+void pmubox_unreserve(struct pmubox_reservation *reservation, bool used);
 
 #endif

@@ -26,6 +26,7 @@ struct pmubox_die {
 	struct list_head meters;	/* those that are active */
 	struct list_head busy;		/* boxes with active tallies */
 	struct pmubox_box *dirty;	/* boxes to rearrange on leaving */
+	unsigned int reservations;	/* in all of its boxes */
 
 	struct hrtimer timer;
 	u64 poll_at;

@@ -55,6 +55,9 @@ void pmubox_gate_release(struct pmubox_box *box)
 			return;
 		}
 	}
+	/* The owner of a claim may have found the gate open, and rely on it. */
+	if (box->die->reservations)
+		return;
 	if (!pmubox_msr_ops.read(&all_msrs, msr, true, &value))
 		pmubox_msr_ops.write(&all_msrs, msr, true, value & ~bits);
 }

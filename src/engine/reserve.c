@@ -6,6 +6,7 @@
 struct call {
 	struct pmubox_reservation *reservation;
 	char *holder;
+	bool used;
 	int err;
 };
 
@@ -51,6 +52,7 @@ static int try_reserve(struct pmubox_reservation *new, char *holder)
 		return -EBUSY;
 
 	list_add_tail(&new->node, &box->reservations);
+	box->die->reservations++;
 	box->claimed |= new->counters;
 	box->foreign &= ~new->counters;
 	pmubox_box_touch(box);
@@ -78,20 +80,40 @@ int pmubox_reserve(struct pmubox_reservation *reservation,
 	return call.err;
 }
 
+/* Left enabled, they would look like another tool's for ever. */
+static void stop_counters(struct pmubox_box *box, u64 counters)
+{
+	if (box->state != PMUBOX_LIVE || box->die->cpu == PMUBOX_NO_CPU)
+		return;
+
+	for (; counters; counters &= counters - 1) {
+		unsigned int index = __ffs64(counters);
+
+		if (pmubox_looks_used(box, index))
+			pmubox_write_control(box, &box->counters[index], 0);
+	}
+}
+
 static void unreserve_here(void *arg)
 {
-	struct pmubox_reservation *reservation = arg;
+	struct call *call = arg;
+	struct pmubox_reservation *reservation = call->reservation;
 	struct pmubox_box *box = reservation->box;
 	unsigned long flags = pmubox_die_enter(box->die);
 
 	pmubox_die_tick(box->die);
+	if (call->used)
+		stop_counters(box, reservation->counters);
 	list_del(&reservation->node);
 	box->claimed &= ~reservation->counters;
+	box->die->reservations--;
 	pmubox_box_touch(box);
 	pmubox_die_leave(box->die, flags);
 }
 
-void pmubox_unreserve(struct pmubox_reservation *reservation)
+void pmubox_unreserve(struct pmubox_reservation *reservation, bool used)
 {
-	pmubox_die_call(reservation->box->die, unreserve_here, reservation);
+	struct call call = { reservation, .used = used };
+
+	pmubox_die_call(reservation->box->die, unreserve_here, &call);
 }
