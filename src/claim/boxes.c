@@ -100,7 +100,7 @@ int pmubox_take_boxes(struct pmubox_claim *claim, struct pmubox_reason *why)
 		return pmubox_because(why, -ENOENT, "pmubox has no such PMU; see /sys/bus/event_source/devices");
 
 	existing = pmubox_mask(pmubox_controlled_counters(claim->pmu->bank->type));
-	if (claim->needs.overflow || claim->needs.drain)
+	if (claim->grant.has_handler)
 		err = pmubox_because(why, -EOPNOTSUPP, "uncore counters raise no interrupt; only pmubox_core takes handlers");
 	else
 		err = pmubox_choose_counters(&claim->needs, existing,

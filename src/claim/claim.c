@@ -120,6 +120,7 @@ static int fill_in(struct pmubox_claim *claim,
 
 	err = pmubox_check_resources(application->resources, application->count,
 				     &claim->needs, why);
+	claim->grant.has_handler = claim->needs.overflow || claim->needs.drain;
 	pmubox_copy_name(claim->grant.tag,
 			 !err && claim->needs.tag[0] ? claim->needs.tag :
 						       claim->owner,

@@ -14,11 +14,14 @@ struct pt_regs;
  * struct pmubox_grant - what a claim holds; constant while it lasts
  * @cpus: its CPUs, which may go offline or be so already
  * @counters: its counters on each of them; not 0
+ * @has_handler: it has an overflow handler or an event buffer. Other owners
+ *	may poll the overflow status, which is then theirs to clear
  * @tag: its name, for the log line of an event that it keeps off
  */
 struct pmubox_grant {
 	cpumask_var_t cpus;
 	u64 counters;
+	bool has_handler;
 	char tag[PMUBOX_TAG_SIZE];
 };
 
