@@ -24,20 +24,29 @@ linux_source_prepare() {
 configure_debug_kernel() {
 	local refused
 
-	quietly make -C "$linux_source" O="$PWD/headers" tinyconfig
-	debug_options >>headers/.config
-	quietly make -C headers olddefconfig
-	refused=$(debug_options | grep -v '=n$' | grep -vxFf headers/.config) ||
+	quietly make -C "$linux_source" O="$1" tinyconfig
+	debug_options >>"$1/.config"
+	quietly make -C "$1" olddefconfig
+	refused=$(debug_options | grep -v '=n$' | grep -vxFf "$1/.config") ||
 		return 0
 	die "Kconfig refused these options: $refused"
 }
 
+# The objects outlive an interruption or a change of options.
+compile_debug_kernel() {
+	local work=$cache/work/debug-kernel
+
+	configure_debug_kernel "$work"
+	quietly make -C "$work" -j"$JOBS" vmlinux modules
+	quietly make -C "$work" INSTALL_MOD_PATH="$PWD" modules_install
+	rsync -a --exclude={'*.[oa]','.*.cmd','.tmp*',vmlinux} "$work/" headers
+	cp "$work"/{vmlinux,include/config/kernel.release} .
+}
+
 build_debug_kernel() {
+	unset MAKEFLAGS MAKELEVEL
 	need debug
 	linux_source_prepare
-	say "building the debug kernel (about 8 minutes on two cores)"
-	configure_debug_kernel
-	quietly make -C headers -j"$JOBS" vmlinux modules
-	quietly make -C headers INSTALL_MOD_PATH="$PWD" modules_install
-	cp headers/vmlinux headers/include/config/kernel.release .
+	say "building the debug kernel (about 9 minutes on two cores)"
+	locked work-debug-kernel compile_debug_kernel
 }
