@@ -6,6 +6,7 @@
 #include <linux/module.h>
 #include <linux/pci.h>
 
+#include "compat/module.h"
 #include "engine/bank.h"
 #include "engine/meter.h"
 
@@ -136,7 +137,7 @@ static int pci_event(struct notifier_block *block, unsigned long action,
 
 static struct notifier_block pci_notifier = { .notifier_call = pci_event };
 
-static ssize_t dead_boxes_show(struct module_attribute *attr,
+static ssize_t dead_boxes_show(PMUBOX_ATTR_CONST struct module_attribute *attr,
 			       struct module_kobject *module, char *page)
 {
 	struct pmubox_bank *bank;
