@@ -42,6 +42,9 @@ static inline enum lab_cpu_meter lab_ring_meter(enum core_ring ring)
 				   LAB_KERNEL_INSTRUCTIONS;
 }
 
+/* clock.c */
+void lab_create_clock(void);
+
 /* machine.c */
 unsigned int lab_die(const CPUState *cpu);
 

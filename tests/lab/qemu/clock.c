@@ -5,6 +5,7 @@
 #include "qemu/timer.h"
 #include "qemu/seqlock.h"
 #include "sysemu/cpu-timers.h"
+#include "sysemu/runstate.h"
 #include "softmmu/timers-state.h"
 
 #include "adapter.h"
@@ -53,4 +54,36 @@ void lab_host_request_ends(void)
 bool lab_host_is_busy(void)
 {
 	return host_requests;
+}
+
+static void skip_to_next_timer(void *unused)
+{
+	int64_t wait;
+
+	if (!runstate_check(RUN_STATE_SUSPENDED))
+		return;
+	qemu_clock_enable(QEMU_CLOCK_VIRTUAL, true);
+	wait = qemu_clock_deadline_ns_all(QEMU_CLOCK_VIRTUAL,
+					  QEMU_TIMER_ATTR_ALL);
+	if (wait < 0)
+		return;
+	qatomic_add(&timers_state.qemu_icount_bias, wait);
+	qemu_clock_run_timers(QEMU_CLOCK_VIRTUAL);
+	aio_bh_schedule_oneshot(qemu_get_aio_context(), skip_to_next_timer,
+				NULL);
+}
+
+/* QEMU stops a suspended guest's time, so its alarm clock would never ring. */
+static void keep_time_in_suspend(Notifier *notifier, void *unused)
+{
+	if (icount_enabled())
+		aio_bh_schedule_oneshot(qemu_get_aio_context(),
+					skip_to_next_timer, NULL);
+}
+
+void lab_create_clock(void)
+{
+	static Notifier suspend = { .notify = keep_time_in_suspend };
+
+	qemu_register_suspend_notifier(&suspend);
 }

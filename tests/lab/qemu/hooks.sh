@@ -29,6 +29,10 @@ edit hw/i386/pc.c
 at_entry pc_machine_wakeup 'lab_before_wakeup();'
 after 'void pc_machine_wakeup' 'pc_machine_reset' 'lab_after_wakeup();'
 
+# Waking is a reset, which would load the kernel's image over the running one.
+edit hw/core/loader.c
+at_entry rom_reset 'static int resets; if (resets++) return;'
+
 # Uncore functions sit directly on the extra root buses.
 edit hw/pci/pci.c
 change 'pci_bus_is_root(bus) && bus->parent_dev && ' 'if (false) {'

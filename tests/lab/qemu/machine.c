@@ -100,6 +100,7 @@ void lab_create(void)
 	model_create(take_core_options(spec), &topology);
 	core_create(X86_CPU(first_cpu)->env.cpuid_version, smp->max_cpus,
 		    smp->threads);
+	lab_create_clock();
 	lab_create_functions();
 	map_windows();
 }
