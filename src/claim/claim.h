@@ -3,6 +3,8 @@
 #ifndef PMUBOX_CLAIM_CLAIM_H
 #define PMUBOX_CLAIM_CLAIM_H
 
+#include <linux/percpu.h>
+
 #include "claim/provider.h"
 
 struct file;
