@@ -111,6 +111,8 @@ static void replan(struct pmubox_box *box)
 			plan->tallies[plan->count++] = tally;
 		newcomer |= tally->may_evict;
 	}
+	if (!clear)
+		pmubox_box_rescan(box);
 	if (box->frozen && newcomer)
 		pmubox_box_thaw(box);
 

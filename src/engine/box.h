@@ -66,6 +66,7 @@ struct pmubox_tally {
 	unsigned int refs;
 	bool ordinary;		/* any general counter will do, and no filter */
 	bool may_evict;		/* a new open: it may take from another tool */
+	bool stopping;		/* its control is cleared: not to be read back */
 	struct list_head active_node;
 	struct list_head node;
 	struct pmubox_request request;

@@ -142,9 +142,9 @@ void pmubox_tally_stop(struct pmubox_tally *tally)
 		return;
 	}
 
-	/* Nothing is left to read back, whatever the last read finds. */
-	tally->trusted_until = PMUBOX_NEVER;
+	tally->stopping = true;
 	pmubox_tally_collect(tally, box->die->now);
+	tally->stopping = false;
 	if (!tally->counter)
 		return;
 	tally->counter = NULL;
@@ -195,7 +195,7 @@ void pmubox_tally_reread(struct pmubox_tally *tally, bool failed, u64 raw)
 
 	if (failed) {
 		/* Leave nothing enabled that would later look foreign. */
-		if (tally->trusted_until != PMUBOX_NEVER) {
+		if (!tally->stopping) {
 			if (!pmubox_tally_verify(tally))
 				return;
 			if (counter->has_ctl)
@@ -219,6 +219,6 @@ void pmubox_tally_reread(struct pmubox_tally *tally, bool failed, u64 raw)
 	}
 	/* Whoever wrote the counter has probably written more. */
 	pmubox_box_check(box);
-	if (tally->trusted_until == PMUBOX_NEVER || pmubox_tally_verify(tally))
+	if (tally->stopping || pmubox_tally_verify(tally))
 		pmubox_tell(box, PMUBOX_COUNTER_JUMPED);
 }

@@ -146,6 +146,8 @@ bool pmubox_tally_verify(struct pmubox_tally *tally)
 			goto abandon;
 		}
 	}
+	if (tries > 1)
+		pmubox_tell(box, PMUBOX_BAD_READ);
 
 	if (tally->request.fields && !box->foreign_filter &&
 	    !filter_is_ours(tally)) {
