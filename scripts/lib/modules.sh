@@ -11,12 +11,9 @@ stock_modules=(intel_uncore msr configfs virtio_pci 9pnet_virtio 9p)
 
 # Lists what Kbuild may read, relative to the working directory.
 module_sources() {
-	find $(ls -d Kbuild 2>/dev/null) src include tests \( -path src/cli -o -path tests/host \
-		-o -path tests/programs -o -path tests/guest/lib \
-		-o -path 'tests/lab/[!p]*' -o -regex 'tests/guest/[^/]*\.\(c\|sh\)' \) \
-		-prune -o -type f \( -name Kbuild -o -name '*.[ch]' \
-		-o -name '*.def' -o -name '*.sh' \) ! -name '*.mod.c' -print |
-		LC_ALL=C sort
+	find Kbuild src include tests -type f -regextype posix-extended \
+		-regex 'Kbuild|(src|include|tests/(modules|unit))/.*\.(c|h|def|sh)' \
+		! -path 'src/cli/*' ! -name '*.mod.c' | LC_ALL=C sort
 }
 
 module_sources_digest() {
@@ -67,8 +64,8 @@ copy_stock_modules() {
 	touch modules.order
 }
 
-# build_modules WORK MAKE_ARGUMENT...: leaves a module tree in the working
-# directory, and the same as modules.cpio.
+# build_modules WORK: leaves a module tree in the working directory, and the
+# same as modules.cpio.
 build_modules() {
 	local work=$1 tree=lib/modules/$kernel_release module stock
 
@@ -76,21 +73,30 @@ build_modules() {
 	cached "$stock" copy_stock_modules
 	mkdir -p "$tree/extra"
 	cp "$stock"/* "$tree"
-	if [[ -e $top/Kbuild ]]; then
-		say "building the modules for Linux $kernel_release"
-		sync_module_sources "$work"
-		[[ $PWD == *-$(module_sources_digest "$work") ]] ||
-			die "the sources changed during the build: try again"
-		kbuild "$@" KCFLAGS=-g1 modules || die "the modules do not build"
-		while read -r module; do
-			module=${module#"$work"/}
-			module=${module%.*}.ko
-			copy_module "$work/$module" "$tree/extra/${module##*/}"
-		done <"$work/modules.order"
-		rsync -rm -f '+ */' -f '+ *.gcno' -f '- *' "$work/" gcov
-	fi
+	say "building the modules for Linux $kernel_release"
+	kbuild "$work" PMUBOX_GCOV="${PMUBOX_GCOV:-}" KCFLAGS=-g1 modules ||
+		die "the modules do not build"
+	while read -r module; do
+		module=${module#"$work"/}
+		module=${module%.*}.ko
+		copy_module "$work/$module" "$tree/extra/${module##*/}"
+	done <"$work/modules.order"
+	rsync -rm -f '+ */' -f '+ *.gcno' -f '- *' "$work/" gcov
 	depmod -b . "$kernel_release"
 	find lib | cpio --quiet -o -H newc -R 0:0 >modules.cpio
+}
+
+# Prints the result's directory. That is named after the copy of the sources,
+# since the checkout may have changed while we waited for the work tree.
+sync_and_build() {
+	local work=$cache/work/$1 dir
+
+	set -e
+	sync_module_sources "$work"
+	dir=$cache/modules/$1-$(module_sources_digest "$work")
+	fill_once "$dir" build_modules "$work"
+	find "$cache/modules" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
+	echo "$dir"
 }
 
 # Sets modules_dir. With PMUBOX_GCOV=1, the modules count their lines.
@@ -98,11 +104,7 @@ modules_prepare() {
 	local name=${kernel_dir##*/kernel-}${PMUBOX_GCOV:+-gcov}
 
 	modules_dir=$cache/modules/$name-$(module_sources_digest "$top")
-	if [[ ! -e $modules_dir/.complete ]]; then
-		locked "work-$name" fill_once "$modules_dir" build_modules \
-			"$cache/work/$name" PMUBOX_GCOV="${PMUBOX_GCOV:-}"
-		find "$cache/modules" -mindepth 1 -maxdepth 1 -mtime +7 \
-			-exec rm -rf {} +
-	fi
+	[[ -e $modules_dir/.complete ]] ||
+		modules_dir=$(locked "work-$name" sync_and_build "$name")
 	touch "$modules_dir"
 }

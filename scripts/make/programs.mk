@@ -10,9 +10,11 @@ objects = $(patsubst %.c,build/obj/%.o,$(wildcard $1))
 link = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
 	$(filter %.a,$^) $(LDLIBS)
 
-build/obj/%.o: %.c
+# A new compiler's warnings must not stop a user's build. Lint reads the log.
+build/obj/%.o: %.c scripts/make/programs.mk
 	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $< \
+		2>$@.log; status=$$?; cat $@.log >&2; exit $$status
 
 .SECONDARY:
 -include $(shell find build/obj -name '*.d' 2>/dev/null)

@@ -21,8 +21,8 @@ static void named_event_counts_on_its_socket(void **state)
 
 static void split_field_is_encoded(void **state)
 {
-	struct perf_event_attr attr =
-		event_attr("uncore_cha_0/event=0x35,umask=0xc817fe01,filter_tid=3/u");
+	const char *terms = "event=0x35,umask=0xc817fe01,filter_tid=3";
+	struct perf_event_attr attr = event_attr("uncore_cha_0/%s/u", terms);
 
 	assert_int_equal(attr.config, 0xc817fe00000135);
 	assert_int_equal(attr.config1, 3);

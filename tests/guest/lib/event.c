@@ -97,13 +97,15 @@ static void set_terms(struct perf_event_attr *attr, const char *pmu,
 			set_field(attr, text("%s:0-63", name), value);
 		else if (!strcmp(name, "period"))
 			attr->sample_period = value;
-		else if (term || file_exists(PMU_DIR "/%s/format/%s", pmu, name))
+		else if (term ||
+			 file_exists(PMU_DIR "/%s/format/%s", pmu, name))
 			set_field(attr,
 				  file_read(PMU_DIR "/%s/format/%s", pmu, name),
 				  value);
 		else
 			set_terms(attr, pmu,
-				  file_read(PMU_DIR "/%s/events/%s", pmu, name));
+				  file_read(PMU_DIR "/%s/events/%s", pmu,
+					    name));
 	}
 }
 

@@ -4,14 +4,14 @@
 #define GUEST_INTERNAL_H
 
 /* The string that a printf-like function was called with. */
-#define FORMATTED(format)                     \
-	({                                    \
-		const char *string_;          \
-		va_list args_;                \
-		va_start(args_, format);      \
+#define FORMATTED(format)                       \
+	({                                      \
+		const char *string_;            \
+		va_list args_;                  \
+		va_start(args_, format);        \
 		string_ = vtext(format, args_); \
-		va_end(args_);                \
-		string_;                      \
+		va_end(args_);                  \
+		string_;                        \
 	})
 
 #define require(condition, ...)                                          \

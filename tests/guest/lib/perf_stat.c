@@ -23,9 +23,9 @@ static void add_line(struct perf_stat *stat, char *line, const char *prefix,
 			continue;
 		/* "<not counted>" adds nothing, and ran for no time. */
 		stat->value += atof(fields[i - 2]);
-		stat->percent = fmin(stat->percent, *fields[i - 2] == '<' ?
-							    0 :
-							    atof(fields[i + 2]));
+		stat->percent =
+			fmin(stat->percent,
+			     *fields[i - 2] == '<' ? 0 : atof(fields[i + 2]));
 		stat->lines++;
 		return;
 	}

@@ -75,8 +75,9 @@ void cpu_pin(int cpu)
 
 int cpu_socket(int cpu)
 {
-	return atoi(file_read(CPU_DIR "/cpu%d/topology/physical_package_id",
-			      cpu));
+	const char *file = "topology/physical_package_id";
+
+	return atoi(file_read(CPU_DIR "/cpu%d/%s", cpu, file));
 }
 
 static int open_msr(int cpu)
