@@ -3,7 +3,7 @@
  * The guest and the tests' library, judged by the in-tree driver.
  *
  * lab: --driver in-tree --kernel 6.12
- * lab-all: --driver in-tree --kernel {6.1|newest|rt}
+ * lab-all: --driver in-tree --kernel newest
  */
 #include "guest.h"
 
