@@ -26,3 +26,11 @@ have CORES_PER_PACKAGE $x86/topology.h '\<topology_num_cores_per_package\('
 have LOGICAL_ID $x86/topology.h '\<topology_get_logical_id\('
 have SYSCORE include/linux/syscore_ops.h '\<register_syscore\('
 have CONST_MODULE_ATTR include/linux/module.h 'show\)\(const struct module_attr'
+
+perf=include/linux/perf_event.h
+
+have PMU_CPU_CONTEXT $perf '\<pmu_cpu_context;'
+have PENDING_DISABLE_IRQ $perf '\<pending_disable_irq;'
+have SAVE_RAW $perf '\<perf_sample_save_raw_data\('
+# It gained its event parameter for the sake of this test.
+have SAVE_RAW_EVENT $perf 'event->attr.sample_type & PERF_SAMPLE_RAW'

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmubox_core.ko: set-up and unwinding. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/module.h>
+#include <asm/cpufeature.h>
+
+#include "compat/cpu.h"
+#include "compat/msr.h"
+#include "compat/syscore.h"
+#include "core/core.h"
+#include "perf/attrs.h"
+
+#define CPUID_PERFMON			0xa
+/* In IA32_PERF_CAPABILITIES. */
+#define CAPABILITY_FULL_WIDTH		BIT_ULL(13)
+
+DEFINE_PER_CPU(struct core_cpu, core_cpus);
+struct core_hardware core_hw __ro_after_init;
+
+static struct attribute_group *formats, *events;
+static const struct attribute_group *groups[4];
+
+static void __init identify(struct core_identity *id)
+{
+	u64 capabilities;
+
+	*id = (struct core_identity) {
+		.model = core_find_model(boot_cpu_data.x86,
+					 boot_cpu_data.x86_model),
+		.hybrid = boot_cpu_has(X86_FEATURE_HYBRID_CPU),
+		.force_abort = boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT) &&
+			       !boot_cpu_has(X86_FEATURE_RTM_ALWAYS_ABORT),
+	};
+
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL &&
+	    boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
+		cpuid(CPUID_PERFMON, &id->eax, &id->ebx, &id->ecx, &id->edx);
+
+	if (boot_cpu_has(X86_FEATURE_PDCM) &&
+	    !rdmsrq_safe(MSR_IA32_PERF_CAPABILITIES, &capabilities))
+		id->full_width = capabilities & CAPABILITY_FULL_WIDTH;
+}
+
+static int __init find_hardware(void)
+{
+	struct core_identity id;
+	struct pmubox_reason why;
+	int error;
+
+	if (!boot_cpu_has(X86_FEATURE_APIC)) {
+		pr_err("overflow interrupts need the local APIC; boot without nolapic\n");
+		return -ENODEV;
+	}
+
+	identify(&id);
+	error = core_describe(&core_hw, &id, &why);
+	if (error) {
+		pr_err("%s\n", why.text);
+		return error;
+	}
+
+	pr_info("%s PMU, version %u: %lu general and %lu fixed counters\n",
+		core_hw.model->name ?: "unknown", core_hw.version,
+		hweight_long(core_hw.counters & CORE_GENERAL_MASK),
+		hweight_long(core_hw.counters >> CORE_FIXED));
+	if (!core_hw.model->name)
+		pr_warn("this core's event constraints are unknown; give counter_mask where its event list has one\n");
+	return 0;
+}
+
+/* Only the boot CPU is left by now, and it loses its registers. */
+static int core_suspend(PMUBOX_SYSCORE_ARGS)
+{
+	struct core_cpu *cpu = core_enter();
+
+	core_halt_all(cpu);
+	cpu->armed = 0;
+	cpu->deferred = false;
+	core_leave(cpu);
+	return 0;
+}
+
+static void core_resume(PMUBOX_SYSCORE_ARGS)
+{
+	struct core_cpu *cpu = core_enter();
+
+	core_open_claimed(cpu);
+	core_run_all(cpu);
+	core_leave(cpu);
+}
+
+PMUBOX_DEFINE_SYSCORE(core_syscore, .suspend = core_suspend,
+		      .resume = core_resume);
+
+static int __init core_init(void)
+{
+	int cpu, error;
+
+	error = find_hardware();
+	if (error)
+		return error;
+
+	for_each_possible_cpu(cpu)
+		INIT_LIST_HEAD(&per_cpu(core_cpus, cpu).events);
+
+	formats = pmubox_format_group(core_hw.type.formats);
+	events = pmubox_events_group(core_hw.type.events);
+	if (!formats || !events) {
+		error = -ENOMEM;
+		goto free_groups;
+	}
+	groups[0] = formats;
+	groups[1] = events;
+	groups[2] = &core_stats_group;
+	core_pmu.attr_groups = groups;
+
+	error = core_overflow_init();
+	if (error)
+		goto free_groups;
+	register_syscore(&core_syscore);
+
+	error = core_claims_init();
+	if (error)
+		goto remove_handlers;
+
+	/* Nothing may fail after this, since events can be opened at once. */
+	error = perf_pmu_register(&core_pmu, CORE_NAME, -1);
+	if (error)
+		goto remove_claims;
+	pmubox_set_provider(&core_provider);
+	return 0;
+
+remove_claims:
+	core_claims_exit();
+remove_handlers:
+	unregister_syscore(&core_syscore);
+	core_overflow_exit();
+free_groups:
+	pmubox_free_group(events);
+	pmubox_free_group(formats);
+	return error;
+}
+module_init(core_init);
+
+static void __exit core_exit(void)
+{
+	pmubox_set_provider(NULL);
+	perf_pmu_unregister(&core_pmu);
+	core_claims_exit();
+	unregister_syscore(&core_syscore);
+	core_overflow_exit();
+	core_stats_exit();
+	pmubox_free_group(events);
+	pmubox_free_group(formats);
+}
+module_exit(core_exit);
+
+MODULE_DESCRIPTION("Intel core PMU with perfmon2's sampling features");
+MODULE_LICENSE("GPL");

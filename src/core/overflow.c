@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The overflow interrupt, and keeping it away from half-changed state. */
+#include <linux/sched/clock.h>
+#include <asm/nmi.h>
+
+#include "core/core.h"
+
+/*
+ * All events stand still meanwhile, so that they do not count this work. Their
+ * counters say which have overflowed, since the built-in driver clears every
+ * status bit when it handles an NMI. Returns the number of overflows.
+ */
+static int handle_overflows(struct core_cpu *cpu, struct pt_regs *regs)
+{
+	u64 start = local_clock();
+	u64 armed = cpu->armed;
+	u64 overflowed;
+
+	core_halt_all(cpu);
+	overflowed = cpu->armed | core_take_status(armed | cpu->listening);
+	cpu->armed = 0;
+	core_unmask_interrupt();
+
+	/* Claimed counters run on, and raised no interrupt while it was masked. */
+	if (cpu->listening)
+		overflowed |= core_take_status(cpu->listening);
+
+	core_take_samples(cpu, regs, start);
+	if (overflowed & ~cpu->claimed)
+		core_charge_interrupt(cpu, start, local_clock());
+	core_tell_owners(cpu, overflowed & cpu->listening, regs);
+	core_run_all(cpu);
+	return hweight64(overflowed);
+}
+
+/* Returns NULL if an NMI or a tracepoint has come from in there. */
+struct core_cpu *core_enter(void)
+{
+	struct core_cpu *cpu = this_cpu_ptr(&core_cpus);
+
+	if (READ_ONCE(cpu->inside))
+		return NULL;
+	WRITE_ONCE(cpu->inside, true);
+	barrier();
+	return cpu;
+}
+
+static noinline void handle_deferred(struct core_cpu *cpu)
+{
+	struct pt_regs regs = {};
+
+	/* The interrupt's own registers are gone, but it was near here. */
+	perf_fetch_caller_regs(&regs);
+	handle_overflows(cpu, &regs);
+}
+
+void core_leave(struct core_cpu *cpu)
+{
+	/* This ends, because the periods grow as long as it goes on. */
+	for (;;) {
+		barrier();
+		WRITE_ONCE(cpu->inside, false);
+		if (!READ_ONCE(cpu->deferred))
+			return;
+		core_enter();
+		WRITE_ONCE(cpu->deferred, false);
+		handle_deferred(cpu);
+	}
+}
+
+static int core_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct core_cpu *cpu = this_cpu_ptr(&core_cpus);
+	u64 ours = cpu->armed | cpu->listening;
+	int handled;
+
+	if (!ours)
+		return NMI_DONE;
+
+	/* The status stays set and the interrupt masked until core_leave(). */
+	if (!core_enter()) {
+		handled = hweight64(core_overflow_status(ours));
+		if (handled)
+			WRITE_ONCE(cpu->deferred, true);
+		return handled;
+	}
+
+	WRITE_ONCE(cpu->deferred, false);
+	handled = handle_overflows(cpu, regs);
+	core_leave(cpu);
+	return handled;
+}
+
+int core_overflow_init(void)
+{
+	/* While Intel PT runs, the built-in handler would take our status. */
+	return register_nmi_handler(NMI_LOCAL, core_nmi, NMI_FLAG_FIRST,
+				    CORE_NAME);
+}
+
+void core_overflow_exit(void)
+{
+	unregister_nmi_handler(NMI_LOCAL, CORE_NAME);
+}

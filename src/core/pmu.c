@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The struct pmu callbacks. Counters are programmed at once, with no
+ * transaction: on 6.1, perf sends those to the built-in PMU instead of us.
+ */
+#include <linux/capability.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "compat/sampling.h"
+#include "core/core.h"
+#include "engine/schedule.h"
+#include "perf/refusal.h"
+
+#define HALTED	(PERF_HES_STOPPED | PERF_HES_UPTODATE)
+
+/* Numbers follow the order of opening, and stay when a member is closed. */
+static u16 next_member(struct perf_event *leader)
+{
+	unsigned int member = leader->nr_siblings + 1;
+	struct perf_event *sibling;
+
+	for_each_sibling_event(sibling, leader)
+		if (core_of(sibling) && core_of(sibling)->member >= member)
+			member = core_of(sibling)->member + 1;
+	return min_t(unsigned int, member, U16_MAX);
+}
+
+static int check_fellow(struct core_event *ev, struct perf_event *fellow)
+{
+	if (!core_of(fellow) && !is_software_event(fellow))
+		return pmubox_refuse(ev->event, -EINVAL,
+				     "the group has an event of %s; only software events can share it",
+				     fellow->pmu->name);
+	return 0;
+}
+
+/* perf holds the lock of the leader's context. */
+static int join_group(struct core_event *ev)
+{
+	const struct core_request *request = &ev->request;
+	struct perf_event *leader = core_leader(ev);
+	struct perf_event *event = ev->event;
+	struct perf_event *sibling;
+	int error;
+
+	if (request->notify)
+		return pmubox_refuse(event, -EINVAL,
+				     "notify pauses the whole group; put it on the leader");
+	if ((request->set || request->switch_after) && !core_of(leader))
+		return pmubox_refuse(event, -EINVAL,
+				     "set and switch_after need a " CORE_NAME " event as the group's leader");
+
+	error = check_fellow(ev, leader);
+	for_each_sibling_event(sibling, leader)
+		error = error ?: check_fellow(ev, sibling);
+	if (error)
+		return error;
+
+	if (!core_group_valid(ev))
+		return pmubox_refuse(event, -EINVAL,
+				     "the group does not fit on the counters; split it, or use set and switch_after");
+	ev->member = next_member(leader);
+	return 0;
+}
+
+static int prepare(struct core_event *ev)
+{
+	struct perf_event *event = ev->event;
+	struct pmubox_reason why;
+	int error;
+
+	/* A fork must not fail, and the parent has passed every check. */
+	if (event->parent) {
+		ev->request = core_of(event->parent)->request;
+		ev->member = core_of(event->parent)->member;
+		return core_hold_counters();
+	}
+
+	error = core_encode(&core_hw, &event->attr, &ev->request, &why);
+	if (error)
+		return pmubox_refuse(event, error, "%s", why.text);
+
+	if (core_leader(ev) != event) {
+		error = join_group(ev);
+		if (error)
+			return error;
+	}
+
+	error = core_hold_counters();
+	return error ? pmubox_refuse(event, error, CORE_BUSY_TEXT) : 0;
+}
+
+/* For kernels whose tasks keep a pointer to our PMU, even if the open fails. */
+static void pin_module(void)
+{
+	static atomic_t pinned;
+
+	if (atomic_xchg(&pinned, 1))
+		return;
+	__module_get(THIS_MODULE);
+	pr_info(CORE_NAME ": after a per-task event, this kernel cannot unload the module\n");
+}
+
+static void core_event_destroy(struct perf_event *event)
+{
+	kfree(event->pmu_private);
+	event->pmu_private = NULL;
+	core_drop_counters();
+}
+
+static int core_event_init(struct perf_event *event)
+{
+	struct core_event *ev;
+	int error;
+
+	if (event->attr.type != core_pmu.type)
+		return -ENOENT;
+
+	/* One event shuts everyone else out. A child is opened by its fork. */
+	if (!event->parent && !perfmon_capable())
+		return pmubox_refuse(event, -EACCES,
+				     "an event takes the counters from all other users, so it needs CAP_PERFMON");
+
+	if (PMUBOX_TASKS_KEEP_PMU && event->attach_state & PERF_ATTACH_TASK)
+		pin_module();
+
+	ev = kzalloc(sizeof(*ev), GFP_KERNEL);
+	if (!ev)
+		return -ENOMEM;
+	ev->event = event;
+	ev->counter = PMUBOX_NO_COUNTER;
+	INIT_LIST_HEAD(&ev->node);
+
+	error = prepare(ev);
+	if (error) {
+		kfree(ev);
+		return error;
+	}
+
+	core_sets_init(ev);
+	if (is_sampling_event(event))
+		core_begin_period(ev, event->hw.sample_period);
+
+	/* Only the ring buffer's own code can make poll() see the sample. */
+	if (ev->request.notify) {
+		event->attr.watermark = 0;
+		event->attr.wakeup_events = 1;
+	}
+
+	event->pmu_private = ev;
+	event->destroy = core_event_destroy;
+	return 0;
+}
+
+/* Decided for a whole group at once, so that one that fails counts nothing. */
+static bool admit(struct core_cpu *cpu, struct core_event *ev)
+{
+	struct perf_event *leader = core_leader(ev);
+
+	if (leader != ev->event && core_of(leader))
+		return true;
+	if (core_fits(cpu, leader, cpu->claimed)) {
+		ev->starved = false;
+		return true;
+	}
+	if (!ev->starved && cpu->claimed && core_fits(cpu, leader, 0)) {
+		ev->starved = true;
+		core_note_starved(core_blame(cpu, ev->request.counters));
+	}
+	return false;
+}
+
+static int core_event_add(struct perf_event *event, int flags)
+{
+	struct core_event *ev = core_of(event);
+	struct core_cpu *cpu = core_enter();
+
+	if (!admit(cpu, ev)) {
+		core_leave(cpu);
+		return -EAGAIN;
+	}
+
+	event->hw.state = flags & PERF_EF_START ? 0 : HALTED;
+	ev->paused = false;
+	list_add_tail(&ev->node, &cpu->events);
+	perf_event_update_userpage(event);
+	core_sets_add(ev);
+
+	/* A group starts as one, so that no overflow meets half of it. */
+	if (core_group_complete(core_leader(ev))) {
+		core_place(cpu);
+		core_run_all(cpu);
+	}
+	core_leave(cpu);
+	return 0;
+}
+
+static void core_event_del(struct perf_event *event, int flags)
+{
+	struct core_event *ev = core_of(event);
+	struct core_cpu *cpu = core_enter();
+
+	core_halt(cpu, ev);
+	event->hw.state = HALTED;
+	ev->counter = PMUBOX_NO_COUNTER;
+	list_del_init(&ev->node);
+	perf_event_update_userpage(event);
+
+	if (ev->wake) {
+		ev->wake = false;
+		core_wake_reader(ev);
+	}
+
+	core_sets_del(cpu, ev);
+	core_run_all(cpu);
+	core_leave(cpu);
+}
+
+static void core_event_start(struct perf_event *event, int flags)
+{
+	struct core_cpu *cpu = core_enter();
+
+	event->hw.state = 0;
+	core_run_all(cpu);
+	core_leave(cpu);
+}
+
+/*
+ * Unlike the others, stop and read can come from inside: from our own samples,
+ * or from a tracepoint or NMI that throttles a group or runs a BPF program.
+ */
+static void core_event_stop(struct perf_event *event, int flags)
+{
+	struct core_cpu *cpu = core_enter();
+
+	event->hw.state = HALTED;
+	if (!cpu)
+		return;
+	core_halt(cpu, core_of(event));
+	core_leave(cpu);
+}
+
+static void core_event_read(struct perf_event *event)
+{
+	struct core_event *ev = core_of(event);
+	struct core_cpu *cpu = core_enter();
+
+	if (!cpu)
+		return;
+	if (ev->running)
+		core_update(ev);
+	core_leave(cpu);
+}
+
+struct pmu core_pmu = {
+	.module = THIS_MODULE,
+	.task_ctx_nr = perf_hw_context,
+	.capabilities = PMUBOX_CORE_PMU_CAPS,
+	.event_init = core_event_init,
+	.add = core_event_add,
+	.del = core_event_del,
+	.start = core_event_start,
+	.stop = core_event_stop,
+	.read = core_event_read,
+};

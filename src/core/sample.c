@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What an overflow sets off: the sample, a pause, resets and a switch of sets.
+ * perf_event_overflow() is not exported, so its count of PERF_EVENT_IOC_REFRESH
+ * and its signals are done here. Every counter is halted meanwhile.
+ */
+#include <linux/irq_work.h>
+
+#include "compat/sampling.h"
+#include "core/core.h"
+#include "engine/schedule.h"
+
+#define SET_WORDS	(sizeof(struct pmubox_core_set) / sizeof(u64))
+
+/* The raw data begins at @head, which ends where @words begin. */
+struct raw_sample {
+	u32 unused;
+	struct pmubox_core_sample head;
+	u64 words[PMUBOX_CORE_MAX_MEMBERS + PMUBOX_CORE_MAX_SETS * SET_WORDS];
+};
+
+static bool is_named(const struct core_event *member, u16 bitmap)
+{
+	return member->member < PMUBOX_CORE_MAX_MEMBERS &&
+	       bitmap & BIT(member->member);
+}
+
+/* Returns the size of the raw data. */
+static u32 fill_raw(struct core_cpu *cpu, struct core_event *ev,
+		    struct raw_sample *raw)
+{
+	struct core_event *member;
+	unsigned int words = 0;
+
+	raw->head = (struct pmubox_core_sample) {
+		.member = ev->member,
+		.set = ev->request.set,
+		.until_switch = ev->until_switch,
+	};
+
+	/* perf adds the members in their order, so the values are in it too. */
+	for_each_in_group(member, cpu, ev) {
+		if (!is_named(member, ev->request.record & ~raw->head.members))
+			continue;
+		raw->head.members |= BIT(member->member);
+		raw->words[words++] = core_recorded_value(member);
+	}
+
+	words += SET_WORDS * core_sets_report(cpu, ev, &raw->head.sets,
+					      (void *)&raw->words[words]);
+	return sizeof(raw->head) + words * sizeof(u64);
+}
+
+static void output_sample(struct core_cpu *cpu, struct core_event *ev,
+			  struct pt_regs *regs)
+{
+	struct perf_event *event = ev->event;
+	struct perf_raw_record record = {};
+	struct perf_sample_data data;
+	struct raw_sample raw;
+
+	perf_sample_data_init(&data, 0, event->hw.last_period);
+	if (event->attr.sample_type & PERF_SAMPLE_RAW) {
+		record.frag.size = fill_raw(cpu, ev, &raw);
+		record.frag.data = &raw.head;
+		pmubox_save_raw_data(&data, event, &record);
+	}
+	READ_ONCE(event->overflow_handler)(event, &data, regs);
+}
+
+void core_wake_reader(struct core_event *ev)
+{
+	ev->event->pending_wakeup = 1;
+	irq_work_queue(&ev->event->pending_irq);
+}
+
+/* PERF_EVENT_IOC_REFRESH allows some overflows; without it, notify allows 1. */
+static bool is_last_overflow(struct core_event *ev)
+{
+	atomic_t *limit = &ev->event->event_limit;
+
+	return atomic_read(limit) ? atomic_dec_and_test(limit) :
+				    ev->request.notify;
+}
+
+static void pause(struct core_cpu *cpu, struct core_event *ev)
+{
+	struct core_event *member;
+
+	ev->paused = true;
+	if (core_leader(ev) == ev->event) {
+		for_each_in_group(member, cpu, ev)
+			member->paused = true;
+		core_sets_pause(ev);
+	}
+
+	/* A restart is lost if it comes before perf has disabled the event. */
+	ev->event->pending_wakeup = 0;
+	ev->wake = true;
+	ev->event->pending_kill = POLL_HUP;
+	pmubox_disable_later(ev->event);
+}
+
+static void take_sample(struct core_cpu *cpu, struct core_event *ev,
+			struct pt_regs *regs)
+{
+	struct perf_event *event = ev->event;
+	struct core_event *member;
+
+	if (ev->until_switch)
+		ev->until_switch--;
+
+	event->pending_kill = POLL_IN;
+	output_sample(cpu, ev, regs);
+
+	if (is_last_overflow(ev))
+		pause(cpu, ev);
+	else if ((event->parent ?: event)->fasync)
+		core_wake_reader(ev);
+
+	for_each_in_group(member, cpu, ev)
+		member->restart |= is_named(member, ev->request.reset);
+}
+
+/* One without a counter waits for its set's turn or the rest of its group. */
+static bool is_due(const struct core_event *ev)
+{
+	return ev->overflowed && ev->counter != PMUBOX_NO_COUNTER;
+}
+
+static void follow_up(struct core_cpu *cpu, struct core_event *ev, u64 now)
+{
+	u64 period = ev->event->hw.sample_period;
+
+	if (ev->restart)
+		ev->base += core_recorded_value(ev);
+
+	if (is_due(ev) && ev->wake)
+		core_begin_period(ev, ev->request.long_period ?: period);
+	else if (is_due(ev))
+		core_next_period(cpu, ev, now);
+	else if (ev->restart && is_sampling_event(ev->event))
+		core_begin_period(ev, period);
+
+	if (is_due(ev) || ev->restart)
+		ev->overflowed = false;
+	ev->restart = false;
+}
+
+void core_take_samples(struct core_cpu *cpu, struct pt_regs *regs, u64 now)
+{
+	struct core_event *ev;
+
+	list_for_each_entry(ev, &cpu->events, node) {
+		if (!is_due(ev))
+			continue;
+		/* Skid must not show kernel addresses to a user-only event. */
+		if (ev->event->attr.exclude_kernel && !user_mode(regs)) {
+			core_repeat_period(ev);
+			continue;
+		}
+		take_sample(cpu, ev, regs);
+	}
+
+	/* Only now, so that each sample has the values before any reset. */
+	list_for_each_entry(ev, &cpu->events, node)
+		follow_up(cpu, ev, now);
+
+	list_for_each_entry(ev, &cpu->events, node)
+		if (ev->request.switch_after && !ev->until_switch)
+			core_sets_switch(cpu, ev);
+}

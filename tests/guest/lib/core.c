@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <cpuid.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
+#include "core.h"
+#include "internal.h"
+
+#define PAGE_BYTES 4096
+#define RING_BYTES (512 * PAGE_BYTES)
+
+static struct perf_event_mmap_page *ring;
+static int ring_fd;
+
+int core_setup(void **state)
+{
+	if (!module_loaded("pmubox_core"))
+		module_load("pmubox_core");
+	cpu_pin(CORE_CPU);
+	log_mark();
+	return 0;
+}
+
+int core_teardown(void **state)
+{
+	ring_close();
+	lab_core_skid(LAB_ALL, 0);
+	return guest_teardown(state);
+}
+
+void happen(uint64_t config, unsigned int times)
+{
+	while (times--)
+		lab_core_inject(CORE_CPU, config, 1);
+}
+
+struct perf_event_attr core_attr(const char *format, ...)
+{
+	struct perf_event_attr attr =
+		event_attr("pmubox_core/%s/u", FORMATTED(format));
+
+	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ID |
+			   PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW;
+	return attr;
+}
+
+static int opened(int fd)
+{
+	require(fd >= 0, "cannot open the event: %s\n%s", strerror(-fd),
+		log_text());
+	return fd;
+}
+
+int core_open_attr(struct perf_event_attr attr, int group)
+{
+	return opened(event_open_attr(&attr, 0, -1, group));
+}
+
+int core_open_on(int cpu, struct perf_event_attr attr, int group)
+{
+	return opened(event_open_attr(&attr, -1, cpu, group));
+}
+
+void assert_refused(struct perf_event_attr attr, int group, int error,
+		    const char *cause)
+{
+	int fd;
+
+	/* The driver keeps quiet about a cause that it has just given. */
+	sleep_ms(2100);
+	log_mark();
+	fd = event_open_attr(&attr, 0, -1, group);
+	require(fd == -error, "for '%s', the open gave %d and not %d", cause,
+		fd, -error);
+	assert_contains(log_text(), cause);
+	assert_int_equal(log_count("pmubox: perf: pmubox_core: "), 1);
+}
+
+unsigned int general_counters(void)
+{
+	unsigned int eax, ebx, ecx, edx;
+
+	__cpuid(0xa, eax, ebx, ecx, edx);
+	return eax >> 8 & 0xff;
+}
+
+int counter_of(uint64_t config)
+{
+	for (unsigned int i = 0; i < general_counters(); i++) {
+		uint64_t select = lab_core_peek(CORE_CPU, MSR_SELECT(i));
+
+		if (select & SELECT_ENABLE && (select & 0xffff) == config)
+			return i;
+	}
+	return -1;
+}
+
+void ring_attach(int fd)
+{
+	void *map;
+
+	if (ring) {
+		assert_return_code(ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring_fd),
+				   errno);
+		return;
+	}
+	map = mmap(NULL, PAGE_BYTES + RING_BYTES, PROT_READ | PROT_WRITE,
+		   MAP_SHARED, fd, 0);
+	require(map != MAP_FAILED, "cannot map the ring: %s", strerror(errno));
+	ring = map;
+	ring_fd = fd;
+}
+
+void ring_close(void)
+{
+	if (ring)
+		munmap(ring, PAGE_BYTES + RING_BYTES);
+	ring = NULL;
+}
+
+/* Every field is of whole words but the raw data's size and header. */
+static uint64_t next_word(uint64_t *at)
+{
+	const uint64_t *data = (const uint64_t *)ring + PAGE_BYTES / 8;
+	uint64_t word = data[*at % RING_BYTES / 8];
+
+	*at += 8;
+	return word;
+}
+
+static void decode(struct sample *sample, uint64_t at, uint64_t end)
+{
+	uint64_t raw[2];
+
+	*sample = (struct sample){ 0 };
+	sample->ip = next_word(&at);
+	sample->id = next_word(&at);
+	sample->period = next_word(&at);
+
+	raw[0] = next_word(&at);
+	assert_int_equal((uint32_t)raw[0], end - at + 4);
+	raw[1] = next_word(&at);
+	memcpy(&sample->raw, (char *)raw + 4, sizeof(sample->raw));
+	assert_int_equal(sample->raw.reserved, 0);
+
+	for (int i = 0; i < PMUBOX_CORE_MAX_MEMBERS; i++)
+		if (sample->raw.members & 1 << i)
+			sample->value[i] = next_word(&at);
+	for (int i = 0; i < PMUBOX_CORE_MAX_SETS; i++) {
+		if (!(sample->raw.sets & 1 << i))
+			continue;
+		sample->set[i].runs = next_word(&at);
+		sample->set[i].active_ns = next_word(&at);
+	}
+	assert_int_equal(at, end);
+}
+
+bool ring_try_next(struct sample *sample)
+{
+	uint64_t at = ring->data_tail, end, word;
+	struct perf_event_header header;
+
+	if (at == __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE))
+		return false;
+
+	word = next_word(&at);
+	memcpy(&header, &word, sizeof(header));
+	assert_int_equal(header.type, PERF_RECORD_SAMPLE);
+	end = ring->data_tail + header.size;
+	decode(sample, at, end);
+	__atomic_store_n(&ring->data_tail, end, __ATOMIC_RELEASE);
+	return true;
+}
+
+struct sample ring_next(void)
+{
+	struct sample sample;
+
+	require(ring_try_next(&sample), "no sample has come");
+	return sample;
+}
+
+unsigned int ring_drain(void)
+{
+	unsigned int count = 0;
+	struct sample sample;
+
+	while (ring_try_next(&sample))
+		count++;
+	return count;
+}
