@@ -20,7 +20,7 @@ void pmubox_copy_name(char *to, const char *name, size_t size)
 	}
 }
 
-static int add_range(struct pmubox_needs *needs, u32 first, u32 last,
+static int add_block(struct pmubox_needs *needs, u32 first, u32 last,
 		     struct pmubox_reason *why)
 {
 	u64 range;
@@ -96,10 +96,10 @@ static int add_resource(struct pmubox_needs *needs,
 
 	switch (resource->type) {
 	case PMUBOX_RESOURCE_COUNTER:
-		return add_range(needs, resource->counter, resource->counter,
+		return add_block(needs, resource->counter, resource->counter,
 				 why);
 	case PMUBOX_RESOURCE_RANGE:
-		return add_range(needs, resource->range.first,
+		return add_block(needs, resource->range.first,
 				 resource->range.last, why);
 	case PMUBOX_RESOURCE_EXTENDED:
 		return pmubox_because(why, -EOPNOTSUPP, "extended counter configuration cannot be claimed");
