@@ -93,7 +93,7 @@ need() {
 
 # make_programs TARGET...: files of build/, one make at a time in each checkout.
 make_programs() {
-	CCACHE_DIR=$cache/ccache locked "make-$(digest <<<"$top")" \
+	CCACHE_NOHASHDIR=1 CCACHE_DIR=$cache/ccache locked "make-$(digest <<<"$top")" \
 		env -u MAKEFLAGS -u MAKELEVEL \
 		make -s -C "$top" -j"$JOBS" CC='ccache cc' "$@" >&2
 }
