@@ -22,6 +22,10 @@
 #define FIXED_INT		BIT(3)
 #define FIXED_FIELD_BITS	4
 
+/* Bits of a select that every core keeps as they were written. */
+#define READ_BACK	(CORE_CODE_MASK | CORE_SELECT_USR | CORE_SELECT_OS | \
+			 CORE_SELECT_INT | CORE_SELECT_ENABLE)
+
 static const struct pmubox_window msrs;
 
 /* CPUID has said that these MSRs exist, so there is no failure to pass on. */
@@ -91,26 +95,50 @@ static s64 longest_period(unsigned int counter)
 					       core_hw.write_bits) >> 1;
 }
 
+/* What @select comes to in IA32_FIXED_CTR_CTRL, for a fixed @counter. */
+static u64 fixed_field(unsigned int counter, u64 select)
+{
+	u64 field = (select & CORE_SELECT_OS ? FIXED_OS : 0) |
+		    (select & CORE_SELECT_USR ? FIXED_USR : 0) |
+		    (select & PMUBOX_CORE_ANY ? FIXED_ANY : 0) |
+		    (select & CORE_SELECT_INT ? FIXED_INT : 0);
+
+	return field << (counter - CORE_FIXED) * FIXED_FIELD_BITS;
+}
+
 static void write_control(unsigned int counter, u64 select)
 {
-	unsigned int shift;
-	u64 control, field;
+	u64 others;
 
 	if (!is_fixed(counter)) {
 		write_register(core_hw.type.event_ctl + counter, select);
 		return;
 	}
 
-	field = (select & CORE_SELECT_OS ? FIXED_OS : 0) |
-		(select & CORE_SELECT_USR ? FIXED_USR : 0) |
-		(select & PMUBOX_CORE_ANY ? FIXED_ANY : 0) |
-		(select & CORE_SELECT_INT ? FIXED_INT : 0);
-	shift = (counter - CORE_FIXED) * FIXED_FIELD_BITS;
-
 	/* The other fields may belong to a claim. */
-	control = read_register(core_hw.type.fixed_ctl);
-	control &= ~(pmubox_mask(FIXED_FIELD_BITS) << shift);
-	write_register(core_hw.type.fixed_ctl, control | field << shift);
+	others = read_register(core_hw.type.fixed_ctl) &
+		 ~fixed_field(counter, U64_MAX);
+	write_register(core_hw.type.fixed_ctl,
+		       others | fixed_field(counter, select));
+}
+
+static u64 running_select(const struct core_event *ev)
+{
+	return ev->request.select | core_hw.type.enable;
+}
+
+/* Whether the control of a running event is as we left it. */
+static bool is_intact(const struct core_event *ev)
+{
+	u64 select = running_select(ev);
+	unsigned int counter = ev->counter;
+
+	if (is_fixed(counter))
+		return !((read_register(core_hw.type.fixed_ctl) ^
+			  fixed_field(counter, select)) &
+			 fixed_field(counter, READ_BACK));
+	return !((read_register(core_hw.type.event_ctl + counter) ^ select) &
+		 READ_BACK);
 }
 
 /* Other tools take a counter to be in use unless its whole select is 0. */
@@ -130,19 +158,48 @@ static void add_to_count(struct core_event *ev, u64 step)
 	ev->count = count;
 }
 
-/* Takes in what the counter of @ev has added since it was last looked at. */
-void core_update(struct core_event *ev)
+static bool is_below_zero(unsigned int counter, u64 value)
+{
+	return value > counter_mask(counter) >> 1;
+}
+
+/*
+ * A counter that someone has zeroed seems to have overflowed, but has no status.
+ * Just after a start, the built-in NMI handler may have taken that instead.
+ */
+static bool was_zeroed(unsigned int counter, u64 before, u64 after)
+{
+	u64 mask = counter_mask(counter);
+
+	return is_below_zero(counter, before) && !is_below_zero(counter, after) &&
+	       pmubox_step(before, after, mask) > pmubox_step_floor(mask) &&
+	       !core_overflow_status(BIT_ULL(counter));
+}
+
+/* Takes in what the counter has added since it was last looked at. */
+static void take_step(struct core_event *ev, bool intact)
 {
 	struct hw_perf_event *hw = &ev->event->hw;
-	u64 value = read_register(counter_msr(ev->counter));
-	u64 step = pmubox_step(local64_read(&hw->prev_count), value,
-			       counter_mask(ev->counter));
+	u64 before = local64_read(&hw->prev_count);
+	u64 after = read_register(counter_msr(ev->counter));
+	u64 step = pmubox_step(before, after, counter_mask(ev->counter));
 
-	local64_set(&hw->prev_count, value);
+	local64_set(&hw->prev_count, after);
+	if (!intact || was_zeroed(ev->counter, before, after)) {
+		core_note_conflict();
+		return;
+	}
+
 	add_to_count(ev, step);
 	if (is_sampling_event(ev->event) &&
 	    local64_sub_return(step, &hw->period_left) <= 0)
 		ev->overflowed = true;
+}
+
+void core_update(struct core_event *ev)
+{
+	if (ev->running)
+		take_step(ev, is_intact(ev));
 }
 
 /* The count since the last reset= or PERF_EVENT_IOC_RESET. */
@@ -154,16 +211,21 @@ u64 core_recorded_value(struct core_event *ev)
 
 void core_halt(struct core_cpu *cpu, struct core_event *ev)
 {
+	bool intact;
+
 	if (!ev->running)
 		return;
 
-	write_control(ev->counter, 0);
+	/* If another tool has taken the counter, it is left to run. */
+	intact = is_intact(ev);
+	if (intact)
+		write_control(ev->counter, 0);
 	ev->running = false;
-	core_update(ev);
+	take_step(ev, intact);
 
 	/* If it has passed zero, the interrupt may still be on its way. */
-	if (local64_read(&ev->event->hw.prev_count) >
-	    counter_mask(ev->counter) >> 1)
+	if (!intact ||
+	    is_below_zero(ev->counter, local64_read(&ev->event->hw.prev_count)))
 		cpu->armed &= ~BIT_ULL(ev->counter);
 }
 
@@ -225,7 +287,6 @@ void core_run_all(struct core_cpu *cpu)
 		if (!should_start(ev))
 			continue;
 		ev->running = true;
-		write_control(ev->counter,
-			      ev->request.select | core_hw.type.enable);
+		write_control(ev->counter, running_select(ev));
 	}
 }

@@ -243,13 +243,11 @@ static void core_event_stop(struct perf_event *event, int flags)
 
 static void core_event_read(struct perf_event *event)
 {
-	struct core_event *ev = core_of(event);
 	struct core_cpu *cpu = core_enter();
 
 	if (!cpu)
 		return;
-	if (ev->running)
-		core_update(ev);
+	core_update(core_of(event));
 	core_leave(cpu);
 }
 

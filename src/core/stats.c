@@ -14,85 +14,100 @@
 
 #define QUIET_JIFFIES	(60 * HZ)
 
-static atomic_long_t starved, throttled;
-
-/* Whoever sets the bit in @busy owns the rest until the line is out. */
-static struct {
+/**
+ * struct incident - a kind of trouble
+ * @attr: its file in stats/
+ * @text: its log line
+ * @count: how often it has happened
+ * @busy: whoever sets bit 0 owns what follows, until the line is out
+ * @logged: when that last was, or 0
+ * @culprit: a name for the end of the line, or empty
+ * @work: prints the line
+ */
+struct incident {
+	struct device_attribute attr;
+	const char *text;
+	atomic_long_t count;
 	unsigned long busy;
 	unsigned long logged;
-	char tag[PMUBOX_TAG_SIZE];
-} starving;
+	char culprit[PMUBOX_TAG_SIZE];
+	struct irq_work work;
+};
 
-static unsigned long throttling_logged;
-
-static bool is_quiet(unsigned long logged)
+static ssize_t show_count(struct device *dev, struct device_attribute *attr,
+			  char *buf)
 {
-	return logged && time_before(jiffies, logged + QUIET_JIFFIES);
+	struct incident *incident = container_of(attr, struct incident, attr);
+
+	return sysfs_emit(buf, "%ld\n", atomic_long_read(&incident->count));
 }
 
-static void log_starved(struct irq_work *work)
+static void log_incident(struct irq_work *work)
 {
-	pr_warn("an event cannot run, since \"%s\" has claimed counters that it needs; see 'pmubox claims'\n",
-		starving.tag);
-	clear_bit_unlock(0, &starving.busy);
+	struct incident *incident = container_of(work, struct incident, work);
+
+	if (*incident->culprit)
+		pr_warn("%s \"%s\"\n", incident->text, incident->culprit);
+	else
+		pr_warn("%s\n", incident->text);
+	clear_bit_unlock(0, &incident->busy);
 }
 
-static void log_throttled(struct irq_work *work)
-{
-	pr_warn("too many overflow interrupts, so periods are being lengthened; ask for a longer period\n");
+#define INCIDENT(file, line) {					\
+	.attr = __ATTR(file, 0444, show_count, NULL),		\
+	.text = (line),						\
+	.work = IRQ_WORK_INIT(log_incident),			\
 }
 
-static DEFINE_IRQ_WORK(starved_work, log_starved);
-static DEFINE_IRQ_WORK(throttled_work, log_throttled);
+static struct incident starvation =
+	INCIDENT(starved, "an event cannot run, since counters that it needs are claimed by");
+static struct incident throttling =
+	INCIDENT(throttled, "too many overflow interrupts, so periods are being lengthened; ask for a longer period");
+static struct incident conflict =
+	INCIDENT(conflicts, "another tool wrote to a counter in use, so counts are too low; run it under 'pmubox claim'");
+
+static void note(struct incident *incident, const char *culprit)
+{
+	atomic_long_inc(&incident->count);
+	if (test_and_set_bit_lock(0, &incident->busy))
+		return;
+
+	if (incident->logged && !strcmp(incident->culprit, culprit) &&
+	    time_before(jiffies, incident->logged + QUIET_JIFFIES)) {
+		clear_bit_unlock(0, &incident->busy);
+		return;
+	}
+	incident->logged = jiffies;
+	strscpy(incident->culprit, culprit, sizeof(incident->culprit));
+	irq_work_queue(&incident->work);
+}
 
 void core_note_starved(const char *tag)
 {
-	atomic_long_inc(&starved);
-	if (test_and_set_bit_lock(0, &starving.busy))
-		return;
-
-	if (is_quiet(starving.logged) && !strcmp(starving.tag, tag)) {
-		clear_bit_unlock(0, &starving.busy);
-		return;
-	}
-	starving.logged = jiffies;
-	strscpy(starving.tag, tag, sizeof(starving.tag));
-	irq_work_queue(&starved_work);
+	note(&starvation, tag);
 }
 
 void core_note_throttled(void)
 {
-	atomic_long_inc(&throttled);
-	if (is_quiet(READ_ONCE(throttling_logged)))
-		return;
+	note(&throttling, "");
+}
 
-	WRITE_ONCE(throttling_logged, jiffies);
-	irq_work_queue(&throttled_work);
+void core_note_conflict(void)
+{
+	note(&conflict, "");
 }
 
 void core_stats_exit(void)
 {
-	irq_work_sync(&starved_work);
-	irq_work_sync(&throttled_work);
+	irq_work_sync(&starvation.work);
+	irq_work_sync(&throttling.work);
+	irq_work_sync(&conflict.work);
 }
-
-static ssize_t starved_show(struct device *dev, struct device_attribute *attr,
-			    char *buf)
-{
-	return sysfs_emit(buf, "%ld\n", atomic_long_read(&starved));
-}
-static DEVICE_ATTR_RO(starved);
-
-static ssize_t throttled_show(struct device *dev, struct device_attribute *attr,
-			      char *buf)
-{
-	return sysfs_emit(buf, "%ld\n", atomic_long_read(&throttled));
-}
-static DEVICE_ATTR_RO(throttled);
 
 static struct attribute *attrs[] = {
-	&dev_attr_starved.attr,
-	&dev_attr_throttled.attr,
+	&starvation.attr.attr,
+	&throttling.attr.attr,
+	&conflict.attr.attr,
 	NULL
 };
 

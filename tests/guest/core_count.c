@@ -317,6 +317,47 @@ static void members_outlive_their_leader(void **state)
 	assert_int_equal(event_count(member), 5);
 }
 
+static uint64_t conflicts(void)
+{
+	return pmu_number("pmubox_core", "stats/conflicts");
+}
+
+static void outside_writer_is_noticed(void **state)
+{
+	const uint64_t theirs = SELECT_ENABLE | 0x10000 | CONFIG_B;
+	int rewritten, zeroed, fixed;
+	uint64_t before;
+
+	/* No earlier test has raised a false alarm. */
+	assert_int_equal(conflicts(), 0);
+
+	rewritten = core_open_on(CORE_CPU, core_attr(EVENT_A ",counter_mask=1"), -1);
+	zeroed = core_open_on(CORE_CPU, core_attr(EVENT_A ",counter_mask=2"), -1);
+	fixed = core_open_on(CORE_CPU, core_attr("fixed_cycles"), -1);
+	happen(CONFIG_A, 10);
+	assert_int_equal(event_count(rewritten), 10);
+	assert_int_equal(event_count(zeroed), 10);
+	before = event_count(fixed);
+
+	lab_core_poke(CORE_CPU, MSR_SELECT(0), theirs);
+	lab_core_poke(CORE_CPU, MSR_COUNTER(1), 0);
+	lab_core_poke(CORE_CPU, MSR_FIXED_CONTROL, 0x333);
+	happen(CONFIG_B, 500);
+	assert_int_equal(event_count(rewritten), 10);
+	assert_int_equal(event_count(zeroed), 10);
+	assert_int_equal(event_count(fixed), before);
+	assert_int_equal(conflicts(), 3);
+	sleep_ms(20);
+	assert_int_equal(log_count("another tool"), 1);
+
+	happen(CONFIG_A, 5);
+	assert_int_equal(event_count(zeroed), 15);
+	close_events();
+	assert_int_equal(lab_core_peek(CORE_CPU, MSR_SELECT(0)), theirs);
+	lab_core_poke(CORE_CPU, MSR_SELECT(0), 0);
+	lab_core_poke(CORE_CPU, MSR_FIXED_CONTROL, 0);
+}
+
 static void what_cannot_be_counted_is_refused(void **state)
 {
 	struct perf_event_attr attr = core_attr(EVENT_A ",period=100000");
@@ -387,6 +428,7 @@ int main(void)
 		core_test(software_events_share_a_group),
 		core_test(uncore_event_cannot_share_a_group),
 		core_test(members_outlive_their_leader),
+		core_test(outside_writer_is_noticed),
 		core_test(what_cannot_be_counted_is_refused),
 		core_test(no_config_bit_reaches_a_register_unchecked),
 	};

@@ -14,6 +14,9 @@
 
 #include "core.h"
 
+/* In kernel instructions: a prime, and longer than the handling of one NMI. */
+#define FOREIGN_NMI_INTERVAL (kernel_is("debug") ? 30011 : 2503)
+
 static uint64_t throttled(void)
 {
 	return pmu_number("pmubox_core", "stats/throttled");
@@ -267,6 +270,7 @@ static void sweep(uint64_t skid)
 		sleep_ms(100);
 	}
 
+	assert_int_equal(pmu_number("pmubox_core", "stats/conflicts"), 0);
 	assert_int_equal(event_count(steady), rounds);
 	assert_int_equal(event_count(member), rounds);
 	assert_int_equal(log_count("NMI received"), 0);
@@ -280,6 +284,38 @@ static void overflow_amid_start_and_stop(void **state)
 static void late_overflow_amid_start_and_stop(void **state)
 {
 	sweep(40);
+}
+
+/* NMIs that have nothing to do with the PMU, at ever different places. */
+static void foreign_nmis_disturb_nothing(void **state)
+{
+	const char *sunk = "/sys/module/nmi_sink/parameters/count";
+	const unsigned int rounds = 300;
+	uint64_t nmis;
+	int leader, member;
+
+	module_load("nmi_sink");
+	leader = core_open(-1, EVENT_A ",period=3,record=3,reset=3");
+	member = core_open(leader, EVENT_A);
+	ring_attach(leader);
+
+	nmis = lab_cpu_meter(LAB_NMIS, CORE_CPU);
+	lab_nmi_every(CORE_CPU, FOREIGN_NMI_INTERVAL);
+	for (unsigned int i = 0; i < rounds; i++) {
+		event_enable(leader);
+		happen(CONFIG_A, 1);
+		event_count(member);
+		event_disable(leader);
+	}
+	lab_nmi_every(CORE_CPU, 0);
+	nmis = lab_cpu_meter(LAB_NMIS, CORE_CPU) - nmis - rounds / 3;
+
+	assert_int_equal(event_count(member), rounds);
+	for (unsigned int i = 0; i < rounds / 3; i++)
+		assert_int_equal(ring_next().value[1], 3);
+	assert_true(nmis > rounds);
+	assert_int_equal(atoi(file_read("%s", sunk)), nmis);
+	module_unload("nmi_sink");
 }
 
 int main(void)
@@ -296,6 +332,7 @@ int main(void)
 		core_test(overflows_send_signals),
 		core_test(overflow_amid_start_and_stop),
 		core_test(late_overflow_amid_start_and_stop),
+		core_test(foreign_nmis_disturb_nothing),
 		core_test(period_of_one_leaves_the_machine_responsive),
 		core_test(throttled_samples_keep_their_weight),
 	};

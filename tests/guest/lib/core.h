@@ -11,6 +11,7 @@
 /* The tests run on this CPU, which can go offline. */
 #define CORE_CPU 1
 
+#define MSR_COUNTER(counter) (0xc1 + (counter))
 #define MSR_SELECT(counter) (0x186 + (counter))
 #define MSR_FIXED_CONTROL 0x38d
 #define SELECT_ENABLE (1ULL << 22)
