@@ -15,12 +15,13 @@ endif
 obj-m += pmubox.o
 pmubox-y := src/main.o
 pmubox-y += $(call objects,src/access src/claim src/engine src/perf src/platform)
+pmubox-y += $(call objects,src/description)
 
 pmubox_core-y := $(call objects,src/core)
 obj-m += $(if $(pmubox_core-y),pmubox_core.o)
 
 pmubox_runtime-y := $(call objects,src/runtime)
-obj-m += $(if $(pmubox_runtime-y),pmubox_runtime.o)
+obj-$(CONFIG_CONFIGFS_FS:y=m) += pmubox_runtime.o
 
 ifdef PMUBOX_TESTS
 # Each file in tests/modules is a module of its own.

@@ -38,4 +38,9 @@ struct pmubox_ops {
 			     bool wide, u64 value);
 };
 
+/* The part of each method that the pmubox command needs, to check a type. */
+#define PMUBOX_MSR_SPACE	.name = "msr", .dword = 1, .limit = BIT_ULL(32)
+#define PMUBOX_PCI_SPACE	.name = "pci", .dword = 4, .limit = 4096
+#define PMUBOX_MMIO_SPACE	.name = "mmio", .dword = 4, .limit = BIT_ULL(52)
+
 #endif

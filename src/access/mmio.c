@@ -72,9 +72,7 @@ static void mmio_detach(struct pmubox_window *window)
 }
 
 const struct pmubox_ops pmubox_mmio_ops = {
-	.name		= "mmio",
-	.dword		= 4,
-	.limit		= BIT_ULL(52),
+	PMUBOX_MMIO_SPACE,
 	.nmi_safe	= true,
 	.attach		= mmio_attach,
 	.detach		= mmio_detach,

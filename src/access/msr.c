@@ -23,9 +23,7 @@ static int msr_put(const struct pmubox_window *window, u32 reg, bool wide,
 }
 
 const struct pmubox_ops pmubox_msr_ops = {
-	.name		= "msr",
-	.dword		= 1,
-	.limit		= BIT_ULL(32),
+	PMUBOX_MSR_SPACE,
 	.nmi_safe	= true,
 	.read		= msr_get,
 	.write		= msr_put,

@@ -73,9 +73,7 @@ static void config_detach(struct pmubox_window *window)
 }
 
 const struct pmubox_ops pmubox_pci_ops = {
-	.name		= "pci",
-	.dword		= 4,
-	.limit		= PCI_CFG_SPACE_EXP_SIZE,
+	PMUBOX_PCI_SPACE,
 	/* Configuration accesses may take a lock. */
 	.nmi_safe	= false,
 	.attach		= config_attach,

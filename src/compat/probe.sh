@@ -34,3 +34,4 @@ have PENDING_DISABLE_IRQ $perf '\<pending_disable_irq;'
 have SAVE_RAW $perf '\<perf_sample_save_raw_data\('
 # It gained its event parameter for the sake of this test.
 have SAVE_RAW_EVENT $perf 'event->attr.sample_type & PERF_SAMPLE_RAW'
+have CONST_BIN_READ include/linux/sysfs.h '\(\*read\)\(.*const struct bin_attribute'

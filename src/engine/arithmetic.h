@@ -4,7 +4,6 @@
 #define PMUBOX_ARITHMETIC_H
 
 #include <linux/limits.h>
-#include <linux/log2.h>
 #include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/time64.h>

@@ -291,6 +291,8 @@ void pmubox_bank_destroy(struct pmubox_bank *bank)
 			box->ops->detach(&box->window);
 		kfree(box);
 	}
+	kvfree(bank->catalogue.buffer);
+	kvfree(bank->descriptor.buffer);
 	kfree(bank->boxes);
 	kfree(bank);
 }

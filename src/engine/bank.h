@@ -5,6 +5,7 @@
 
 #include <linux/mutex.h>
 
+#include "description/print.h"
 #include "engine/box.h"
 
 struct pmubox_bank {
@@ -21,6 +22,9 @@ struct pmubox_bank {
 	/* The bank of another module that it has stepped aside for. */
 	const struct pmubox_bank *displaced_by;
 	struct list_head pmus;
+	/* Its description for sysfs, without and with addresses. */
+	struct pmubox_text catalogue;
+	struct pmubox_text descriptor;
 
 	unsigned long said;
 	unsigned long said_at[PMUBOX_NUM_NEWS];

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bitops.h>
 #include <linux/errno.h>
+#include <linux/export.h>
 
 #include "engine/layout.h"
 #include "engine/reason.h"
@@ -121,6 +122,7 @@ int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
 				      config[0]);
 	return encode_general(type, event, config[1], request, why);
 }
+EXPORT_SYMBOL_GPL(pmubox_encode);
 
 bool pmubox_trial_add(struct pmubox_trial *trial,
 		      const struct pmubox_request *request)

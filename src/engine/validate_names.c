@@ -6,15 +6,14 @@
 #include <linux/errno.h>
 #include <linux/string.h>
 
-#include "engine/arithmetic.h"
+#include "engine/terms.h"
 #include "engine/validate.h"
 
 #define LETTERS		"abcdefghijklmnopqrstuvwxyz"
 #define DIGITS		"0123456789"
 #define NAME_CHARS	LETTERS DIGITS "_"
 
-/* perf's own limits. */
-#define MAX_TERMS	254
+/* perf's own limit. */
 #define MAX_UNIT	31
 
 static int check_name(const char *field, const char *name,
@@ -25,19 +24,6 @@ static int check_name(const char *field, const char *name,
 		return invalid(why, "%s: \"%.40s\" is not a letter and up to %u more of a-z, 0-9 and _",
 			       field, name ?: "", PMUBOX_MAX_NAME - 1);
 	return 0;
-}
-
-static const struct pmubox_format *find_format(const struct pmubox_type *type,
-					       const char *name, size_t length)
-{
-	const struct pmubox_format *format;
-
-	for (format = type->formats; format && format->name; format++) {
-		if (!strncmp(format->name, name, length) &&
-		    !format->name[length])
-			return format;
-	}
-	return NULL;
 }
 
 static int check_formats(const struct pmubox_type *type,
@@ -51,43 +37,10 @@ static int check_formats(const struct pmubox_type *type,
 		if (!format->mask || format->word > 2)
 			return invalid(why, "formats: %s needs bits in config, config1 or config2",
 				       format->name);
-		if (find_format(type, format->name, strlen(format->name)) !=
-		    format)
+		if (pmubox_find_format(type, format->name) != format)
 			return invalid(why, "formats: %s is there twice",
 				       format->name);
 	}
-	return 0;
-}
-
-/* One term is FIELD=NUMBER, or FIELD for the number 1. */
-static int check_term(const struct pmubox_type *type, const char *event,
-		      const char *term, size_t length, struct pmubox_reason *why)
-{
-	size_t name_length = strcspn(term, "=,");
-	const struct pmubox_format *format;
-	char number[24] = "1";
-	u64 value;
-
-	format = find_format(type, term, name_length);
-	if (!format)
-		return invalid(why, "events: %s uses \"%.*s\", which is no format field",
-			       event, (int)name_length, term);
-
-	if (name_length < length) {
-		length -= name_length + 1;
-		if (length >= sizeof(number))
-			length = 0;
-		memcpy(number, term + name_length + 1, length);
-		number[length] = '\0';
-	}
-	/* perf knows no octal, no sign and no white space. */
-	if (number[strspn(number, DIGITS "abcdefABCDEFx")] ||
-	    kstrtoull(number, strncmp(number, "0x", 2) ? 10 : 16, &value))
-		return invalid(why, "events: %s gives %s no number", event,
-			       format->name);
-	if (value > pmubox_mask(hweight64(format->mask)))
-		return invalid(why, "events: %s has a value too wide for %s",
-			       event, format->name);
 	return 0;
 }
 
@@ -116,47 +69,62 @@ static bool is_unit(const char *text)
 	return i && i <= MAX_UNIT;
 }
 
-static int check_event(const struct pmubox_type *type,
-		       const struct pmubox_named_event *event,
-		       struct pmubox_reason *why)
+/* Unlike the other names, these may start with a digit, as in "2lm". */
+static int check_umasks(const struct pmubox_named_event *event,
+			const char *field, struct pmubox_reason *why)
 {
-	const char *term = event->terms;
-	size_t length;
+	const struct pmubox_umask *umask, *other;
 
-	if (check_name("events", event->name, why))
-		return -EINVAL;
-	if (event->scale && !is_scale(event->scale))
-		return invalid(why, "events: the scale of %s is no decimal number",
-			       event->name);
-	if (event->unit && !is_unit(event->unit))
-		return invalid(why, "events: the unit of %s is not one line of 1 to %u bytes",
-			       event->name, MAX_UNIT);
-	if (!term || strlen(term) > MAX_TERMS)
-		return invalid(why, "events: %s needs terms, of at most %u bytes",
-			       event->name, MAX_TERMS);
-
-	do {
-		length = strcspn(term, ",");
-		if (check_term(type, event->name, term, length, why))
-			return -EINVAL;
-		term += length;
-	} while (*term++);
+	for (umask = event->umasks; umask && umask->name; umask++) {
+		if (!*umask->name || umask->name[strspn(umask->name, NAME_CHARS)])
+			return invalid(why, "%s: the unit mask \"%.40s\" of %s is not made of a-z, 0-9 and _",
+				       field, umask->name, event->name);
+		for (other = event->umasks; other < umask; other++) {
+			if (!strcmp(umask->name, other->name))
+				return invalid(why, "%s: %s has the unit mask %.64s twice",
+					       field, event->name, umask->name);
+		}
+	}
 	return 0;
 }
 
+static int check_event(const struct pmubox_type *type,
+		       const struct pmubox_named_event *event, const char *field,
+		       struct pmubox_reason *why)
+{
+	struct pmubox_reason cause;
+	u64 config[3];
+
+	if (check_name(field, event->name, why))
+		return -EINVAL;
+	if (pmubox_find_format(type, event->name))
+		return invalid(why, "%s: perf would take %s for the format of that name",
+			       field, event->name);
+	if (event->scale && !is_scale(event->scale))
+		return invalid(why, "%s: the scale of %s is no decimal number",
+			       field, event->name);
+	if (event->unit && !is_unit(event->unit))
+		return invalid(why, "%s: the unit of %s is not one line of 1 to %u bytes",
+			       field, event->name, MAX_UNIT);
+	if (pmubox_encode_named(type, event, NULL, config, &cause))
+		return invalid(why, "%s: the terms of %s: %.120s", field,
+			       event->name, cause.text);
+	return check_umasks(event, field, why);
+}
+
 static int check_events(const struct pmubox_type *type,
-			const struct pmubox_named_event *list,
+			const struct pmubox_named_event *list, const char *field,
 			struct pmubox_reason *why)
 {
 	const struct pmubox_named_event *event, *other;
 
 	for (event = list; event && event->name; event++) {
-		if (check_event(type, event, why))
+		if (check_event(type, event, field, why))
 			return -EINVAL;
 		for (other = list; other < event; other++) {
 			if (!strcmp(event->name, other->name))
-				return invalid(why, "events: %s is there twice",
-					       event->name);
+				return invalid(why, "%s: %s is there twice",
+					       field, event->name);
 		}
 	}
 	return 0;
@@ -174,6 +142,6 @@ int pmubox_check_names(const struct pmubox_type *type,
 		return -EINVAL;
 
 	return check_formats(type, why) ?:
-	       check_events(type, type->events, why) ?:
-	       check_events(type, type->socket_events, why);
+	       check_events(type, type->events, "events", why) ?:
+	       check_events(type, type->socket_events, "socket_events", why);
 }

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "perf/attrs.h"
+#include "perf/describe.h"
 #include "perf/pmu.h"
 
 static struct pmubox_pmu *dev_to_pmu(struct device *dev)
@@ -210,6 +211,7 @@ int pmubox_sysfs_create(struct pmubox_pmu *pmu,
 	own[num_own++] = pmu->files;
 	own[num_own++] = &common_group;
 	own[num_own++] = &stats_group;
+	own[num_own++] = &pmubox_describe_group;
 
 	pmu->groups = kcalloc(num_own + num_extra + 1, sizeof(*pmu->groups),
 			      GFP_KERNEL);

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns a description into text: a line for each field, braces for a row. */
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+
+#include "access/access.h"
+#include "description/print.h"
+
+static __printf(2, 3) void put(struct pmubox_text *out, const char *fmt, ...)
+{
+	size_t room = out->size > out->length ? out->size - out->length : 0;
+	va_list args;
+
+	va_start(args, fmt);
+	out->length += vsnprintf(room ? out->buffer + out->length : NULL, room,
+				 fmt, args);
+	va_end(args);
+}
+
+/* As in a file of format/: "config1:0-7,12". */
+static void print_bits(struct pmubox_text *out,
+		       const struct pmubox_format *format)
+{
+	char separator = ':';
+	u64 left = format->mask;
+
+	put(out, format->word ? "config%u" : "config", format->word);
+	while (left) {
+		/* Adding the lowest bit clears the run that it starts. */
+		u64 run = left & ~(left + (left & -left));
+		unsigned int low = __ffs64(run);
+
+		put(out, "%c%u", separator, low);
+		if (run != BIT_ULL(low))
+			put(out, "-%d", fls64(run) - 1);
+		separator = ',';
+		left &= ~run;
+	}
+}
+
+static void print_offsets(struct pmubox_text *out, const u32 *offsets,
+			  unsigned int count)
+{
+	unsigned int i;
+
+	for (i = 0; i < count; i++)
+		put(out, "%s0x%x", i ? " " : "", offsets[i]);
+}
+
+void pmubox_print_value(struct pmubox_text *out, const struct pmubox_type *type,
+			const struct pmubox_member *member, const void *row)
+{
+	switch (member->kind) {
+	case PMUBOX_VALUE_DECIMAL:
+	case PMUBOX_VALUE_FLAG:
+		put(out, "%llu", pmubox_number_of(member, row));
+		break;
+	case PMUBOX_VALUE_HEX:
+		put(out, "0x%llx", pmubox_number_of(member, row));
+		break;
+	case PMUBOX_VALUE_TEXT:
+	case PMUBOX_VALUE_NAME:
+		put(out, "%s", (const char *)pmubox_pointer_of(member, row));
+		break;
+	case PMUBOX_VALUE_ACCESS:
+		put(out, "%s", type->ops->name);
+		break;
+	case PMUBOX_VALUE_BITS:
+		print_bits(out, row);
+		break;
+	case PMUBOX_VALUE_OFFSETS:
+		print_offsets(out, pmubox_pointer_of(member, row),
+			      type->num_boxes);
+		break;
+	case PMUBOX_VALUE_ROWS:
+		break;
+	}
+}
+
+/* The schema bounds the recursion: description, event, unit mask. */
+static void print_row(struct pmubox_text *out, const struct pmubox_type *type,
+		      const struct pmubox_record *record, const void *row)
+{
+	const struct pmubox_member *member;
+	const char *inner;
+
+	pmubox_for_each_member(member, record) {
+		if (!member->required && pmubox_is_initial(member, row))
+			continue;
+		if (member->kind != PMUBOX_VALUE_ROWS) {
+			put(out, "%s ", member->name);
+			pmubox_print_value(out, type, member, row);
+			put(out, "\n");
+			continue;
+		}
+		for (inner = pmubox_pointer_of(member, row);
+		     !pmubox_ends_list(member->rows, inner);
+		     inner += member->rows->size) {
+			put(out, "%s {\n", member->name);
+			print_row(out, type, member->rows, inner);
+			put(out, "}\n");
+		}
+	}
+}
+
+void pmubox_print_description(struct pmubox_text *out,
+			      const struct pmubox_description *description)
+{
+	print_row(out, &description->type, &pmubox_description_record,
+		  description);
+}
