@@ -21,7 +21,10 @@ build/obj/%.o: %.c scripts/make/programs.mk
 
 # The command
 
-CLI_SOURCES := src/cli/*.c
+# It checks a type with the kernel's own code, compiled over src/cli/shim.
+KERNEL_CHECKS := src/description/*.c src/runtime/check.c src/runtime/parse.c \
+	$(addprefix src/engine/,layout.c request.c schedule.c terms.c validate*.c)
+CLI_SOURCES := src/cli/*.c $(KERNEL_CHECKS)
 CLI_PACKAGES := jansson ncursesw
 
 .PHONY: cli

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUBOX_SHIM_SLAB_H
+#define PMUBOX_SHIM_SLAB_H
+
+#include <stdlib.h>
+
+#define kcalloc(count, size, flags)	calloc(count, size)
+#define kvzalloc(size, flags)		calloc(1, size)
+#define kfree				free
+#define kvfree				free
+
+#endif
