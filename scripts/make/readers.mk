@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0
+# The code that reads users' files, apart from the rest of the command.
+
+READERS := $(wildcard $(KERNEL_CHECKS)) $(addprefix src/cli/,cli.c intel.c \
+	jsonfile.c pmu.c spaces.c sysfs.c text.c typefile.c)
+READER_FLAGS := -Isrc/cli/shim -Isrc
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 60
+
+.PHONY: fuzz
+fuzz: ## run each libFuzzer target for FUZZ_SECONDS
+	@scripts/fuzz $(FUZZ_SECONDS)
+
+build/obj/tests/fuzz/%.o: BASE_FLAGS += $(READER_FLAGS)
+build/obj/tests/host/type_file.o: BASE_FLAGS += $(READER_FLAGS)
+build/tests/host/type_file: $(call objects,$(READERS))
+build/tests/host/type_file: LDLIBS += -ljansson
+
+build/obj/libfuzzer/%.o: %.c
+	@mkdir -p $(@D)
+	clang $(BASE_FLAGS) $(READER_FLAGS) $(SANITIZE) \
+		-fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
+
+build/fuzz/%: build/obj/libfuzzer/tests/fuzz/%.o \
+		$(READERS:%.c=build/obj/libfuzzer/%.o)
+	@mkdir -p $(@D)
+	clang $(SANITIZE) -fsanitize=fuzzer -o $@ $^ -ljansson
+
+# The same targets without libFuzzer, and so without clang, for given inputs.
+build/obj/replay/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(READER_FLAGS) $(SANITIZE) -MMD -MP -c -o $@ $<
+
+build/replay/%: build/obj/replay/tests/fuzz/%.o \
+		$(patsubst %.c,build/obj/replay/%.o,tests/fuzz/replay.c $(READERS))
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) -o $@ $^ -ljansson
+
+build/tests/events/encodings: LDLIBS += -ljansson
