@@ -37,7 +37,8 @@ compile_debug_kernel() {
 	local work=$cache/work/debug-kernel
 
 	configure_debug_kernel "$work"
-	quietly make -C "$work" -j"$JOBS" vmlinux modules
+	# Under -Os, the PVH entry calls memcmp() before KASAN is ready for it.
+	quietly make -C "$work" -j"$JOBS" CFLAGS_enlighten.o=-O2 vmlinux modules
 	quietly make -C "$work" INSTALL_MOD_PATH="$PWD" modules_install
 	rsync -a --exclude={'*.[oa]','.*.cmd','.tmp*',vmlinux} "$work/" headers
 	cp "$work"/{vmlinux,include/config/kernel.release} .
