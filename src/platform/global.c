@@ -68,7 +68,7 @@ static int prepare(struct pmubox_table *table)
 	if (!fault && global->access == PMUBOX_LISTED_PCI)
 		fault = "it is in PCI configuration space";
 	if (!fault && global->access == PMUBOX_LISTED_MMIO)
-		fault = pmubox_mmio_fault(global->address, sizeof(u32));
+		fault = pmubox_listed_mmio_fault(global->address, sizeof(u32));
 	if (fault) {
 		pr_warn("die %u: global control left alone: %s; some units may not count\n",
 			table->die, fault);

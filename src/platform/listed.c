@@ -76,7 +76,7 @@ static const char *reach(const struct pmubox_type *type, u64 address,
 	if (type->ops == &pmubox_msr_ops)
 		return NULL;
 	if (type->ops == &pmubox_mmio_ops)
-		return pmubox_mmio_fault(address, extent(type));
+		return pmubox_listed_mmio_fault(address, extent(type));
 
 	place->base = FIELD_GET(PMUBOX_PCI_OFFSET, address);
 	place->pdev = pci_get_domain_bus_and_slot(segment, bus, devfn);
@@ -84,6 +84,9 @@ static const char *reach(const struct pmubox_type *type, u64 address,
 		return "its PCI function is missing";
 	if (place->pdev->vendor != PCI_VENDOR_ID_INTEL)
 		return "its PCI function is not Intel's";
+	/* Root ports have both counters and a driver. */
+	if (READ_ONCE(place->pdev->driver) && !pci_is_bridge(place->pdev))
+		return "its PCI function belongs to another driver";
 	if (place->base + extent(type) > place->pdev->cfg_size)
 		return "it lies beyond its function's configuration space";
 	return NULL;

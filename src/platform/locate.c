@@ -73,7 +73,7 @@ static int die_of(const struct pmubox_survey *survey,
 	int die = pmubox_die_of_bus(survey->family, pdev->bus);
 
 	if (die < 0)
-		pr_warn("%s: %s skipped: its socket is unknown\n",
+		pr_warn("%s: %s skipped: its socket is unknown; bring every socket online and reload\n",
 			draft->type.name, pci_name(pdev));
 	return die;
 }

@@ -50,8 +50,11 @@ static const struct pmubox_constraint ubox_constraints[] = {
 	{}
 };
 
+/* PCM counts the uncore's clock on any PMU of this name. */
 static const struct pmubox_type ubox = {
 	.name = "ubox",
+	.ops = &pmubox_msr_ops,
+	FIXED_COUNTER(48, 0xe, 0xf),
 	.constraints = ubox_constraints,
 	.formats = pmubox_basic_formats,
 };

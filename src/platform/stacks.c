@@ -121,3 +121,21 @@ int pmubox_bus_from_list(const struct pmubox_survey *survey, unsigned int die,
 	pci_dev_put(list);
 	return bus;
 }
+
+/* The die whose list has @bus, or an error. */
+int pmubox_die_of_listed_bus(const struct pmubox_survey *survey,
+			     struct pci_bus *bus)
+{
+	int wanted = pci_domain_nr(bus) << 8 | bus->number, die = -ENODEV;
+	struct pci_dev *list = NULL;
+	unsigned int slot;
+
+	while (die < 0 && pmubox_next_function(&list, BUS_LIST_DEVICE)) {
+		for (slot = 0; slot < 2 * BUS_LIST_HALF; slot++) {
+			if (listed_bus(list, slot) == wanted)
+				die = die_of_list(survey, list);
+		}
+	}
+	pci_dev_put(list);
+	return die;
+}

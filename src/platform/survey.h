@@ -91,8 +91,13 @@ unsigned int pmubox_dies_in_node(int node, unsigned int nth, int *die);
 void pmubox_nodes_of_die(unsigned int die, nodemask_t *nodes);
 int pmubox_read_die_msr(unsigned int die, u32 msr, u64 *value);
 
+/* stacks.c */
+int pmubox_die_of_listed_bus(const struct pmubox_survey *survey,
+			     struct pci_bus *bus);
+
 /* tables.c */
 const char *pmubox_mmio_fault(u64 address, size_t size);
+const char *pmubox_listed_mmio_fault(u64 address, size_t size);
 int pmubox_find_tables(struct pmubox_survey *survey);
 void pmubox_free_tables(struct pmubox_survey *survey);
 

@@ -33,6 +33,18 @@ const char *pmubox_mmio_fault(u64 address, size_t size)
 	return NULL;
 }
 
+/* The same for registers that a table asks us to write. */
+const char *pmubox_listed_mmio_fault(u64 address, size_t size)
+{
+	const char *fault = pmubox_mmio_fault(address, size);
+
+	if (!fault &&
+	    region_intersects(address, size, IORESOURCE_MEM | IORESOURCE_BUSY,
+			      IORES_DESC_NONE) != REGION_DISJOINT)
+		return "its address belongs to another driver";
+	return fault;
+}
+
 static int copy_words(u64 *words, u64 address, size_t count)
 {
 	size_t size = count * sizeof(*words);
@@ -119,8 +131,8 @@ static u16 next_capability(struct pci_dev *pdev, u16 at)
 
 /*
  * The function's NUMA node usually names one die.  With NUMA off, or with a
- * node that spans dies, ask the UBox; failing that, the dies of the node get
- * equal shares of its tables, in the order of their buses.
+ * node that spans dies, ask the UBox or the lists of buses; failing that, the
+ * dies of the node get equal shares of its tables, in the order of their buses.
  */
 static int die_of_function(const struct pmubox_survey *survey,
 			   const struct pmubox_domain *domain,
@@ -134,6 +146,8 @@ static int die_of_function(const struct pmubox_survey *survey,
 	if (dies <= 1)
 		return die;
 	die = pmubox_die_of_bus(survey->family, pdev->bus);
+	if (die < 0)
+		die = pmubox_die_of_listed_bus(survey, pdev->bus);
 	if (die >= 0)
 		return die;
 
