@@ -8,7 +8,8 @@
 #include "hardware.h"
 
 #define MSR_PLATFORM_INFO 0xce
-#define NOMINAL_RATIO 20
+/* In units of 100 MHz.  PCM keeps time with it, and the TSC runs at 1 GHz. */
+#define NOMINAL_RATIO 10
 
 struct model_topology topology;
 unsigned int die_count;
