@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * On every CPU and in every topology, each box counts on its own socket, and
+ * the named socket events count the traffic that they name.
+ *
+ * lab: --machine {skx|icx|gnr|dmr|skl|tgl|adl}
+ * lab:
+ * lab: --machine {spr,small,dies=2|spr,small,numa-off}
+ * lab-all: --machine {spr,small|gnr,small|skx|icx},numa-off,reversed
+ * lab-all: --machine {gnr,small|dmr},reversed
+ * lab-all: --machine {skx|icx|spr|gnr|dmr|skl|tgl|adl} --kernel newest
+ * lab-all: --machine {spr,emr|spr,mcc|skx,cpx|icx,model=0x6c}
+ * lab-all: --machine {gnr,gnr-d|gnr,srf|gnr,grr|gnr,cwf}
+ * lab-all: --machine {tgl,model=0x8d|tgl,model=0xa7}
+ * lab-all: --machine {gnr,small|skx},dies=2 --kernel {6.1|newest}
+ * lab-all: --machine spr,small,dies=2 --kernel {6.12|newest}
+ * lab-all: --machine {gnr,small|dmr},numa-off --kernel newest
+ * lab-all: --machine {dmr|skx|icx},snc=2
+ * lab-all: --machine {spr|gnr},small,sockets=4
+ */
+#include "counters.h"
+
+#define SOCKET_EVENTS "socket_*/events/[a-z]*"
+
+/* An event as Intel's lists encode it, on the unit where it happens. */
+struct traffic {
+	const char *machines;
+	const char *unit;
+	const char *event;
+	double bytes;
+	struct lab_event sources[2];
+};
+
+#define TOR(umask, extension) { (uint64_t)(extension) << 32 | (umask) << 8 | 0x35 }
+#define SKX_TOR(umask) { (umask) << 8 | 0x35, 0x3bULL << 32 }
+
+/* clang-format off */
+static const struct traffic traffic[] = {
+	{ "skx", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x0304 } } },
+	{ "skx", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x0c04 } } },
+	{ "icx", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x0f04 } } },
+	{ "icx", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x3004 } } },
+	{ "spr", "imc", "socket_imc/memory_read_bytes/", 64, { { 0xcf05 } } },
+	{ "spr", "imc", "socket_imc/memory_write_bytes/", 64, { { 0xf005 } } },
+	{ "gnr", "imc", "socket_imc/memory_read_bytes/", 64,
+	  { { 0xcf05 }, { 0xcf06 } } },
+	{ "gnr", "imc", "socket_imc/memory_write_bytes/", 64,
+	  { { 0xf005 }, { 0xf006 } } },
+	{ "skl tgl", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x01 } } },
+	{ "skl tgl", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x02 } } },
+	{ "tgl", "imc_free_running", "socket_imc/memory_read_bytes/", 64,
+	  { { 0x20ff } } },
+	{ "tgl", "imc_free_running", "socket_imc/memory_write_bytes/", 64,
+	  { { 0x30ff } } },
+	{ "adl", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x22 } } },
+	{ "adl", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x23 } } },
+
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_transmit_bytes/", 64.0 / 9,
+	  { { 0x0f02 } } },
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_receive_bytes/", 64.0 / 9,
+	  { { 0x0f03 } } },
+
+	{ "skx", "iio", "socket_iio/pcie_read_bytes/", 4, { { 0x70f000000483 } } },
+	{ "skx", "iio", "socket_iio/pcie_write_bytes/", 4, { { 0x70f000000183 } } },
+	{ "icx spr gnr", "iio", "socket_iio/pcie_read_bytes/", 4,
+	  { { 0x70ff000000483 } } },
+	{ "icx spr gnr", "iio", "socket_iio/pcie_write_bytes/", 4,
+	  { { 0x70ff000000183 } } },
+
+	{ "skx", "cha", "socket_cha/llc_lookups/", 0, { SKX_TOR(0x31) } },
+	{ "skx", "cha", "socket_cha/llc_misses/", 0, { SKX_TOR(0x21) } },
+	{ "icx spr gnr", "cha", "socket_cha/llc_lookups/", 0, { TOR(1, 0xc001ff) } },
+	{ "icx spr gnr", "cha", "socket_cha/llc_misses/", 0, { TOR(1, 0xc001fe) } },
+	{ "skl", "cbox", "socket_cbox/llc_lookups/", 0, { { 0x8f34 } } },
+	{ "skl", "cbox", "socket_cbox/llc_misses/", 0, { { 0x8834 } } },
+};
+
+/* clang-format on */
+
+static bool is_left_out(const struct lab_box_info *info)
+{
+	static const char *const on_dmr[] = { "iio_free_running", "mse",
+					      "sb2ucie" };
+
+	for (size_t i = 0; machine_is("dmr") && i < ARRAY_SIZE(on_dmr); i++)
+		if (!strcmp(info->unit, on_dmr[i]))
+			return true;
+	return info->fault != LAB_HEALTHY;
+}
+
+/* Of a long row of boxes, the ends and every seventh stand for all. */
+static bool is_sampled(const struct lab_box_info *info, unsigned int nth)
+{
+	struct lab_box_info next;
+
+	return info->box < 16 || info->box % 7 == 0 ||
+	       !lab_describe(LAB_EVERY_BOX, nth + 1, &next) ||
+	       next.box != info->box + 1;
+}
+
+static void boxes_count_on_their_own_socket(void **state)
+{
+	struct lab_box_info info;
+	unsigned int tried = 0;
+
+	for (unsigned int i = 0; lab_describe(LAB_EVERY_BOX, i, &info); i++) {
+		if (is_left_out(&info))
+			continue;
+		assert_non_null(named_pmu(&info));
+		if (is_sampled(&info, i))
+			assert_box_counts(&info, 1000 + tried++);
+	}
+	assert_true(tried >= 4);
+}
+
+static void check_scale(const struct traffic *row)
+{
+	char *pmu = strdupa(row->event), *name = strchr(pmu, '/');
+	const char *path;
+
+	*name++ = '\0';
+	*strchr(name, '/') = '\0';
+	path = text(PMU_DIR "/%s/events/%s", pmu, name);
+
+	/* A bare name opens on every PMU that has it. */
+	assert_int_equal(pmu_count(text("[a-z]*/events/%s", name)), 1);
+	if (!row->bytes) {
+		assert_false(file_exists("%s.scale", path));
+		return;
+	}
+	assert_within(atof(file_read("%s.scale", path)), row->bytes, 0.000001);
+	assert_string_equal(file_read("%s.unit", path), "bytes");
+}
+
+static void check_total(const struct traffic *row, int socket)
+{
+	struct lab_box boxes = LAB_BOX(row->unit, socket, LAB_ALL);
+	int fd = event_open(socket, "%s", row->event);
+	struct lab_box_info info;
+	uint64_t sum = 0;
+
+	for (unsigned int i = 0; lab_describe(boxes, i, &info); i++) {
+		for (int k = 0; k < 2 && row->sources[k].config; k++) {
+			lab_inject(box_of(&info), row->sources[k], 100 + i + k);
+			sum += info.fault == LAB_HEALTHY ? 100 + i + k : 0;
+		}
+	}
+	assert_int_equal(event_count(fd), sum);
+	close(fd);
+}
+
+static void socket_events_count_what_they_name(void **state)
+{
+	unsigned int scales_and_units = pmu_count(SOCKET_EVENTS ".*");
+	unsigned int files = pmu_count(SOCKET_EVENTS), rows = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(traffic); i++) {
+		const struct traffic *row = &traffic[i];
+		char *rest = strdupa(row->machines), *machine;
+
+		while ((machine = strsep(&rest, " ")) && !machine_is(machine))
+			;
+		if (!machine || !lab_count_boxes(LAB_BOX(row->unit, 0, LAB_ALL)))
+			continue;
+		rows++;
+		check_scale(row);
+		for (int s = 0; lab_count_boxes(LAB_BOX(row->unit, s, LAB_ALL)); s++)
+			check_total(row, s);
+	}
+	assert_int_equal(files, rows + scales_and_units);
+	/* No event codes of Diamond Rapids are known. */
+	assert_true(rows >= 2 || machine_is("dmr"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(boxes_count_on_their_own_socket),
+		guest_test(socket_events_count_what_they_name),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

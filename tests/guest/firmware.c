@@ -1,0 +1,339 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Discovery tables that are wrong by accident or by design.
+ *
+ * lab: --machine spr,small
+ * lab-all: --machine {spr|gnr},small --kernel debug
+ * lab-all: --machine {spr|gnr|unknown},small --kernel newest --env ROUNDS=100
+ */
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "counters.h"
+
+#define PAGE 4096
+#define CANARY 0x5a
+#define MUTATIONS 6
+
+enum { SHAPE, ADDRESS, NAME };
+enum { MSR, MMIO, PCI };
+
+struct entry {
+	int socket;
+	unsigned int word;
+};
+
+static uint64_t get(struct entry entry, int word)
+{
+	return lab_table_read(entry.socket, 0, entry.word + word);
+}
+
+static void put(struct entry entry, int word, uint64_t value)
+{
+	lab_table_write(entry.socket, 0, entry.word + word, value);
+}
+
+static struct entry slot(int socket, unsigned int index)
+{
+	return (struct entry){ socket, (index + 1) * LAB_TABLE_STRIDE };
+}
+
+static unsigned int count_slots(void)
+{
+	return lab_table_read(0, 0, 0) >> 16 & 0x3ff;
+}
+
+static struct entry entry_of(const char *unit, int socket, int box)
+{
+	struct lab_box_info info;
+	unsigned int i = 0;
+
+	assert_true(lab_describe(LAB_BOX(unit, socket, box), 0, &info));
+	while (!get(slot(socket, i), SHAPE) ||
+	       (uint32_t)get(slot(socket, i), NAME) !=
+		       (uint32_t)(box << 16 | info.type_id))
+		assert_true(++i < count_slots());
+	return slot(socket, i);
+}
+
+/* A page of RAM that shows any write, and its physical address. */
+static unsigned char *canary;
+static uint64_t canary_address;
+
+static int set_canary(void **state)
+{
+	int pagemap = open("/proc/self/pagemap", O_RDONLY);
+	uint64_t frame;
+
+	canary = mmap(NULL, PAGE, PROT_READ | PROT_WRITE,
+		      MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
+	memset(canary, CANARY, PAGE);
+	if (pread(pagemap, &frame, 8, (uintptr_t)canary / PAGE * 8) != 8)
+		return -1;
+	canary_address = (frame & ((1ULL << 55) - 1)) * PAGE;
+	return close(pagemap);
+}
+
+static void assert_canary_lives(void)
+{
+	assert_int_equal(canary[0], CANARY);
+	assert_memory_equal(canary, canary + 1, PAGE - 1);
+}
+
+static void reload(void)
+{
+	log_mark();
+	use_driver("pmubox");
+}
+
+static const char *pmu_of(const char *unit, int socket, int box)
+{
+	struct lab_box_info info;
+
+	assert_true(lab_describe(LAB_BOX(unit, socket, box), 0, &info));
+	return any_pmu(&info);
+}
+
+/* Box 1 of the unit gets @address on socket 1, and must be the only loss. */
+static void assert_refused(const char *unit, uint64_t address, const char *why)
+{
+	struct lab_box_info info;
+
+	lab_reset();
+	put(entry_of(unit, 1, 1), ADDRESS, address);
+	reload();
+	assert_contains(log_text(), why);
+	assert_null(strchr(file_read(PMU_DIR "/%s/cpumask", pmu_of(unit, 1, 1)), ','));
+	assert_true(lab_describe(LAB_BOX(unit, 0, 1), 0, &info));
+	assert_box_counts(&info, 11);
+	assert_true(lab_describe(LAB_BOX(unit, 1, 0), 0, &info));
+	assert_box_counts(&info, 12);
+}
+
+static void address_in_ram_is_refused(void **state)
+{
+	const char *total;
+
+	assert_refused("imc", canary_address, "its address is in RAM");
+	assert_canary_lives();
+
+	total = machine_is("unknown") ? "socket_type_6" : "socket_imc";
+	event_open(0, "%s/event=0x70/", total);
+	assert_int_equal(event_try(1, -1, "%s/event=0x70/", total), -ENODEV);
+}
+
+static void registers_of_other_things_are_refused(void **state)
+{
+	const uint64_t io_apic = 0xfec00000, syscall_entry = 0xc0000082;
+
+	assert_refused("imc", io_apic, "belongs to another driver");
+	assert_refused("imc", 1ULL << 60, "beyond the physical address space");
+	assert_refused("cha", syscall_entry, "not one of the uncore's");
+	assert_refused("cha", get(entry_of("cha", 1, 0), ADDRESS),
+		       "another box has its address");
+}
+
+static void foreign_pci_function_is_refused(void **state)
+{
+	const char *unit = machine_is("gnr") ? "b2cmi" : "m2m";
+	const char *virtio = shell("ls /sys/bus/pci/drivers/virtio-pci");
+	unsigned int bus, device, function;
+
+	if (sscanf(virtio, "0000:%x:%x.%x", &bus, &device, &function) != 3)
+		fail_msg("no virtio device in: %s", virtio);
+	assert_refused(unit, bus << 20 | device << 15 | function << 12 | 0x40,
+		       "is not Intel's");
+	assert_refused(unit, 0x33 << 20 | 0x438, "is missing");
+}
+
+static void no_valid_table_means_no_uncore(void **state)
+{
+	use_driver("none");
+	for (int socket = 0; socket < 2; socket++)
+		for (int table = 0; table < 1 + machine_is("gnr"); table++)
+			lab_table_write(socket, table, 0, UINT64_MAX);
+	assert_int_equal(module_try_load("pmubox", NULL), -ENODEV);
+	assert_contains(log_text(), "its first entry is not valid");
+}
+
+static uint64_t random_word(void)
+{
+	return (uint64_t)mrand48() << 32 ^ (uint32_t)mrand48();
+}
+
+static struct entry random_entry(void)
+{
+	struct entry entry;
+
+	do {
+		entry = slot(lrand48() % 2, lrand48() % count_slots());
+	} while (!get(entry, SHAPE) || get(entry, SHAPE) == UINT64_MAX);
+	return entry;
+}
+
+static void mutate(struct entry entry)
+{
+	int word = lrand48() % 3;
+
+	switch (lrand48() % 6) {
+	case 0:
+		put(entry, word, random_word());
+		break;
+	case 1:
+		put(entry, word, get(random_entry(), word));
+		break;
+	case 2:
+		put(entry, SHAPE, (get(entry, SHAPE) << 2 >> 2) | 1ULL * MMIO << 62);
+		put(entry, ADDRESS, canary_address);
+		put(entry, NAME, 100 + lrand48() % 100);
+		break;
+	case 3:
+		/* As a type of its own, no sound box outvotes its shape. */
+		put(entry, NAME, 100 + lrand48() % 100);
+		put(entry, SHAPE, get(entry, SHAPE) ^ 1ULL << lrand48() % 32);
+		break;
+	default:
+		put(entry, word, get(entry, word) ^ 1ULL << lrand48() % 20);
+	}
+}
+
+/* The PMU that the entry made, or NULL. */
+static const char *find_pmu(struct entry entry)
+{
+	unsigned int type = get(entry, NAME) & 0xffff;
+	unsigned int id = get(entry, NAME) >> 16 & 0xffff;
+	struct lab_box_info info;
+	const char *stem = text("type_%u", type), *pmu;
+
+	for_each_box(&info)
+		if (info.type_id == (int)type && !machine_is("unknown"))
+			stem = text("%s", info.unit);
+	pmu = text("uncore_%s_%u", stem, id);
+	if (!pmu_exists(pmu))
+		pmu = text("uncore_%s", stem);
+	return pmu_exists(pmu) ? pmu : NULL;
+}
+
+/* Whether an entry of this name has a window that reaches into the box. */
+static bool is_listed_over(struct entry named, const struct lab_box_info *box)
+{
+	uint64_t start = lab_address(box_of(box), LAB_BOX_CONTROL, 0);
+	uint64_t size = box->access == LAB_MSR ? 0x10 : 0x80;
+
+	for (unsigned int i = 0; i < count_slots(); i++) {
+		struct entry entry = slot(named.socket, i);
+		uint64_t shape = get(entry, SHAPE), base = get(entry, ADDRESS);
+		uint64_t ctl = shape >> 8 & 0xff, ctr = shape >> 24 & 0xff;
+		uint64_t step = shape >> 62 == MSR ? 1 : 8;
+		uint64_t end = (ctl > ctr ? ctl : ctr) + (shape & 0xff) * step;
+
+		if (shape >> 62 == PCI)
+			base &= 0x0fffffff;
+		if ((uint32_t)get(entry, NAME) == (uint32_t)get(named, NAME) &&
+		    base < start + size && start < base + end)
+			return true;
+	}
+	return false;
+}
+
+/* Fills every counter of the entry's box.  Returns whether it took events. */
+static bool use_box(struct entry entry)
+{
+	const char *pmu = find_pmu(entry);
+	uint64_t writes[256];
+	struct lab_box_info info;
+	struct perf_event_attr attr;
+	bool opened = false;
+
+	if (!pmu)
+		return false;
+	assert_true(lab_count_boxes(LAB_EVERY_BOX) <= ARRAY_SIZE(writes));
+	for_each_box(&info)
+		writes[nth] = lab_meter(box_of(&info), LAB_WRITES);
+
+	attr = event_attr("%s/event=%d/", pmu, PLAIN_CODE);
+	for (uint64_t i = 0; i < (get(entry, SHAPE) & 0xff) && i < 64; i++) {
+		attr.config = PLAIN_CODE | i << 24;
+		opened |= event_open_attr(&attr, -1, 2 * entry.socket, -1) >= 0;
+	}
+	close_events();
+
+	for_each_box(&info) {
+		if (lab_meter(box_of(&info), LAB_WRITES) == writes[nth])
+			continue;
+		/* The links of Sapphire Rapids are not taken from the table. */
+		if (machine_is("spr") && strstr(pmu, "upi"))
+			continue;
+		if (info.free_running || !is_listed_over(entry, &info))
+			fail_msg("%s wrote to %s %d of socket %d", pmu, info.unit,
+				 info.box, info.socket);
+	}
+	return opened;
+}
+
+static uint64_t all_writes(void)
+{
+	return lab_meter(LAB_EVERY_BOX, LAB_WRITES) +
+	       lab_meter(LAB_EVERY_BOX, LAB_STRAY_WRITES);
+}
+
+static void random_tables_reach_only_what_they_list(void **state)
+{
+	int rounds = atoi(getenv("ROUNDS") ?: "8"), used = 0, skipped = 0;
+	uint64_t writes_at_load, before;
+	struct entry entries[MUTATIONS];
+
+	use_driver("none");
+	before = all_writes();
+	use_driver("pmubox");
+	writes_at_load = all_writes() - before;
+
+	for (int round = 0; round < rounds; round++) {
+		srand48(round);
+		use_driver("none");
+		lab_reset();
+		lab_lose_registers();
+		lab_allow_complaints(true);
+		for (int i = 0; i < MUTATIONS; i++)
+			mutate(entries[i] = random_entry());
+
+		before = all_writes();
+		reload();
+		assert_int_equal(all_writes() - before, writes_at_load);
+		skipped += log_count(" skipped");
+		for (int i = 0; i < MUTATIONS; i++)
+			used += use_box(entries[i]);
+		assert_canary_lives();
+	}
+	use_driver("none");
+	assert_true(used >= rounds && skipped >= rounds);
+}
+
+/* No field makes sense, and the table claims to be far larger than its BAR. */
+static void table_of_noise_does_not_fail_the_load(void **state)
+{
+	use_driver("none");
+	srand48(0);
+	lab_allow_complaints(true);
+	for (unsigned int word = 3; word < LAB_TABLE_WORDS; word++)
+		lab_table_write(0, 0, word, random_word());
+	lab_table_write(0, 0, 0, 0x3ff << 16 | 7 << 8);
+
+	module_load("pmubox");
+	assert_contains(log_text(), "cut short");
+	use_driver("none");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(address_in_ram_is_refused),
+		guest_test(registers_of_other_things_are_refused),
+		guest_test(foreign_pci_function_is_refused),
+		guest_test(no_valid_table_means_no_uncore),
+		guest_test(random_tables_reach_only_what_they_list),
+		guest_test(table_of_noise_does_not_fail_the_load),
+	};
+
+	return cmocka_run_group_tests(tests, set_canary, NULL);
+}
