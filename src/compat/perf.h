@@ -18,4 +18,14 @@ static inline u64 pmubox_later_configs(const struct perf_event_attr *attr)
 	return bits;
 }
 
+/* local_clock(), as of the last update of the context's time. */
+static inline u64 pmubox_context_clock(const struct perf_event_context *ctx)
+{
+#ifdef PMUBOX_HAVE_TIME_CTX
+	return ctx->time.stamp;
+#else
+	return ctx->timestamp;
+#endif
+}
+
 #endif

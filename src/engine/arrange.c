@@ -98,7 +98,7 @@ static void carry_out(struct pmubox_box *box, const struct plan *plan)
 	}
 }
 
-static void replan(struct pmubox_box *box)
+static noinline void replan(struct pmubox_box *box)
 {
 	struct plan *plan = this_cpu_ptr(&plans);
 	u64 clear = box->running | box->warm;
@@ -124,50 +124,56 @@ static void replan(struct pmubox_box *box)
 }
 
 /*
- * The usual rotation: whoever arrives takes a counter that was just vacated.
- * True if no tally is left without one.
+ * The usual cases need no plan: the one arrival takes a counter that was just
+ * vacated, or the first that is free. False if that does not work.
  */
-static bool hand_over(struct pmubox_box *box)
+static bool place_simply(struct pmubox_box *box, struct pmubox_tally *tally)
 {
-	struct pmubox_tally *tally;
-	u64 choice;
+	u64 choice = box->warm & tally->request.counters;
 
-	list_for_each_entry(tally, &box->active, active_node) {
-		if (tally->counter)
-			continue;
-		choice = box->warm & tally->request.counters;
-		if (!choice)
+	if (box->frozen || box->foreign_filter || box->claimed)
+		return false;
+	if (!choice) {
+		choice = tally->request.counters & ~box->running;
+		if (!choice || box->foreign)
 			return false;
-		pmubox_tally_start(tally, __ffs64(choice));
+		if (pmubox_looks_used(box, __ffs64(choice))) {
+			box->foreign = choice & -choice;
+			return false;
+		}
 	}
+	pmubox_tally_start(tally, __ffs64(choice));
 	return true;
 }
 
-/* True if any tally is left. */
-static bool stop_leavers(struct pmubox_box *box, bool all)
+/* Returns how many of those that stay need a counter, and the last of them. */
+static unsigned int stop_leavers(struct pmubox_box *box,
+				 struct pmubox_tally **arrival)
 {
 	struct pmubox_tally *tally, *next;
+	unsigned int arrivals = 0;
 
 	list_for_each_entry_safe(tally, next, &box->active, active_node) {
-		if (tally->active && !all)
-			continue;
-		if (tally->counter)
-			pmubox_tally_stop(tally);
-		if (!tally->active)
+		if (!tally->active) {
+			if (tally->counter)
+				pmubox_tally_stop(tally);
 			list_del(&tally->active_node);
+		} else if (!tally->counter) {
+			*arrival = tally;
+			arrivals++;
+		}
 	}
-	return !list_empty(&box->active);
+	return arrivals;
 }
 
-static bool any_stays(const struct pmubox_box *box)
+static void mark_waiting(struct pmubox_box *box)
 {
-	const struct pmubox_tally *tally;
+	struct pmubox_tally *tally;
 
 	list_for_each_entry(tally, &box->active, active_node) {
-		if (tally->active)
-			return true;
+		if (!tally->counter)
+			tally->sound_from = PMUBOX_NEVER;
 	}
-	return false;
 }
 
 /* Leaves no filter behind for an event that did not ask for one. */
@@ -187,12 +193,25 @@ static void clear_unused_filter(struct pmubox_box *box)
 	pmubox_write_filter(box, unused, box->filter);
 }
 
+/* For suspend, and for a box that is about to vanish. */
+static noinline void stop_all(struct pmubox_box *box)
+{
+	struct pmubox_tally *tally;
+
+	if (box->running)
+		pmubox_box_check(box);
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (tally->counter)
+			pmubox_tally_stop(tally);
+	}
+	mark_waiting(box);
+}
+
 static void rearrange(struct pmubox_box *box)
 {
-	bool reachable = box->state == PMUBOX_LIVE;
-	bool awake = reachable && !box->die->asleep;
-	struct pmubox_tally *tally;
-	bool busy;
+	bool usable = box->state == PMUBOX_LIVE && !box->die->asleep;
+	struct pmubox_tally *arrival = NULL;
+	unsigned int arrivals;
 
 	if (list_empty(&box->active)) {
 		box->dirty = false;
@@ -200,32 +219,30 @@ static void rearrange(struct pmubox_box *box)
 	}
 
 	/* At the first start and the last stop, no later check would tell. */
-	if (box->running ? !awake || !any_stays(box) : awake) {
-		if (box->checked_at != box->die->now)
-			pmubox_box_check(box);
-	} else if (awake) {
+	if (unlikely(!usable))
+		stop_all(box);
+	else if (!box->running == !!box->num_active)
+		pmubox_box_check(box);
+	else
 		pmubox_box_check_if_due(box);
-	}
 
-	busy = stop_leavers(box, !awake);
+	arrivals = stop_leavers(box, &arrival);
 	box->dirty = false;
-	if (box->filter_fields && reachable)
+	if (box->filter_fields)
 		clear_unused_filter(box);
-	if (busy && awake &&
-	    (box->frozen || box->foreign_filter || box->claimed ||
-	     !hand_over(box)))
+
+	if (usable && box->num_active &&
+	    !(arrivals == 1 && place_simply(box, arrival)) &&
+	    (arrivals || box->frozen || box->foreign_filter || box->claimed)) {
 		replan(box);
+		mark_waiting(box);
+	}
 	box->warm = 0;
 
-	if (box->gate_bits && !(busy && awake))
+	if (box->gate_bits && !(usable && box->num_active))
 		pmubox_gate_release(box);
-	if (!busy)
+	if (!box->num_active)
 		list_del(&box->busy_node);
-
-	list_for_each_entry(tally, &box->active, active_node) {
-		if (!tally->counter)
-			tally->sound_from = PMUBOX_NEVER;
-	}
 }
 
 /*

@@ -99,7 +99,8 @@ struct pmubox_box {
 	unsigned int num_wanted;
 	unsigned int num_special;	/* wanted tallies that are not ordinary */
 	struct pmubox_tally **wanted;
-	struct list_head active;
+	unsigned int num_active;
+	struct list_head active;	/* and those that have just ceased to be */
 	struct list_head tallies;
 	struct list_head reservations;
 

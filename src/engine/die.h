@@ -2,8 +2,8 @@
 /*
  * A die: the lock, the clock and the poll timer that its boxes share.
  *
- * All work on boxes happens between pmubox_die_enter() and pmubox_die_leave(),
- * and work on registers only on one of the die's CPUs.
+ * All work on boxes happens inside the die, that is under its lock, and work on
+ * registers only on one of the die's CPUs.
  */
 #ifndef PMUBOX_DIE_H
 #define PMUBOX_DIE_H
@@ -41,52 +41,65 @@ struct pmubox_die {
  */
 DECLARE_PER_CPU(bool, pmubox_inside);
 
-static inline unsigned long pmubox_die_enter(struct pmubox_die *die)
-{
-	unsigned long flags;
+void pmubox_rearrange_dirty(struct pmubox_die *die);
 
-	local_irq_save(flags);
+/* These three are for perf's callbacks, which have interrupts off. */
+static __always_inline void pmubox_die_lock(struct pmubox_die *die)
+{
+	lockdep_assert_irqs_disabled();
 	__this_cpu_write(pmubox_inside, true);
 	barrier();
 	raw_spin_lock(&die->lock);
-	return flags;
 }
 
 /* For a read, which may come from anywhere, even from inside. */
-static inline bool pmubox_die_try_enter(struct pmubox_die *die,
-					unsigned long *flags)
+static __always_inline bool pmubox_die_trylock(struct pmubox_die *die)
 {
-	if (this_cpu_read(pmubox_inside))
+	if (__this_cpu_read(pmubox_inside))
 		return false;
 	if (!in_nmi()) {
-		*flags = pmubox_die_enter(die);
+		pmubox_die_lock(die);
 		return true;
 	}
 	if (!raw_spin_trylock(&die->lock))
 		return false;
 	__this_cpu_write(pmubox_inside, true);
-	local_save_flags(*flags);
 	return true;
 }
 
-void pmubox_rearrange_dirty(struct pmubox_die *die);
-
-static inline void pmubox_die_leave(struct pmubox_die *die, unsigned long flags)
+static __always_inline void pmubox_die_unlock(struct pmubox_die *die)
 {
 	if (die->dirty)
 		pmubox_rearrange_dirty(die);
 	raw_spin_unlock(&die->lock);
 	barrier();
 	__this_cpu_write(pmubox_inside, false);
+}
+
+static inline unsigned long pmubox_die_enter(struct pmubox_die *die)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	pmubox_die_lock(die);
+	return flags;
+}
+
+static inline void pmubox_die_leave(struct pmubox_die *die, unsigned long flags)
+{
+	pmubox_die_unlock(die);
 	local_irq_restore(flags);
 }
 
-/* Starts a piece of work. The clocks of two CPUs may differ a little. */
+/* Starts a piece of work at @clock. The clocks of two CPUs may differ a little. */
+static inline void pmubox_die_tick_at(struct pmubox_die *die, u64 clock)
+{
+	die->now = max(clock, die->now + 1);
+}
+
 static inline void pmubox_die_tick(struct pmubox_die *die)
 {
-	u64 now = local_clock();
-
-	die->now = max(now, die->now + 1);
+	pmubox_die_tick_at(die, local_clock());
 }
 
 int pmubox_dies_init(void);

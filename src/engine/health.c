@@ -92,15 +92,9 @@ static void retire_here(void *arg)
 	struct pmubox_box *box = arg;
 	struct pmubox_die *die = box->die;
 	unsigned long flags = pmubox_die_enter(die);
-	struct pmubox_tally *tally;
 
 	pmubox_die_tick(die);
 	pmubox_settle_die(die);
-	pmubox_rearrange_dirty(die);
-	list_for_each_entry(tally, &box->active, active_node) {
-		if (tally->counter)
-			pmubox_tally_stop(tally);
-	}
 	WRITE_ONCE(box->state, PMUBOX_BROKEN);
 	WRITE_ONCE(box->bad_reads, box->bad_reads + 1);
 	pmubox_box_touch(box);

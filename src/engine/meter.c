@@ -53,7 +53,6 @@ int pmubox_meter_open(struct pmubox_meter *meter,
 	meter->poll_period = pmubox_poll_period(box->counters[__ffs64(counters)].mask,
 						pmubox_max_rate(box->type));
 	INIT_LIST_HEAD(&meter->group);
-	INIT_LIST_HEAD(&meter->edit_node);
 
 	meter->tallies = kcalloc(span->count * encoding->count,
 				 sizeof(*meter->tallies), GFP_KERNEL);
@@ -86,23 +85,7 @@ void pmubox_meter_close(struct pmubox_meter *meter)
 	kfree(meter->tallies);
 }
 
-/* False if the interval since the meter was last settled is in doubt. */
-static bool add_up(struct pmubox_meter *meter, u64 horizon)
-{
-	struct pmubox_tally **tally = meter->tallies;
-	struct pmubox_tally **end = tally + meter->num_tallies;
-	u64 now = meter->die->now, sum = 0, sound_from = 0;
-
-	for (; tally < end; tally++) {
-		pmubox_tally_sample(*tally, now, horizon);
-		sum += (*tally)->total;
-		sound_from = max(sound_from, (*tally)->sound_from);
-	}
-	meter->pending_sum = sum;
-	return sound_from <= meter->settled_at;
-}
-
-void pmubox_meter_settle(struct pmubox_meter *meter, u64 horizon)
+void pmubox_group_settle(struct pmubox_meter *meter, u64 horizon)
 {
 	struct pmubox_meter *member = meter;
 	u64 now = meter->die->now;
@@ -110,20 +93,13 @@ void pmubox_meter_settle(struct pmubox_meter *meter, u64 horizon)
 
 	do {
 		if (member->active && member->settled_at != now)
-			sound &= add_up(member, horizon);
+			sound &= pmubox_meter_add_up(member, now, horizon);
 		member = list_next_entry(member, group);
 	} while (member != meter);
 
 	do {
-		if (member->active && member->settled_at != now) {
-			if (sound)
-				member->count += member->pending_sum -
-						 member->sum;
-			else
-				member->lost_ns += now - member->settled_at;
-			member->sum = member->pending_sum;
-			member->settled_at = now;
-		}
+		if (member->active && member->settled_at != now)
+			pmubox_meter_book(member, now, sound);
 		member = list_next_entry(member, group);
 	} while (member != meter);
 }
@@ -133,33 +109,13 @@ void pmubox_settle_die(struct pmubox_die *die)
 	struct pmubox_meter *meter;
 
 	list_for_each_entry(meter, &die->meters, node)
-		pmubox_meter_settle(meter, PMUBOX_NEVER);
+		pmubox_group_settle(meter, PMUBOX_NEVER);
 }
 
 /* Starts the first interval of a meter that becomes active. */
 void pmubox_meter_begin(struct pmubox_meter *meter)
 {
-	add_up(meter, PMUBOX_NEVER);
+	pmubox_meter_add_up(meter, meter->die->now, PMUBOX_NEVER);
 	meter->sum = meter->pending_sum;
 	meter->settled_at = meter->die->now;
-}
-
-u64 pmubox_meter_read(struct pmubox_meter *meter, u64 fresh)
-{
-	struct pmubox_die *die = meter->die;
-	unsigned long flags;
-
-	if ((in_nmi() && !meter->nmi_safe) || !pmubox_die_try_enter(die, &flags))
-		return fresh;
-
-	if (meter->active) {
-		if (meter->settled_at != fresh) {
-			pmubox_die_tick(die);
-			pmubox_meter_settle(meter, die->now);
-			fresh = die->now;
-		}
-		meter->report(meter, PMUBOX_ON_READ);
-	}
-	pmubox_die_leave(die, flags);
-	return fresh;
 }

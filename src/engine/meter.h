@@ -18,14 +18,9 @@ struct pmubox_span {
 	unsigned int count;
 };
 
-enum pmubox_occasion {
-	PMUBOX_ON_READ,
-	PMUBOX_ON_STOP,		/* in the transaction that removed it */
-};
-
 struct pmubox_meter {
-	/* Set by the owner. @report is called inside the die. */
-	void (*report)(struct pmubox_meter *meter, enum pmubox_occasion why);
+	/* Set by the owner. @stopped is called inside the die, once it is final. */
+	void (*stopped)(struct pmubox_meter *meter);
 	u64 by;			/* PMUBOX_BY_BOX or PMUBOX_BY_SOCKET */
 	atomic_long_t *starvations;
 
@@ -48,7 +43,8 @@ struct pmubox_meter {
 	u64 settled_at;
 	struct list_head group;	/* a ring with no head */
 	struct list_head node;	/* in the die's list, while active */
-	struct list_head edit_node;
+	bool edited;
+	struct pmubox_meter *next_edit;
 };
 
 /*
@@ -61,16 +57,56 @@ int pmubox_meter_open(struct pmubox_meter *meter,
 		      struct pmubox_reason *why);
 void pmubox_meter_close(struct pmubox_meter *meter);
 
-/* Inside the die. Takes in what the meter and its group have counted. */
-void pmubox_meter_settle(struct pmubox_meter *meter, u64 horizon);
+/*
+ * Settling takes in what was counted since the last time, and reads back the
+ * controls that are not trusted past @horizon. It happens inside the die.
+ */
+void pmubox_group_settle(struct pmubox_meter *meter, u64 horizon);
 void pmubox_settle_die(struct pmubox_die *die);
 void pmubox_meter_begin(struct pmubox_meter *meter);
 
-/*
- * From any context on the die's CPUs. Returns the time of the reading; pass
- * that as @fresh for the group's other members, which were read along with it.
- */
-u64 pmubox_meter_read(struct pmubox_meter *meter, u64 fresh);
+/* False if the interval since the meter was last settled is in doubt. */
+static __always_inline bool pmubox_meter_add_up(struct pmubox_meter *meter,
+						u64 now, u64 horizon)
+{
+	struct pmubox_tally **tally = meter->tallies;
+	struct pmubox_tally **end = tally + meter->num_tallies;
+	u64 sum = 0, sound_from = 0;
+
+	do {
+		pmubox_tally_sample(*tally, now, horizon);
+		sum += (*tally)->total;
+		sound_from = max(sound_from, (*tally)->sound_from);
+	} while (++tally < end);
+	meter->pending_sum = sum;
+	return sound_from <= meter->settled_at;
+}
+
+static inline void pmubox_meter_book(struct pmubox_meter *meter, u64 now,
+				     bool sound)
+{
+	if (sound)
+		meter->count += meter->pending_sum - meter->sum;
+	else
+		meter->lost_ns += now - meter->settled_at;
+	meter->sum = meter->pending_sum;
+	meter->settled_at = now;
+}
+
+/* Settles an active meter and its group for a read, at the time @clock. */
+static __always_inline void pmubox_meter_read(struct pmubox_meter *meter,
+					      u64 clock)
+{
+	u64 now;
+
+	pmubox_die_tick_at(meter->die, clock);
+	now = meter->die->now;
+	if (list_empty(&meter->group))
+		pmubox_meter_book(meter, now,
+				  pmubox_meter_add_up(meter, now, now));
+	else
+		pmubox_group_settle(meter, now);
+}
 
 /*
  * transaction.c. Adding and removing only edit the wanted set. The difference

@@ -10,25 +10,21 @@
 
 struct transaction {
 	unsigned int depth;
-	struct list_head edits;		/* valid if @die is set */
-	struct pmubox_die *die;
+	struct pmubox_meter *edits;
 };
 
 static DEFINE_PER_CPU(struct transaction, transactions);
 
-static void note_edit(struct pmubox_meter *meter)
+static __always_inline void note_edit(struct pmubox_meter *meter)
 {
-	struct transaction *transaction = this_cpu_ptr(&transactions);
-
-	if (!transaction->die) {
-		transaction->die = meter->die;
-		INIT_LIST_HEAD(&transaction->edits);
-	}
-	if (list_empty(&meter->edit_node))
-		list_add_tail(&meter->edit_node, &transaction->edits);
+	if (meter->edited)
+		return;
+	meter->edited = true;
+	meter->next_edit = __this_cpu_read(transactions.edits);
+	__this_cpu_write(transactions.edits, meter);
 }
 
-static void unwant(struct pmubox_meter *meter, unsigned int count)
+static __always_inline void unwant(struct pmubox_meter *meter, unsigned int count)
 {
 	struct pmubox_tally **tally = meter->tallies, **end = tally + count;
 	u64 by = meter->by;
@@ -43,8 +39,10 @@ static bool want(struct pmubox_meter *meter)
 	struct pmubox_tally **tallies = meter->tallies;
 	u64 by = meter->by;
 
-	for (i = 0; !meter->has_run && i < count; i++)
-		tallies[i]->may_evict = !tallies[i]->counter;
+	if (unlikely(!meter->has_run)) {
+		for (i = 0; i < count; i++)
+			tallies[i]->may_evict = !tallies[i]->counter;
+	}
 
 	for (i = 0; i < count; i++) {
 		if (unlikely(!pmubox_tally_want(tallies[i], by))) {
@@ -59,9 +57,9 @@ static bool want(struct pmubox_meter *meter)
 
 bool pmubox_meter_add(struct pmubox_meter *meter, struct pmubox_meter *leader)
 {
-	unsigned long flags = pmubox_die_enter(meter->die);
 	bool added;
 
+	pmubox_die_lock(meter->die);
 	if (leader && list_empty(&meter->group))
 		list_add_tail(&meter->group, &leader->group);
 
@@ -72,20 +70,19 @@ bool pmubox_meter_add(struct pmubox_meter *meter, struct pmubox_meter *leader)
 	} else if (!meter->active) {
 		list_del_init(&meter->group);
 	}
-	pmubox_die_leave(meter->die, flags);
+	pmubox_die_unlock(meter->die);
 	return added;
 }
 
 void pmubox_meter_remove(struct pmubox_meter *meter)
 {
-	unsigned long flags = pmubox_die_enter(meter->die);
-
+	pmubox_die_lock(meter->die);
 	if (meter->wanted) {
 		unwant(meter, meter->num_tallies);
 		meter->wanted = false;
 		note_edit(meter);
 	}
-	pmubox_die_leave(meter->die, flags);
+	pmubox_die_unlock(meter->die);
 }
 
 static void activate_tallies(struct pmubox_meter *meter)
@@ -97,7 +94,7 @@ static void activate_tallies(struct pmubox_meter *meter)
 		struct pmubox_box *box = tally->box;
 
 		if (!tally->active++) {
-			if (list_empty(&box->active))
+			if (!box->num_active++)
 				list_add(&box->busy_node, &meter->die->busy);
 			list_add_tail(&tally->active_node, &box->active);
 		}
@@ -112,8 +109,12 @@ static void deactivate_tallies(struct pmubox_meter *meter)
 	unsigned int i;
 
 	for (i = 0; i < meter->num_tallies; i++) {
-		if (!--meter->tallies[i]->active)
-			pmubox_box_touch(meter->tallies[i]->box);
+		struct pmubox_tally *tally = meter->tallies[i];
+
+		if (!--tally->active) {
+			tally->box->num_active--;
+			pmubox_box_touch(tally->box);
+		}
 	}
 }
 
@@ -122,7 +123,8 @@ static void finish_edit(struct pmubox_meter *meter)
 	struct pmubox_die *die = meter->die;
 
 	/* A meter that stops reads its controls back, even if others go on. */
-	pmubox_meter_settle(meter, meter->wanted ? die->now : PMUBOX_NEVER);
+	if (meter->active || !list_empty(&meter->group))
+		pmubox_group_settle(meter, PMUBOX_NEVER);
 	meter->active = meter->wanted;
 	if (meter->active) {
 		pmubox_meter_begin(meter);
@@ -133,27 +135,38 @@ static void finish_edit(struct pmubox_meter *meter)
 	} else {
 		list_del(&meter->node);
 		list_del_init(&meter->group);
-		meter->report(meter, PMUBOX_ON_STOP);
+		meter->stopped(meter);
 	}
 }
 
-static void commit(struct pmubox_die *die, struct list_head *edits)
+/* Keeps the edits that change something, in the order in which they came. */
+static struct pmubox_meter *sift(struct pmubox_meter *edits)
 {
-	struct pmubox_meter *meter, *next;
+	struct pmubox_meter *meter, *changes = NULL;
 
-	/* Arrivals first, so that a tally which changes hands never stops. */
-	list_for_each_entry_safe(meter, next, edits, edit_node) {
-		if (meter->wanted == meter->active) {
-			list_del_init(&meter->edit_node);
-			if (!meter->active)
-				list_del_init(&meter->group);
-		} else if (meter->wanted) {
-			activate_tallies(meter);
+	while ((meter = edits)) {
+		edits = meter->next_edit;
+		meter->edited = false;
+		if (meter->wanted != meter->active) {
+			meter->next_edit = changes;
+			changes = meter;
+		} else if (!meter->active) {
+			list_del_init(&meter->group);
 		}
 	}
-	if (list_empty(edits))
-		return;
-	list_for_each_entry(meter, edits, edit_node) {
+	return changes;
+}
+
+static void commit(struct pmubox_die *die, struct pmubox_meter *changes)
+{
+	struct pmubox_meter *meter;
+
+	/* Arrivals first, so that a tally which changes hands never stops. */
+	for (meter = changes; meter; meter = meter->next_edit) {
+		if (meter->wanted)
+			activate_tallies(meter);
+	}
+	for (meter = changes; meter; meter = meter->next_edit) {
 		if (!meter->wanted)
 			deactivate_tallies(meter);
 	}
@@ -161,10 +174,8 @@ static void commit(struct pmubox_die *die, struct list_head *edits)
 	pmubox_die_tick(die);
 	pmubox_rearrange_dirty(die);
 
-	list_for_each_entry_safe(meter, next, edits, edit_node) {
-		list_del_init(&meter->edit_node);
+	for (meter = changes; meter; meter = meter->next_edit)
 		finish_edit(meter);
-	}
 	if (list_empty(&die->meters))
 		pmubox_poll_stop(die);
 }
@@ -174,17 +185,21 @@ void pmubox_transaction_begin(void)
 	__this_cpu_inc(transactions.depth);
 }
 
+static noinline void commit_edits(void)
+{
+	struct pmubox_meter *edits = __this_cpu_xchg(transactions.edits, NULL);
+	struct pmubox_die *die = edits->die;
+
+	pmubox_die_lock(die);
+	edits = sift(edits);
+	if (edits)
+		commit(die, edits);
+	pmubox_die_unlock(die);
+}
+
 void pmubox_transaction_end(void)
 {
-	struct transaction *transaction = this_cpu_ptr(&transactions);
-	struct pmubox_die *die = transaction->die;
-	unsigned long flags;
-
-	if (--transaction->depth || !die)
-		return;
-
-	flags = pmubox_die_enter(die);
-	transaction->die = NULL;
-	commit(die, &transaction->edits);
-	pmubox_die_leave(die, flags);
+	if (!__this_cpu_dec_return(transactions.depth) &&
+	    __this_cpu_read(transactions.edits))
+		commit_edits();
 }

@@ -88,13 +88,11 @@ static void event_del(struct perf_event *event, int flags)
 
 static void event_read(struct perf_event *event)
 {
-	struct pmubox_meter *meter = &to_pmubox_event(event)->meter;
-	struct group_call *call = this_cpu_ptr(&group_calls);
+	u64 read_at = pmubox_read(event, __this_cpu_read(group_calls.read_at));
 
-	if (call->flags & PERF_PMU_TXN_READ)
-		call->read_at = pmubox_meter_read(meter, call->read_at);
-	else
-		pmubox_meter_read(meter, 0);
+	/* The first member of a group has brought the others up to date. */
+	if (__this_cpu_read(group_calls.flags) & PERF_PMU_TXN_READ)
+		__this_cpu_write(group_calls.read_at, read_at);
 }
 
 void pmubox_set_callbacks(struct pmu *pmu)

@@ -174,7 +174,7 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 	if (!state)
 		return pmubox_because(why, -ENOMEM, "out of memory");
 	state->event = event;
-	state->meter.report = pmubox_report;
+	state->meter.stopped = pmubox_report_stop;
 	state->meter.by = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
 	state->meter.starvations = &pmu->starvations;
 	event->pmu_private = state;
