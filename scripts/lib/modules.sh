@@ -99,7 +99,8 @@ sync_and_build() {
 	echo "$dir"
 }
 
-# Sets modules_dir. With PMUBOX_GCOV=1, the modules count their lines.
+# Sets modules_dir. With PMUBOX_GCOV=DIR, the modules count their lines, and each
+# boot leaves the counts in DIR.
 modules_prepare() {
 	local name=${kernel_dir##*/kernel-}${PMUBOX_GCOV:+-gcov}
 

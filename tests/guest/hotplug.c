@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CPUs and PCI functions come and go while events count.  Socket 1 has CPUs 2
+ * and 3.
+ *
+ * lab: --kernel {6.1|newest|rt}
+ * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel 6.12
+ */
+#include "engine.h"
+
+#define AMOUNT 3000000000
+
+static int all_online(void **state)
+{
+	for (int cpu = 1; cpu < 4; cpu++)
+		cpu_set_online(cpu, true);
+	return guest_teardown(state);
+}
+
+#define hotplug_test(function) cmocka_unit_test_teardown(function, all_online)
+
+static void check_new_opens(int socket)
+{
+	for_each_method(sample) {
+		struct lab_box box = sample->box;
+		int fd = open_config(socket, sample->pmu, sample->config);
+
+		box.socket = socket;
+		lab_inject(box, LAB_EVENT(sample->config), 321);
+		assert_whole(fd, 321);
+	}
+}
+
+static void totals_stay_exact_as_owners_leave(void **state)
+{
+	int total = open_config(1, "socket_cha", PLAIN(0)), fds[3];
+
+	for_each_method(sample) {
+		fds[sample - sample_boxes] =
+			open_config(1, sample->pmu, sample->config);
+		lab_inject_at(sample->box, LAB_EVENT(sample->config), AMOUNT,
+			      AMOUNT / 2);
+	}
+	for (int round = 0; round < 3; round++) {
+		int owner = pmu_cpu("uncore_cha_1", 1);
+
+		cpu_set_online(owner, false);
+		assert_string_equal(file_read(PMU_DIR "/uncore_imc_1/cpumask"),
+				    text("0,%d", owner ^ 1));
+		cpu_set_online(1, round % 2);
+		cpu_set_online(owner, true);
+	}
+	lab_wait();
+
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(event_count(fds[i]), AMOUNT);
+	assert_int_equal(event_count(total), AMOUNT);
+	assert_int_equal(pmu_number("socket_cha", "stats/conflicts"), 0);
+}
+
+static void poll_follows_the_owner(void **state)
+{
+	int fd = open_config(1, "uncore_cha_1", PLAIN(0));
+	uint64_t reads;
+
+	cpu_set_online(pmu_cpu("uncore_cha_1", 1), false);
+	reads = lab_meter(CHA(1, 1), LAB_READS);
+	sleep_ms(2500);
+	/* The counter, its control and the box control, twice. */
+	assert_int_equal(lab_meter(CHA(1, 1), LAB_READS) - reads, 6);
+	close(fd);
+}
+
+static void multiplexed_events_move_too(void **state)
+{
+	int fds[6];
+
+	for (int i = 0; i < 6; i++)
+		fds[i] = open_flow(CHA(1, 1), "uncore_cha_1", PLAIN(i), RATE);
+	sleep_ms(100);
+	cpu_set_online(pmu_cpu("uncore_cha_1", 1), false);
+	sleep_ms(4000);
+	for (int i = 0; i < 6; i++) {
+		assert_within(scaled_rate(fds[i]), RATE, 3);
+		assert_within(running_percent(fds[i]), 67, 15);
+	}
+}
+
+static void whole_socket_goes_and_returns(void **state)
+{
+	int fds[3];
+
+	for_each_method(sample) {
+		fds[sample - sample_boxes] =
+			open_config(1, sample->pmu, sample->config);
+		lab_inject(sample->box, LAB_EVENT(sample->config), 1234);
+	}
+	cpu_set_online(2, false);
+	cpu_set_online(3, false);
+	assert_string_equal(file_read(PMU_DIR "/uncore_cha_1/cpumask"), "0");
+	assert_int_equal(log_count("die 1 went offline"), 1);
+	sleep_ms(1500);
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(event_count(fds[i]), 1234);
+
+	cpu_set_online(3, true);
+	check_new_opens(1);
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(event_count(fds[i]), 1234);
+}
+
+static void load_with_the_first_cpu_offline(void **state)
+{
+	use_driver("none");
+	cpu_set_online(2, false);
+	use_driver("pmubox");
+	assert_string_equal(file_read(PMU_DIR "/uncore_imc_1/cpumask"), "0,3");
+	check_new_opens(1);
+}
+
+static void load_with_a_socket_offline(void **state)
+{
+	use_driver("none");
+	cpu_set_online(2, false);
+	cpu_set_online(3, false);
+	use_driver("pmubox");
+	assert_string_equal(file_read(PMU_DIR "/uncore_imc_1/cpumask"), "0");
+	check_new_opens(0);
+	cpu_set_online(2, true);
+	check_new_opens(1);
+}
+
+static void pci_function_is_removed_under_events(void **state)
+{
+	const struct lab_box gone = LAB_BOX("m2m", 1, 1);
+	uint64_t accesses, address = lab_address(gone, LAB_CONTROL, 0);
+	int box = open_config(1, "uncore_m2m_1", PLAIN(0));
+	int other = open_config(1, "uncore_m2m_0", PLAIN(0));
+	int total = open_config(1, "socket_m2m", PLAIN(0));
+	unsigned int boxes = lab_count_boxes(LAB_BOX("m2m", 1, LAB_ALL));
+
+	lab_inject(LAB_BOX("m2m", 1, LAB_ALL), LAB_EVENT(PLAIN(0)), 50);
+	file_write(text("/sys/bus/pci/devices/0000:%02x:%02x.%x/remove",
+			(int)(address >> 20), (int)(address >> 15 & 31),
+			(int)(address >> 12 & 7)), "1");
+	accesses = lab_meter(gone, LAB_READS) + lab_meter(gone, LAB_WRITES);
+	lab_inject(LAB_BOX("m2m", 1, LAB_ALL), LAB_EVENT(PLAIN(0)), 7);
+	sleep_ms(3000);
+
+	assert_whole(other, 57);
+	assert_int_equal(event_count(box), 50);
+	assert_int_equal(event_count(total), 50 * boxes);
+	assert_true(running_percent(box) < 30 && running_percent(total) < 30);
+	assert_int_equal(log_count("PCI function was removed"), 1);
+	assert_contains(file_read("/sys/module/pmubox/dead_boxes"),
+			"uncore_m2m_1 die 1");
+	assert_int_equal(event_try(1, -1, "socket_m2m/event=0x50/"), -ENODEV);
+
+	event_disable(box);
+	event_enable(box);
+	close_events();
+	assert_int_equal(lab_meter(gone, LAB_READS) +
+			 lab_meter(gone, LAB_WRITES), accesses);
+
+	file_write("/sys/bus/pci/rescan", "1");
+	use_driver("pmubox");
+	check_new_opens(1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		hotplug_test(totals_stay_exact_as_owners_leave),
+		hotplug_test(poll_follows_the_owner),
+		hotplug_test(multiplexed_events_move_too),
+		hotplug_test(whole_socket_goes_and_returns),
+		hotplug_test(load_with_the_first_cpu_offline),
+		hotplug_test(load_with_a_socket_offline),
+		hotplug_test(pci_function_is_removed_under_events),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

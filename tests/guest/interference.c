@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Another tool writes the registers, or the hardware misreads.
+ *
+ * lab: --kernel {6.1|newest} -- !client*
+ * lab: --kernel debug --machine spr,small -- !client*
+ * lab: --machine skl -- client*
+ * lab-all: --kernel {6.12|rt} -- !client*
+ */
+#include "engine.h"
+
+#define PMU "uncore_cha_1"
+#define BOX CHA(1, 1)
+#define THEIRS PLAIN(9)
+
+static uint64_t conflicts_before, bad_reads_before;
+
+static uint64_t conflicts(void)
+{
+	return pmu_number("socket_cha", "stats/conflicts") - conflicts_before;
+}
+
+static uint64_t bad_reads(void)
+{
+	return pmu_number("socket_cha", "stats/bad_reads") - bad_reads_before;
+}
+
+static int remember_stats(void **state)
+{
+	conflicts_before += conflicts();
+	bad_reads_before += bad_reads();
+	return 0;
+}
+
+static int other_tool_exits(void **state)
+{
+	guest_teardown(state);
+	lab_lose_registers();
+	return 0;
+}
+
+#define tool_test(function) \
+	cmocka_unit_test_setup_teardown(function, remember_stats, other_tool_exits)
+
+static void take_counter(struct lab_box box, int counter)
+{
+	lab_poke(box, LAB_CONTROL, counter, THEIRS);
+	lab_poke(box, LAB_COUNTER, counter, 0);
+}
+
+/* Reads every @ms for @total ms, and checks that nothing jumps or goes back. */
+static void watch(int fd, unsigned int ms, unsigned int total)
+{
+	struct event_reading last = event_read(fd), now;
+
+	for (; total >= ms; total -= ms, last = now) {
+		sleep_ms(ms);
+		now = event_read(fd);
+		assert_in_range(now.running, last.running,
+				last.running + now.enabled - last.enabled);
+		assert_in_range(now.count, last.count,
+				last.count + 1000 +
+				(now.enabled - last.enabled) / 1e9 * RATE);
+	}
+}
+
+static void assert_scaled(int fd)
+{
+	assert_true(running_percent(fd) < 100);
+	assert_within(scaled_rate(fd), RATE, 5);
+}
+
+static void check_takeover(const struct sample_box *sample, unsigned int ms)
+{
+	const struct lab_event theirs = LAB_EVENT(THEIRS);
+	uint64_t before = pmu_number(sample->pmu, "stats/conflicts");
+	int fd = open_flow(sample->box, sample->pmu, sample->config, RATE);
+	int counter = lab_find_counter(sample->box, sample->config);
+
+	log_mark();
+	watch(fd, ms, 1500);
+	take_counter(sample->box, counter);
+	lab_inject(sample->box, theirs, 4000000);
+	watch(fd, ms, 1500);
+
+	assert_scaled(fd);
+	assert_int_equal(pmu_number(sample->pmu, "stats/conflicts"), before + 1);
+	assert_int_equal(log_count("rewrote a counter's control"), 1);
+
+	fd = open_config(1, sample->pmu, PLAIN(1));
+	lab_inject(sample->box, LAB_EVENT(PLAIN(1)), 77);
+	assert_whole(fd, 77);
+
+	close_events();
+	assert_int_equal(lab_peek(sample->box, LAB_CONTROL, counter), THEIRS);
+	assert_int_equal(lab_peek(sample->box, LAB_COUNTER, counter), 4000000);
+	lab_reset_box(sample->box);
+}
+
+static void counter_is_taken_over(void **state)
+{
+	for_each_method(sample)
+		check_takeover(sample, 1500);
+	check_takeover(sample_boxes, 10);
+	check_takeover(sample_boxes, 50);
+}
+
+static void only_the_control_is_rewritten(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(1500);
+	lab_poke(BOX, LAB_CONTROL, 0, THEIRS);
+	lab_inject(BOX, LAB_EVENT(THEIRS), 50 * RATE);
+	sleep_ms(1500);
+	assert_scaled(fd);
+}
+
+/* Too short for any poll, so it is the stop that must notice. */
+static void control_is_rewritten_just_before_the_stop(void **state)
+{
+	int fd = open_config(1, PMU, PLAIN(0));
+
+	sleep_ms(20);
+	lab_poke(BOX, LAB_CONTROL, 0, THEIRS);
+	lab_inject(BOX, LAB_EVENT(THEIRS), 1000);
+	event_disable(fd);
+	assert_int_equal(event_count(fd), 0);
+	assert_true(running_percent(fd) < 10);
+	assert_int_equal(lab_peek(BOX, LAB_CONTROL, 0), THEIRS);
+}
+
+static void counter_is_zeroed(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(1500);
+	lab_poke(BOX, LAB_COUNTER, 0, 0);
+	watch(fd, 500, 1500);
+	assert_scaled(fd);
+	assert_int_equal(conflicts(), 1);
+	assert_int_equal(log_count("a counter jumped"), 1);
+}
+
+static void box_is_frozen_for_a_while(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(1500);
+	lab_freeze(BOX, true);
+	sleep_ms(2000);
+	assert_int_equal(lab_peek(BOX, LAB_BOX_CONTROL, 0) & 1, 1);
+	lab_freeze(BOX, false);
+	sleep_ms(2500);
+	assert_scaled(fd);
+	assert_within(running_percent(fd), 50, 10);
+	assert_int_equal(conflicts(), 1);
+	assert_int_equal(log_count("froze the box"), 1);
+}
+
+static void box_is_reset(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(1500);
+	lab_reset_box(BOX);
+	sleep_ms(2500);
+	assert_scaled(fd);
+	assert_within(running_percent(fd), 75, 5);
+	assert_int_equal(conflicts(), 1);
+}
+
+static void filter_is_rewritten(void **state)
+{
+	int fd = event_open(1, PMU "/config=%#x,tid_en=1,filter_tid=3/",
+			    PLAIN(0));
+
+	lab_inject_steady(BOX, LAB_FILTERED(PLAIN(0), 3), RATE);
+	lab_inject_steady(BOX, LAB_FILTERED(PLAIN(0), 4), 20 * RATE);
+	sleep_ms(1500);
+	take_counter(BOX, 3);
+	lab_poke(BOX, LAB_FILTER, 0, 4);
+	sleep_ms(2000);
+	assert_int_equal(lab_peek(BOX, LAB_FILTER, 0), 4);
+	assert_int_equal(log_count("rewrote the filter"), 1);
+
+	lab_poke(BOX, LAB_CONTROL, 3, 0);
+	sleep_ms(2500);
+	assert_int_equal(lab_peek(BOX, LAB_FILTER, 0), 3);
+	assert_scaled(fd);
+}
+
+static void group_drops_the_interval_as_one(void **state)
+{
+	struct perf_event_attr attr = event_attr(PMU "/config=%#x/", PLAIN(0));
+	struct {
+		uint64_t members, enabled, running, counts[2];
+	} group;
+	int leader;
+
+	attr.read_format |= PERF_FORMAT_GROUP;
+	leader = event_open_attr(&attr, -1, pmu_cpu(PMU, 1), -1);
+	assert_true(event_try(1, leader, PMU "/config=%#x/", PLAIN(1)) >= 0);
+	for (int i = 0; i < 2; i++)
+		lab_inject_steady(BOX, LAB_EVENT(PLAIN(i)), RATE);
+	sleep_ms(1500);
+	take_counter(BOX, lab_find_counter(BOX, PLAIN(1)));
+	sleep_ms(1500);
+
+	assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group));
+	assert_within(100.0 * group.running / group.enabled, 67, 5);
+	for (int i = 0; i < 2; i++)
+		assert_within(1e9 * group.counts[i] / group.running, RATE, 5);
+}
+
+static void event_waits_until_the_tool_is_done(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(1500);
+	for (int i = 0; i < 4; i++)
+		take_counter(BOX, i);
+	sleep_ms(2000);
+	/* Being put back by perf does not make it a new open. */
+	event_disable(fd);
+	event_enable(fd);
+	sleep_ms(200);
+	for (int i = 0; i < 4; i++)
+		assert_int_equal(lab_peek(BOX, LAB_CONTROL, i), THEIRS);
+	assert_int_equal(log_count("another tool uses the counters"), 1);
+
+	lab_poke(BOX, LAB_CONTROL, 2, 0);
+	sleep_ms(1500);
+	assert_int_equal(lab_find_counter(BOX, PLAIN(0)), 2);
+	assert_scaled(fd);
+}
+
+static void new_open_takes_a_counter_only_if_it_must(void **state)
+{
+	int fd;
+
+	for (int i = 0; i < 3; i++)
+		take_counter(BOX, i);
+	open_config(1, PMU, PLAIN(0));
+	assert_int_equal(lab_find_counter(BOX, PLAIN(0)), 3);
+	assert_int_equal(conflicts(), 0);
+
+	fd = open_config(1, PMU, PLAIN(1));
+	lab_inject(BOX, LAB_EVENT(PLAIN(1)), 8);
+	assert_whole(fd, 8);
+	sleep_ms(20);
+	assert_int_equal(conflicts(), 1);
+	assert_int_equal(log_count("a new event took a counter"), 1);
+}
+
+static void new_open_thaws_a_box_that_was_left_frozen(void **state)
+{
+	int fd;
+
+	lab_freeze(BOX, true);
+	fd = open_config(1, PMU, PLAIN(0));
+	lab_inject(BOX, LAB_EVENT(PLAIN(0)), 8);
+	assert_whole(fd, 8);
+	sleep_ms(20);
+	assert_int_equal(log_count("thawed the box"), 1);
+}
+
+static void one_read_of_all_ones_loses_nothing(void **state)
+{
+	static const enum lab_register registers[] = {
+		LAB_COUNTER, LAB_CONTROL, LAB_BOX_CONTROL
+	};
+
+	for_each_method(sample) {
+		uint64_t before = pmu_number(sample->pmu, "stats/bad_reads");
+		uint64_t clashes = pmu_number(sample->pmu, "stats/conflicts");
+		int fd = open_config(1, sample->pmu, sample->config);
+
+		for (size_t i = 0; i < ARRAY_SIZE(registers); i++) {
+			sleep_ms(150);
+			lab_inject(sample->box, LAB_EVENT(sample->config), 100);
+			lab_bad_reads(sample->box, registers[i], 1);
+			assert_whole(fd, 100 * (i + 1));
+		}
+		assert_int_equal(pmu_number(sample->pmu, "stats/bad_reads"),
+				 before + 3);
+		assert_int_equal(pmu_number(sample->pmu, "stats/conflicts"),
+				 clashes);
+	}
+}
+
+static void counter_reads_all_ones_for_a_while(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(1500);
+	lab_bad_reads(BOX, LAB_COUNTER, 6);
+	sleep_ms(3500);
+	assert_scaled(fd);
+	assert_int_equal(bad_reads(), 2);
+	assert_int_equal(conflicts(), 0);
+}
+
+static void client_global_control_is_shared_and_watched(void **state)
+{
+	const struct lab_box box = LAB_BOX("cbox", 0, 0);
+	const uint64_t enable = 1 << 29;
+	int first = open_config(0, "uncore_arb", 0x181);
+	int fd = open_flow(box, "uncore_cbox_0", 0x8f34, RATE);
+
+	close(first);
+	sleep_ms(1500);
+	assert_within(scaled_rate(fd), RATE, 1);
+	assert_within(running_percent(fd), 100, 0);
+
+	lab_poke(box, LAB_GLOBAL_CONTROL, 0, 0);
+	sleep_ms(2500);
+	assert_scaled(fd);
+	assert_int_equal(log_count("cleared the global control"), 1);
+
+	close(fd);
+	assert_int_equal(lab_peek(box, LAB_GLOBAL_CONTROL, 0) & enable, 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		tool_test(counter_is_taken_over),
+		tool_test(only_the_control_is_rewritten),
+		tool_test(control_is_rewritten_just_before_the_stop),
+		tool_test(counter_is_zeroed),
+		tool_test(box_is_frozen_for_a_while),
+		tool_test(box_is_reset),
+		tool_test(filter_is_rewritten),
+		tool_test(group_drops_the_interval_as_one),
+		tool_test(event_waits_until_the_tool_is_done),
+		tool_test(new_open_takes_a_counter_only_if_it_must),
+		tool_test(new_open_thaws_a_box_that_was_left_frozen),
+		tool_test(one_read_of_all_ones_loses_nothing),
+		tool_test(counter_reads_all_ones_for_a_while),
+		guest_test(client_global_control_is_shared_and_watched),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

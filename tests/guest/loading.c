@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Loading and unloading, alone and beside the in-tree driver.
+ *
+ * lab: --kernel {6.1|newest} -- !unsupported*
+ * lab: --kernel debug --machine spr,small -- !unsupported*
+ * lab: --machine unsupported --driver none -- unsupported*
+ * lab-all: --kernel 6.12 -- !unsupported*
+ */
+#include <sys/wait.h>
+
+#include "engine.h"
+
+static void unsupported_cpu(void **state)
+{
+	assert_int_equal(module_try_load("pmubox", NULL), -ENODEV);
+	assert_contains(log_text(), "uncore=0");
+	assert_int_equal(module_try_load("pmubox", "uncore=0"), 0);
+	assert_int_equal(pmu_count("uncore_*"), 0);
+	module_unload("pmubox");
+}
+
+static void in_tree_driver_is_refused_after_ours(void **state)
+{
+	int fd = open_config(0, "uncore_imc_0", CAS_READ);
+	uint64_t writes = lab_meter(LAB_EVERY_BOX, LAB_WRITES);
+
+	assert_int_equal(module_try_load("intel_uncore", NULL), -EBUSY);
+	assert_contains(log_text(), "modprobe -r pmubox");
+	assert_int_equal(lab_meter(LAB_EVERY_BOX, LAB_WRITES), writes);
+	lab_inject(IMC(0, 0), LAB_EVENT(CAS_READ), 5);
+	assert_whole(fd, 5);
+}
+
+static void ours_is_refused_after_the_in_tree_driver(void **state)
+{
+	int fd;
+
+	use_driver("in-tree");
+	assert_int_equal(module_try_load("pmubox", NULL), -EBUSY);
+	assert_contains(log_text(), "modprobe -r intel_uncore");
+	assert_int_equal(module_try_load("pmubox", "uncore=0"), 0);
+	module_unload("pmubox");
+
+	use_driver("pmubox");
+	fd = open_config(0, "uncore_imc_0", CAS_READ);
+	lab_inject(IMC(0, 0), LAB_EVENT(CAS_READ), 5);
+	assert_whole(fd, 5);
+}
+
+static void unloading_is_refused_while_an_event_is_open(void **state)
+{
+	static const char *const events[] = {
+		"uncore_cha_0/event=0x50/", "uncore_imc_0/cas_count_read/",
+		"uncore_m2m_0/event=0x50/", "uncore_iio_free_running_0/ioclk/",
+		"socket_imc/memory_read_bytes/",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		int fd = event_open(0, "%s", events[i]);
+
+		assert_int_equal(module_try_unload("pmubox"), -EWOULDBLOCK);
+		close(fd);
+	}
+	use_driver("none");
+	assert_int_equal(pmu_count("uncore_*") + pmu_count("socket_*"), 0);
+	/* A timer that outlived the module would fire now. */
+	sleep_ms(2100);
+	use_driver("pmubox");
+}
+
+static void loading_resets_nothing(void **state)
+{
+	uint64_t writes;
+
+	use_driver("none");
+	writes = lab_meter(LAB_EVERY_BOX, LAB_WRITES);
+	use_driver("pmubox");
+	assert_int_equal(lab_meter(LAB_EVERY_BOX, LAB_WRITES), writes);
+}
+
+static void alias_for_the_cpu_loads_it(void **state)
+{
+	const char *alias = file_read("/sys/devices/system/cpu/modalias");
+
+	assert_contains(shell("modprobe -R '%s'", alias), "pmubox");
+}
+
+static const char *mappings(void)
+{
+	return shell("grep -c ioremap /proc/vmallocinfo");
+}
+
+static void reloads_leak_nothing_while_sysfs_is_read(void **state)
+{
+	const char *before;
+	pid_t reader;
+
+	use_driver("none");
+	before = mappings();
+	reader = fork();
+	if (!reader) {
+		execlp("sh", "sh", "-c",
+		       "while :; do grep -rs '' /sys/devices/*_imc*/ "
+		       "/sys/module/pmubox/dead_boxes; sleep .2; done >/dev/null",
+		       NULL);
+		_exit(127);
+	}
+	for (int i = 0; i < 2; i++) {
+		use_driver("pmubox");
+		use_driver("none");
+	}
+	assert_int_equal(waitpid(reader, NULL, WNOHANG), 0);
+	kill(reader, SIGKILL);
+	waitpid(reader, NULL, 0);
+
+	assert_string_equal(mappings(), before);
+	use_driver("pmubox");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(unsupported_cpu),
+		guest_test(in_tree_driver_is_refused_after_ours),
+		guest_test(ours_is_refused_after_the_in_tree_driver),
+		guest_test(unloading_is_refused_while_an_event_is_open),
+		guest_test(loading_resets_nothing),
+		guest_test(alias_for_the_cpu_loads_it),
+		guest_test(reloads_leak_nothing_while_sysfs_is_read),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Counters wrap and carry with nobody reading them.
+ *
+ * lab: --kernel 6.1 -- !skx*
+ * lab: --kernel debug --machine spr,small -- !skx*
+ * lab: --machine skx -- skx*
+ * lab-all: --kernel {6.12|newest|rt} -- !skx*
+ */
+#include "engine.h"
+
+static int wide_counters_again(void **state)
+{
+	guest_teardown(state);
+	use_driver("pmubox");
+	return 0;
+}
+
+#define narrow_test(function) \
+	cmocka_unit_test_teardown(function, wide_counters_again)
+
+static void use_32_bit_counters(void)
+{
+	use_driver("none");
+	lab_option("width=32");
+	use_driver("pmubox");
+}
+
+static void three_wraps_of_32_bits(void **state)
+{
+	const uint64_t amount = (3ULL << 32) + 12345;
+	int fds[3];
+
+	use_32_bit_counters();
+	for_each_method(sample) {
+		fds[sample - sample_boxes] =
+			open_config(1, sample->pmu, sample->config);
+		lab_inject_at(sample->box, LAB_EVENT(sample->config), amount,
+			      6000000000);
+	}
+	/* The timer must start again on the new owner. */
+	cpu_set_online(2, false);
+	lab_wait();
+	cpu_set_online(2, true);
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(event_count(fds[i]), amount);
+	assert_int_equal(log_count("pmubox: perf:"), 0);
+}
+
+static void skx_three_wraps_of_36_bits(void **state)
+{
+	const uint64_t amount = (3ULL << 36) + 999;
+	int fd = event_open(1, "uncore_iio_free_running_1/bw_in_port0/");
+
+	/* 16 GB/s, in units of four bytes. */
+	lab_inject_at(LAB_BOX("iio_free_running", 1, 1), LAB_EVENT(0x20ff),
+		      amount, 4000000000);
+	lab_wait();
+	assert_whole(fd, amount);
+}
+
+static void free_running_counter_starts_near_the_top(void **state)
+{
+	const struct lab_box box = LAB_BOX("iio_free_running", 0, 0);
+	int fd;
+
+	lab_poke(box, LAB_FREE_COUNTER, 0x20, (1ULL << 48) - 10);
+	fd = event_open(0, "uncore_iio_free_running_0/bw_in_port0/");
+	lab_inject(box, LAB_EVENT(0x20ff), 9);
+	assert_whole(fd, 9);
+	lab_inject(box, LAB_EVENT(0x20ff), 91);
+	assert_whole(fd, 100);
+}
+
+static void carry_between_the_halves_of_a_read(void **state)
+{
+	const struct lab_box box = LAB_BOX("m2m", 0, 1);
+	const struct lab_event event = LAB_EVENT(PLAIN(0));
+	int fd = open_config(0, "uncore_m2m_1", PLAIN(0));
+
+	lab_carry_mid_read(box, event);
+	event_count(fd);
+	assert_whole(fd, lab_injected(box, event));
+	/* A torn value would have been noticed as an impossible step. */
+	assert_int_equal(pmu_number("uncore_m2m_1", "stats/bad_reads"), 0);
+	assert_int_equal(pmu_number("uncore_m2m_1", "stats/conflicts"), 0);
+}
+
+static void low_half_of_all_ones_is_a_count(void **state)
+{
+	const struct lab_box box = LAB_BOX("m2m", 0, 0);
+	int fd = open_config(0, "uncore_m2m_0", PLAIN(0));
+
+	lab_inject_at(box, LAB_EVENT(PLAIN(0)), UINT32_MAX, 10000000000);
+	lab_wait();
+	assert_int_equal((uint32_t)lab_peek(box, LAB_COUNTER, 0), UINT32_MAX);
+	assert_whole(fd, UINT32_MAX);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		narrow_test(three_wraps_of_32_bits),
+		guest_test(skx_three_wraps_of_36_bits),
+		guest_test(free_running_counter_starts_near_the_top),
+		guest_test(carry_between_the_halves_of_a_read),
+		guest_test(low_half_of_all_ones_is_a_count),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
