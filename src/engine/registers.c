@@ -45,7 +45,8 @@ static u64 selector_field(const struct pmubox_type *type, unsigned int index)
 	return pmubox_mask(type->selector_bits) << index * type->selector_bits;
 }
 
-static int read_packed(struct pmubox_box *box, unsigned int index, u64 *value)
+static noinline int read_packed(struct pmubox_box *box, unsigned int index,
+				u64 *value)
 {
 	const struct pmubox_type *type = box->type;
 	u64 enabled;
@@ -61,7 +62,8 @@ static int read_packed(struct pmubox_box *box, unsigned int index, u64 *value)
 }
 
 /* A stopped counter keeps its selector, which nobody looks at. */
-static int write_packed(struct pmubox_box *box, unsigned int index, u64 value)
+static noinline int write_packed(struct pmubox_box *box, unsigned int index,
+				 u64 value)
 {
 	const struct pmubox_type *type = box->type;
 
