@@ -38,7 +38,12 @@
 /* The first CPU of the first socket owns its boxes, under both drivers. */
 #define OWNER_CPU 0
 
-enum metric { ACCESSES, INSTRUCTIONS, CALLS, METRICS };
+enum metric {
+	ACCESSES,
+	INSTRUCTIONS,
+	CALLS,
+	METRICS
+};
 
 static const char *const metric_names[METRICS] = {
 	[ACCESSES] = "accesses",
@@ -67,7 +72,6 @@ struct reading {
 };
 
 static unsigned int chas;
-static bool profiling;
 static struct cost at_start;
 
 static uint64_t event_config(unsigned int event)
@@ -127,7 +131,8 @@ static void report(const char *pmus, const char *work, struct cost cost)
 	char label[64];
 
 	snprintf(label, sizeof(label), "%u\t%s\t%s", chas, pmus, work);
-	if (profiling)
+	/* A module's symbols are read only once it is loaded. */
+	if (strcmp(work, "load"))
 		profile_print(label);
 	for (metric = 0; metric < METRICS; metric++)
 		print(pmus, work, metric_names[metric], cost.of[metric]);
@@ -234,7 +239,8 @@ static void check_turns(const struct subject *subject)
 		double share = (double)reading.running / reading.enabled;
 
 		if (!(share > 0.4 && share < 0.6))
-			errx(EXIT_FAILURE, "%s: an event ran %.0f%% of the time",
+			errx(EXIT_FAILURE,
+			     "%s: an event ran %.0f%% of the time",
 			     subject->name, 100 * share);
 	}
 }
@@ -401,6 +407,7 @@ static void load(const char *name, const char *path)
 	close(fd);
 	report(name, "load", cost);
 	print(name, "load", "memory", kernel_memory() - memory);
+	profile_read_symbols();
 }
 
 int main(int argc, char **argv)
@@ -408,8 +415,7 @@ int main(int argc, char **argv)
 	const struct rlimit files = { 4096, 4096 };
 
 	if (argc != 3)
-		errx(EXIT_FAILURE,
-		     "usage: measure intel_uncore.ko pmubox.ko");
+		errx(EXIT_FAILURE, "usage: measure intel_uncore.ko pmubox.ko");
 	chas = lab_count_boxes(LAB_BOX("cha", 0, LAB_ALL));
 	if (chas > CHAS_MAX)
 		errx(EXIT_FAILURE, "more than %d CHAs", CHAS_MAX);
@@ -426,8 +432,6 @@ int main(int argc, char **argv)
 		err(EXIT_FAILURE, "cannot unload intel_uncore");
 
 	load("box", argv[2]);
-	profile_read_symbols();
-	profiling = true;
 	measure_boxes("box");
 	measure_socket();
 	return 0;

@@ -6,8 +6,8 @@ $1 == "profile" {
 	if (!(section in total))
 		sections[++section_count] = section
 	total[section] += $5
-	if ($7 == "[pmubox]")
-		ours[section] += $5
+	if ($7 != "")
+		in_module[section] += $5
 	lines[section] = lines[section] sprintf("%12d %s %s\n", $5, $6, $7)
 }
 
@@ -15,9 +15,9 @@ END {
 	hottest = "sort -rn | sed 25q"
 	for (i = 1; i <= section_count; i++) {
 		section = sections[i]
-		printf "%s: %s instructions, %.0f%% in pmubox\n", section,
+		printf "%s: %s instructions, %.0f%% in the module\n", section,
 		       number(total[section]),
-		       100 * ours[section] / total[section]
+		       100 * in_module[section] / total[section]
 		fflush()
 		printf "%s", lines[section] | hottest
 		close(hottest)

@@ -33,6 +33,8 @@ void profile_read_symbols(void)
 
 	if (!file)
 		err(EXIT_FAILURE, "/proc/kallsyms");
+	while (symbol_count)
+		free(symbols[--symbol_count].name);
 	while (fgets(line, sizeof(line), file)) {
 		uint64_t address = strtoull(line, &rest, 16);
 

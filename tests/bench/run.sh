@@ -28,7 +28,7 @@ measure() {
 		printf "kernel\t%s\n" "$(uname -r)"
 		build/tests/bench/measure "$(modinfo -n intel_uncore)" \
 			"$(modinfo -n pmubox)"' >"$out/$1.tsv" ||
-		die "the benchmark failed: $(grep -v '	' "$out/$1.tsv")"
+		die "the benchmark failed. $(grep -v $'\t' "$out/$1.tsv")"
 }
 
 render() {

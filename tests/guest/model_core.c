@@ -154,7 +154,8 @@ static void unmap_ring(struct perf_event_mmap_page *ring)
 
 static void rdpmc_reads_the_counter(void **state)
 {
-	struct perf_event_mmap_page *ring = map_ring(open_self("cpu/event=0xc0/u"));
+	struct perf_event_mmap_page *ring =
+		map_ring(open_self("cpu/event=0xc0/u"));
 	uint64_t before, after;
 
 	assert_true(ring->cap_user_rdpmc && ring->index);
@@ -162,7 +163,8 @@ static void rdpmc_reads_the_counter(void **state)
 	spin(TURNS);
 	after = __rdpmc(ring->index - 1);
 	unmap_ring(ring);
-	assert_within((after - before) & COUNTER_MASK, TURNS * LOOP_LENGTH, 0.01);
+	assert_within((after - before) & COUNTER_MASK, TURNS * LOOP_LENGTH,
+		      0.01);
 }
 
 /* Samples the loop, and returns the commonest address and its percentage. */
@@ -172,7 +174,7 @@ static unsigned int commonest_sample(uint64_t period, uint64_t *address)
 	const struct sample {
 		struct perf_event_header header;
 		uint64_t ip;
-	} *samples;
+	} * samples;
 	struct perf_event_mmap_page *ring;
 	size_t i, j, count, most = 0;
 	int fd;
@@ -219,10 +221,12 @@ static void overflow_is_exact_unless_it_skids(void **state)
 
 static void perf_counts_and_records(void **state)
 {
-	const char *work = "dd if=/dev/zero of=/dev/null count=2000 status=none";
+	const char *work =
+		"dd if=/dev/zero of=/dev/null count=2000 status=none";
 	const char *output =
 		shell("perf stat -x ';' -e '{instructions,cycles}' %s", work);
-	double instructions = perf_stat_find(output, NULL, "instructions").value;
+	double instructions =
+		perf_stat_find(output, NULL, "instructions").value;
 
 	assert_within(perf_stat_find(output, NULL, "cycles").value,
 		      2 * instructions, 0.1);

@@ -9,7 +9,11 @@
 #include "../port/cpu_protocol.h"
 #include "model.h"
 
-enum core_ring { CORE_KERNEL, CORE_USER, CORE_RINGS };
+enum core_ring {
+	CORE_KERNEL,
+	CORE_USER,
+	CORE_RINGS
+};
 
 struct core_cpuid {
 	uint32_t eax, ebx, ecx, edx;

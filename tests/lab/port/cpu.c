@@ -6,7 +6,9 @@
 static struct lab_call ask(enum lab_cpu_op op, int cpu, uint64_t first,
 			   uint64_t second)
 {
-	struct lab_call call = { .op = op, .box = cpu, .arg = { first, second } };
+	struct lab_call call = { .op = op,
+				 .box = cpu,
+				 .arg = { first, second } };
 
 	lab_call(&call);
 	return call;

@@ -50,7 +50,8 @@ void lab_gen_block_end(struct DisasContextBase *block)
 
 void lab_block_abandoned(CPUState *cpu, TranslationBlock *block, int not_run)
 {
-	lab_tally(cpu)->meter[lab_ring_meter(lab_ring(block->flags))] -= not_run;
+	lab_tally(cpu)->meter[lab_ring_meter(lab_ring(block->flags))] -=
+		not_run;
 }
 
 void lab_gen_access(unsigned int bytes, bool store)
