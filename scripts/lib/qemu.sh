@@ -95,7 +95,6 @@ hook_source() {
 configure() {
 	[[ $(cat "$build_dir/flags" 2>/dev/null) != "${configure_flags[*]}" ]] ||
 		return 0
-	say "building QEMU, once (about 3 minutes on two cores)"
 	rm -rf "$build_dir"
 	mkdir "$build_dir"
 	quietly env -C "$build_dir" ../src/configure "${configure_flags[@]}"
@@ -145,8 +144,12 @@ build() {
 	need qemu
 	[[ -d $source_dir ]] || fetch_source
 	hook_source
+	if [[ -d $home/bin ]]; then
+		say "linking the model into QEMU (a few seconds)"
+	else
+		say "building QEMU, once (about 3 minutes on two cores)"
+	fi
 	configure
-	say "linking the model into QEMU (a few seconds)"
 	compile_model
 	rm -f "$build_dir/qemu-system-x86_64"
 	quietly ninja -C "$build_dir" -j "$JOBS" qemu-system-x86_64

@@ -392,7 +392,7 @@ static void measure_socket(void)
 	measure(&subject);
 }
 
-static void load(const char *name, const char *path)
+static void measure_loading(const char *name, const char *path)
 {
 	int fd = open(path, O_RDONLY);
 	int64_t memory = kernel_memory();
@@ -413,6 +413,7 @@ static void load(const char *name, const char *path)
 int main(int argc, char **argv)
 {
 	const struct rlimit files = { 4096, 4096 };
+	static char output[1 << 22];
 
 	if (argc != 3)
 		errx(EXIT_FAILURE, "usage: measure intel_uncore.ko pmubox.ko");
@@ -420,18 +421,18 @@ int main(int argc, char **argv)
 	if (chas > CHAS_MAX)
 		errx(EXIT_FAILURE, "more than %d CHAs", CHAS_MAX);
 	/* A page fault or a write to the terminal would be measured too. */
-	if (setvbuf(stdout, malloc(1 << 22), _IOFBF, 1 << 22) ||
+	if (setvbuf(stdout, output, _IOFBF, sizeof(output)) ||
 	    mlockall(MCL_CURRENT | MCL_FUTURE) ||
 	    setrlimit(RLIMIT_NOFILE, &files))
 		err(EXIT_FAILURE, "cannot set up");
 	run_on(OWNER_CPU);
 
-	load("in-tree", argv[1]);
+	measure_loading("in-tree", argv[1]);
 	measure_boxes("in-tree");
 	if (syscall(SYS_delete_module, "intel_uncore", 0))
 		err(EXIT_FAILURE, "cannot unload intel_uncore");
 
-	load("box", argv[2]);
+	measure_loading("box", argv[2]);
 	measure_boxes("box");
 	measure_socket();
 	return 0;

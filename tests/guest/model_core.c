@@ -31,12 +31,25 @@
 #define LOOP_LENGTH 10
 #define RING_PAGES 16
 
+struct sample {
+	struct perf_event_header header;
+	uint64_t ip;
+};
+
 /* Runs LOOP_LENGTH instructions @turns times. */
 static void spin(uint64_t turns)
 {
 	__asm__ volatile("1: .rept %c1; nop; .endr; dec %0; jnz 1b"
 			 : "+r"(turns)
 			 : "i"(LOOP_LENGTH - 2));
+}
+
+static void make_system_calls(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < TURNS / 5; i++)
+		assert_true(getppid() > 0);
 }
 
 static int open_on(pid_t pid, int cpu, struct perf_event_attr attr)
@@ -105,10 +118,8 @@ static void kernel_count_agrees_with_the_meter(void **state)
 	int fd = open_on(-1, CPU, event_attr("cpu/event=0xc0/k"));
 	uint64_t counted = event_count(fd);
 	uint64_t metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, CPU);
-	unsigned int i;
 
-	for (i = 0; i < TURNS / 5; i++)
-		getppid();
+	make_system_calls();
 	spin(TURNS);
 	metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, CPU) - metered;
 	assert_within(event_count(fd) - counted, metered, 0.5);
@@ -171,10 +182,7 @@ static void rdpmc_reads_the_counter(void **state)
 static unsigned int commonest_sample(uint64_t period, uint64_t *address)
 {
 	struct perf_event_attr attr = event_attr("cpu/event=0xc0/u");
-	const struct sample {
-		struct perf_event_header header;
-		uint64_t ip;
-	} * samples;
+	const struct sample *samples;
 	struct perf_event_mmap_page *ring;
 	size_t i, j, count, most = 0;
 	int fd;
@@ -316,8 +324,7 @@ static void trace_accounts_for_the_kernel(void **state)
 
 	lab_trace(true);
 	metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, LAB_ALL);
-	for (i = 0; i < TURNS / 5; i++)
-		getppid();
+	make_system_calls();
 	metered = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, LAB_ALL) - metered;
 	lab_trace(false);
 

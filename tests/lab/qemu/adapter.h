@@ -23,8 +23,8 @@ struct lab_tally {
 	uint64_t told[CORE_RINGS];
 };
 
-QEMU_BUILD_BUG_ON(sizeof(struct lab_tally) >
-		  sizeof_field(CPUX86State, lab_words));
+_Static_assert(sizeof(struct lab_tally) <= sizeof_field(CPUX86State, lab_words),
+	       "hooks.sh must make more room");
 
 static inline struct lab_tally *lab_tally(CPUState *cpu)
 {
