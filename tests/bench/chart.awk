@@ -8,8 +8,8 @@ BEGIN {
 	shown_count = split("enable reads poll multiplex", shown, " ")
 
 	top = 96
-	left = 180
-	panel = 300
+	left = 200
+	panel = 310
 	longest_bar = 200
 	bar = 16
 	group = 4 * bar
@@ -61,7 +61,7 @@ END {
 	for (i = 1; i <= shown_count; i++) {
 		y = top + (i - 1) * group
 		label = title[shown[i]]
-		sub(/them/, "4", label)
+		sub(/them/, "4 events", label)
 		text(10, y + 2 * bar - 5, label)
 		draw_group(left, y, shown[i], "accesses")
 		draw_group(left + panel, y, shown[i], "instructions")

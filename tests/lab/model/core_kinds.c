@@ -63,8 +63,8 @@ static const struct core_constraint sapphire_constraints[] = {
 	EVENT(0xce, 0x1),
 	{}
 };
-/* clang-format on */
 
+/* clang-format on */
 static const struct core_constraint no_constraints[] = { {} };
 
 static const struct core_kind skylake = {
