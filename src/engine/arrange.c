@@ -75,11 +75,30 @@ static void evict_for(struct pmubox_tally *tally, unsigned int index)
 	}
 }
 
+/* One move may vacate the counter for another. True if any tally has moved. */
+static bool move_to_vacant(struct pmubox_box *box, const struct plan *plan)
+{
+	u64 before = box->running;
+	unsigned int i;
+
+	for (i = 0; i < plan->count && !box->dirty; i++) {
+		struct pmubox_tally *tally = plan->tallies[i];
+		int index = plan->counter[i];
+
+		if (tally->counter && index != PMUBOX_NO_COUNTER &&
+		    !((box->running | box->foreign) & BIT_ULL(index)))
+			pmubox_tally_move(tally, index);
+	}
+	return box->running != before;
+}
+
 static void carry_out(struct pmubox_box *box, const struct plan *plan)
 {
 	struct pmubox_tally *tally;
 	unsigned int i;
 
+	while (move_to_vacant(box, plan))
+		;
 	for (i = 0; i < plan->count; i++) {
 		tally = plan->tallies[i];
 		if (tally->counter && current_index(tally) != plan->counter[i])

@@ -186,6 +186,7 @@ struct pmubox_tally *pmubox_tally_get(struct pmubox_box *box,
 void pmubox_tally_put(struct pmubox_tally *tally);
 void pmubox_tally_start(struct pmubox_tally *tally, unsigned int index);
 void pmubox_tally_stop(struct pmubox_tally *tally);
+void pmubox_tally_move(struct pmubox_tally *tally, unsigned int index);
 void pmubox_tally_abandon(struct pmubox_tally *tally);
 void pmubox_tally_retry(struct pmubox_tally *tally);
 void pmubox_tally_reread(struct pmubox_tally *tally, bool failed, u64 raw);

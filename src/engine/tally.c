@@ -153,6 +153,59 @@ void pmubox_tally_stop(struct pmubox_tally *tally)
 		box->warm |= bit;
 }
 
+/* Each try is three reads, and an exact one ends the search. */
+#define SPLICE_TRIES	4
+
+/*
+ * Both counters run. Finds what @next held when the tally's own was collected,
+ * by reading it just before and just after. That is exact if it stood still in
+ * between, and otherwise the midpoint.
+ */
+static bool splice(struct pmubox_tally *tally, struct pmubox_counter *next)
+{
+	struct pmubox_box *box = tally->box;
+	u64 before, after, step = 1;
+	unsigned int tries;
+
+	for (tries = 0; step && tries < SPLICE_TRIES; tries++) {
+		if (read_counter(box, next, &before))
+			return false;
+		pmubox_tally_collect(tally, box->die->now);
+		if (!tally->counter || read_counter(box, next, &after))
+			return false;
+		step = pmubox_step(before, after, next->mask);
+	}
+	next->raw = before + step / 2;
+	return step <= next->step_floor;
+}
+
+/*
+ * Moves a running tally to a stopped counter, which starts before the old one
+ * stops, so that nothing falls between them. If the box misbehaves, the tally
+ * stays where it is or loses its counter.
+ */
+void pmubox_tally_move(struct pmubox_tally *tally, unsigned int index)
+{
+	struct pmubox_counter *old = tally->counter;
+	struct pmubox_box *box = tally->box;
+	struct pmubox_counter *next = &box->counters[index];
+
+	box->warm &= ~BIT_ULL(index);
+	if (!pmubox_tally_verify(tally))
+		return;
+	if (prime(box, next) ||
+	    pmubox_write_control(box, next, tally->request.control) ||
+	    !splice(tally, next)) {
+		pmubox_write_control(box, next, 0);
+		return;
+	}
+
+	if (pmubox_write_control(box, old, 0))
+		pmubox_tell(box, PMUBOX_BAD_WRITE);
+	box->running ^= BIT_ULL(pmubox_index(box, old)) | BIT_ULL(index);
+	tally->counter = next;
+}
+
 /* A tally that waits looks for a counter again, now and then. */
 void pmubox_tally_retry(struct pmubox_tally *tally)
 {

@@ -119,6 +119,25 @@ static void running_events_move_aside(void **state)
 	}
 }
 
+static void nothing_is_missed_during_a_move(void **state)
+{
+	for_each_method(sample) {
+		const struct lab_event event = LAB_EVENT(sample->config);
+		int fd = open_config(1, sample->pmu, event.config);
+
+		/* Just slow enough for a counter to stand still over three reads. */
+		lab_inject_steady(sample->box, event,
+				  kernel_is("debug") ? 5000 : 200000);
+		for (int round = 0; round < 40; round++) {
+			int counter = lab_find_counter(sample->box, event.config);
+
+			close(claim_hold(sample->pmu, EVERY_CPU, 1 << counter, NULL));
+		}
+		lab_stop(sample->box, event);
+		assert_whole(fd, lab_injected(sample->box, event));
+	}
+}
+
 static void events_that_fit_nowhere_else_stay(void **state)
 {
 	int fd = open_config(1, "uncore_cha_0", COUNTER_0_ONLY);
@@ -290,6 +309,7 @@ int main(void)
 		claim_test(owner_and_perf_both_count_exactly),
 		claim_test(perf_multiplexes_on_what_is_left),
 		claim_test(running_events_move_aside),
+		claim_test(nothing_is_missed_during_a_move),
 		claim_test(events_that_fit_nowhere_else_stay),
 		claim_test(failed_claim_leaves_nothing_behind),
 		claim_test(claim_covers_only_the_dies_of_its_cpus),
