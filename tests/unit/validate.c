@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Descriptor validation and registration: one fault at a time in a sound type. */
+#include <kunit/test.h>
+#include <linux/module.h>
+#include <pmubox/type.h>
+
+static const struct pmubox_type sound = {
+	.name = "sound",
+	.ops = &pmubox_mmio_ops,
+	.num_boxes = 2,
+	.window = 0x100,
+	.num_counters = 4,
+	.perf_ctr_bits = 48,
+	.perf_ctr = 0x8,
+	.event_ctl = 0x40,
+	.event_mask = 0xffff,
+	.box_freeze = 1,
+	.formats = (const struct pmubox_format[]) {
+		{ "event", 0xff }, { "umask", 0xff00 }, {}
+	},
+	.events = (const struct pmubox_named_event[]) {
+		{ "reads", "event=0x05,umask=207", "6.1e-5", "MiB" }, {}
+	},
+};
+
+/* A NULL @cause means that the type is valid. */
+static void check(struct kunit *test, const struct pmubox_type *type,
+		  const char *cause)
+{
+	struct pmubox_reason why = { "valid" };
+	int err = pmubox_check_type(type, &why);
+
+	KUNIT_EXPECT_EQ_MSG(test, err, cause ? -EINVAL : 0, "%s", why.text);
+	KUNIT_EXPECT_TRUE_MSG(test, !cause || strstr(why.text, cause),
+			      "\"%s\" lacks \"%s\"", why.text, cause);
+}
+
+/* The arguments are assignments to the fields of t. */
+#define CHECK(cause, ...) do {			\
+	t = sound;				\
+	(void)(__VA_ARGS__);			\
+	check(test, &t, cause);			\
+} while (0)
+
+#define ONE(kind, ...) ((const struct pmubox_##kind[]) { { __VA_ARGS__ }, {} })
+
+static void shape(struct kunit *test)
+{
+	struct pmubox_type t;
+
+	CHECK(NULL, t.ops = &pmubox_pci_ops);
+	CHECK("ops:", t.ops = NULL);
+	CHECK("num_boxes:", t.num_boxes = 0);
+	CHECK("num_boxes:", t.num_boxes = PMUBOX_MAX_BOXES + 1);
+	CHECK("window:", t.window = PMUBOX_MAX_WINDOW + 4);
+	CHECK("num_counters:", t.num_counters = 0);
+	CHECK("num_counters:", t.num_counters = 65);
+	CHECK("perf_ctr_bits:", t.perf_ctr_bits = 0);
+	CHECK("perf_ctr_bits:", t.perf_ctr_bits = 65);
+	CHECK("too fast", t.perf_ctr_bits = 16);
+	CHECK(NULL, t.perf_ctr_bits = 16, t.max_rate = 1000000);
+	CHECK("fixed_ctr_bits:", t.fixed_ctr_bits = 65);
+	CHECK("fixed_enable:", t.fixed_ctr_bits = 48);
+	CHECK("free_running:", t.free_running = ONE(free_running, .count = 1));
+	CHECK("config_step",
+	      t.free_running = ONE(free_running, .count = 2, .bits = 48));
+}
+
+static void registers(struct kunit *test)
+{
+	struct pmubox_type t;
+
+	CHECK("outside the box", t.window = 0x4c);
+	CHECK(NULL, t.window = 0x50);
+	CHECK("outside the box", t.ctr_step = U32_MAX - 3);
+	CHECK("not aligned", t.event_ctl = 0x42);
+	CHECK("overlaps perf_ctr", t.event_ctl = 0x24);
+	CHECK("overlaps event_ctl", t.event_mask = 0xff0000ffff);
+	CHECK(NULL, t.event_mask = 0xff0000ffff, t.ctl_step = 8);
+	CHECK("overlaps", t.ops = &pmubox_msr_ops, t.event_ctl = 7);
+	CHECK(NULL, t.ops = &pmubox_msr_ops, t.event_ctl = 7,
+	      t.pair_ctr_ctl = true);
+}
+
+static void controls(struct kunit *test)
+{
+	struct pmubox_type t;
+
+	CHECK("event_mask:", t.event_mask = 0);
+	CHECK("enable:", t.enable = 1);
+	CHECK("ignored_config:", t.ignored_config = 1);
+	CHECK("counter_field:", t.counter_field = 0x50000);
+	CHECK("two_schedulers:", t.two_schedulers = true, t.num_counters = 1);
+	CHECK("global_ctl:", t.global_ctl = 0xe01);
+	CHECK("selector_bits:", t.selector_bits = 17);
+	CHECK("event_mask:", t.selector_bits = 2);
+	CHECK("enable:", t.selector_bits = 16, t.enable = BIT(22));
+	CHECK(NULL, t.selector_bits = 16, t.enable_reg = 0x48);
+}
+
+static void rules(struct kunit *test)
+{
+	struct pmubox_type t;
+
+	CHECK("unconstrained:", t.unconstrained = 0x10);
+	CHECK("matches no event", t.constraints = ONE(constraint, 0xff, 2, 1, 1));
+	CHECK("no counter", t.constraints = ONE(constraint, 0xff, 1, 1, 0x10));
+	CHECK("shared_regs:", t.shared_regs[0].shift = 60,
+	      t.shared_regs[0].bits = 5);
+	CHECK("matches no event", t.filters = ONE(filter, 1, 2, 1));
+	CHECK("no shared register", t.filters = ONE(filter, 1, 1, 1));
+}
+
+static void names(struct kunit *test)
+{
+	struct pmubox_type t;
+
+	CHECK("name:", t.name = NULL);
+	CHECK("name:", t.name = "../up");
+	CHECK("name:", t.name = "a_name_of_thirty_one_characters");
+	CHECK("socket_name:", t.socket_name = "");
+	CHECK("alias:", t.alias = "Type");
+	CHECK("formats:", t.formats = ONE(format, "a.b", 1));
+	CHECK("needs bits", t.formats = ONE(format, "event", 1, 3));
+	CHECK("events:", t.events = ONE(named_event, "Reads", "event=1"));
+	CHECK("needs terms", t.events = ONE(named_event, "reads"));
+	CHECK("no format field", t.events = ONE(named_event, "a", "event=1,"));
+	CHECK("no number", t.events = ONE(named_event, "a", "event=+1"));
+	CHECK("too wide", t.socket_events = ONE(named_event, "a", "event=256"));
+	CHECK("scale", t.events = ONE(named_event, "a", "event", "1,5"));
+	CHECK("unit", t.events = ONE(named_event, "a", "event", NULL, "a\nb"));
+}
+
+static void check_places(struct kunit *test, const struct pmubox_type *type,
+			 const struct pmubox_place *places, unsigned int count,
+			 const char *cause)
+{
+	struct pmubox_reason why = { "registered" };
+	struct pmubox_bank *bank;
+
+	bank = pmubox_register_type(type, places, count, THIS_MODULE, &why);
+	if (!IS_ERR(bank))
+		pmubox_unregister_type(bank);
+	KUNIT_EXPECT_TRUE_MSG(test, strstr(why.text, cause), "%s", why.text);
+}
+
+static void places(struct kunit *test)
+{
+	struct pmubox_place at[2] = { { .die = pmubox_num_dies() } };
+	struct pmubox_type t = sound;
+
+	check_places(test, &t, NULL, 0, "need addresses");
+	check_places(test, &t, at, 0, "1 to 1024 boxes");
+	check_places(test, &t, at, 1, "the last die is");
+	at[0].die = 0;
+	at[0].base = __pa(test) & PAGE_MASK;
+	check_places(test, &t, at, 1, "in RAM");
+	at[0].base = U64_MAX - 3;
+	check_places(test, &t, at, 1, "impossible");
+
+	t.ops = &pmubox_msr_ops;
+	at[0].base = 0;
+	check_places(test, &t, at, 2, "has box 0 twice");
+	t.num_boxes = 1;
+	at[1].id = 1;
+	check_places(test, &t, at, 2, "boxes 0 and 1");
+	t.num_boxes = 2;
+	t.msr_offset = 1;
+	check_places(test, &t, NULL, 0, "belongs to uncore_sound_1");
+}
+
+static struct kunit_case validate_cases[] = {
+	KUNIT_CASE(shape),
+	KUNIT_CASE(registers),
+	KUNIT_CASE(controls),
+	KUNIT_CASE(rules),
+	KUNIT_CASE(names),
+	KUNIT_CASE(places),
+	{}
+};
+
+static struct kunit_suite validate_suite = {
+	.name = "pmubox_validate",
+	.test_cases = validate_cases,
+};
+
+kunit_test_suite(validate_suite);
