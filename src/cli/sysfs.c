@@ -22,6 +22,15 @@
 	va_end(args);						\
 } while (0)
 
+/* Callers take a failure for absence, which would drop boxes without a word. */
+static void exit_if_exhausted(const char *name)
+{
+	if (errno == EMFILE)
+		errx(EXIT_FAILURE, "out of file descriptors; raise 'ulimit -n'");
+	if (errno == ENFILE || errno == ENOMEM)
+		err(EXIT_FAILURE, "cannot read %s", name);
+}
+
 char *sysfs_read(const char *path, ...)
 {
 	char name[PATH_MAX], *text = NULL;
@@ -32,8 +41,10 @@ char *sysfs_read(const char *path, ...)
 
 	FORMAT_PATH(name, path);
 	file = fopen(name, "re");
-	if (!file)
+	if (!file) {
+		exit_if_exhausted(name);
 		return NULL;
+	}
 	length = getdelim(&text, &size, '\0', file);
 	error = ferror(file) ? errno : 0;
 	fclose(file);
@@ -100,6 +111,8 @@ char **sysfs_list(const char *path, ...)
 
 	FORMAT_PATH(name, path);
 	found = scandir(name, &entries, NULL, versionsort);
+	if (found < 0)
+		exit_if_exhausted(name);
 	for (int i = 0; i < found; i++) {
 		if (entries[i]->d_name[0] != '.')
 			*APPEND(list, count) = xstrdup(entries[i]->d_name);

@@ -1,0 +1,153 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# pmubox export. tests/host/prometheus.sh gives its output to the real tools.
+#
+# lab: --machine spr
+# lab: --kernel 6.12 --driver in-tree -- exact*
+# lab-all: --kernel {6.1|newest} --driver in-tree -- !driver_*
+# lab-all: --kernel newest
+
+# shellcheck source=tests/guest/lib/traffic.sh
+. tests/guest/lib/traffic.sh
+
+file=$work/pmubox.prom
+bytes='pmubox_memory_bytes_total{socket="1",die="0",node="1",channel="3",direction="read"}'
+
+file_has() {
+	matches "$(<"$file")" "$@"
+}
+
+bytes_are() {
+	[[ $(<"$file") == *"$bytes $1"$'\n'* ]] && return
+	grep -F "$bytes" "$file"
+	return 1
+}
+
+add_64000_bytes() {
+	labctl inject imc:1:3 $cas_read 1000
+}
+
+start_export() {
+	touch "$work/started"
+	umask 077
+	in_background pmubox export --interval 1 "$file"
+	exporter=$!
+	eventually test "$file" -nt "$work/started"
+}
+
+stop_export() {
+	kill "$exporter"
+	wait "$exporter"
+}
+
+# Every counter of the first file is in the second, and no lower.
+never_fell() {
+	awk '/^#/ || !/_total\{/ { next }
+	     FILENAME == ARGV[1] { before[$1] = $2; next }
+	     $1 in before && $2 >= before[$1] { delete before[$1]; kept++ }
+	     END { for (series in before) { print series; exit 1 }
+		   exit !kept }' "$1" "$2"
+}
+
+set_socket_1() {
+	local cpu
+
+	for cpu in 2 3; do
+		echo "$1" >/sys/devices/system/cpu/cpu$cpu/online
+	done
+}
+
+test_exact_and_atomic() {
+	rm -f "$file"
+	start_export
+	add_64000_bytes
+	eventually bytes_are 64000
+	file_has '!upi' '!pcie' '^pmubox_memory_running_ratio\{socket="0".*\} 1$'
+	equal "$(stat -c %a "$file")" 644
+
+	# What a reader has open is whole, and is never written again.
+	exec 4<"$file"
+	add_64000_bytes
+	eventually bytes_are 128000
+	matches "$(cat <&4)" '\} 64000$' '!\} 128000$' \
+		'^pmubox_socket_incomplete\{socket="1",kind="memory"\} 0$'
+
+	add_64000_bytes
+	stop_export
+	bytes_are 192000
+	test ! -e "$file.tmp"
+}
+
+test_restart_goes_on_from_the_file() {
+	rm -f "$file"
+	printf '%s\r\n' '# HELP' "$bytes 5000000000000" >"$file"
+	start_export
+	exits 1 pmubox export "$file"
+	printed 'another export is writing'
+	add_64000_bytes
+	eventually bytes_are 5000000064000
+}
+
+test_multiplexing_shows_in_the_share() {
+	rm -f "$file"
+	crowd_channel
+	start_export
+	eventually file_has 'ratio\{socket="0",.*channel="0",direction="read"\} 0\.[78]'
+}
+
+test_driver_reload_lowers_no_counter() {
+	rm -f "$file"
+	start_export
+	add_64000_bytes
+	labctl reset-box imc:0:5
+	eventually file_has '^pmubox_conflicts_total\{pmu="uncore_imc_5"\} [1-9]' \
+		'^pmubox_bad_reads_total\{pmu="uncore_imc_0"\} 0$' \
+		'^pmubox_starved_total\{pmu="uncore_imc_0"\} 0$'
+	stop_export
+	cp "$file" "$work/before"
+	modprobe -r pmubox
+	modprobe pmubox
+	pmubox export -n 1 -i 0.1 "$file"
+	never_fell "$work/before" "$file"
+	bytes_are 64000
+}
+
+# The in-tree driver can oops here.
+test_driver_counts_a_socket_that_returns() {
+	rm -f "$file"
+	start_export
+	add_64000_bytes
+	eventually bytes_are 64000
+	at_end 'set_socket_1 1'
+	set_socket_1 0
+	eventually file_has '!socket="1"'
+	set_socket_1 1
+	eventually bytes_are 64000
+	add_64000_bytes
+	eventually bytes_are 128000
+}
+
+test_full_disk_keeps_the_last_file() {
+	mkdir "$work/full"
+	mount -t tmpfs -o size=32k tmpfs "$work/full"
+	at_end "umount $work/full"
+	pmubox export -n 1 -i 0.1 "$work/full/x.prom"
+	cp "$work/full/x.prom" "$work/before"
+	exits 1 pmubox export -n 1 -i 0.1 -m all "$work/full/x.prom"
+	printed 'No space left'
+	cmp "$work/before" "$work/full/x.prom"
+	test ! -e "$work/full/x.prom.tmp"
+}
+
+test_odd_name_stays_text() {
+	rm -f "$file"
+	start_traffic
+	name_bus "$odd_name"
+	exits 0 pmubox export --measure pcie
+	printed '^pmubox_pcie_bytes.*,bus="=a\\"b\\\\c,\\n.\[31m\{d\}",direction="write"\} (20|19)[0-9]{8}$'
+	echo "$output" >"$file"
+	pmubox export -m pcie -n 1 -i 1 "$file"
+	file_has '^pmubox_pcie_bytes.*\{d\}",direction="write"\} (40|39)[0-9]{8}$'
+}
+
+run_tests

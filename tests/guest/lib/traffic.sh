@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# The traffic that the tests of top and export inject, on the lab's spr.
+
+# shellcheck source=tests/guest/lib/cli.sh
+. tests/guest/lib/cli.sh
+
+cas_read=0xcf05 cas_write=0xf005
+flits_in=0x0f03 flits_out=0x0f02
+dma_read=0x70ff000000483 dma_write=0x70ff000000183
+
+# The in-tree driver does not know the root buses there.
+device_bus=0000:84
+[[ $LAB_DRIVER == pmubox ]] || device_bus=stack2
+
+start_traffic() {
+	at_end 'labctl reset'
+	labctl steady imc:0 $cas_read 25000000     # 8 channels of 1.6 GB/s
+	labctl steady imc:0 $cas_write 6250000     # and of 400 MB/s
+	labctl steady imc:1:3 $cas_read 10000000   # 640 MB/s
+	labctl steady upi:0:0 $flits_out 90000000  # 640 MB/s
+	labctl steady upi:1:0 $flits_in 45000000   # 320 MB/s
+	labctl steady iio:1:2 $dma_write 500000000 # 2 GB/s
+	labctl steady iio:1:2 $dma_read 25000000   # 100 MB/s
+}
+
+# With three more events on channel 0, five take turns on four counters.
+crowd_channel() {
+	in_background perf stat -a -o /dev/null -e uncore_imc_0/event=0x01/ \
+		-e uncore_imc_0/event=0x02,umask=0xff/ \
+		-e uncore_imc_0/event=0x03,umask=0xff/
+}
+
+odd_name=$'=a"b\\c,\n\e[31m{d}'
+
+# name_bus TEXT: for stack 2 of socket 1. The in-tree driver has no file to
+# cover, so a copy stands in for the PMU's directory.
+name_bus() {
+	local real=/sys/devices/uncore_iio_2 copy
+
+	copy=$(mktemp -d -p "$work")
+	cp -r $real/{type,cpumask,format} "$copy"
+	echo "- $1" >"$copy/root_buses"
+	mount --bind "$copy" $real
+	at_end "umount $real"
+}

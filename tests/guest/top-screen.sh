@@ -1,0 +1,100 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# pmubox top, driven in a real terminal.
+#
+# lab: --machine spr
+# lab: --kernel 6.12 --driver in-tree -- rates
+# lab-all: --kernel 6.12 --driver in-tree -- !rates
+
+# shellcheck source=tests/guest/lib/traffic.sh
+. tests/guest/lib/traffic.sh
+
+colour=$'\e\\[3[0-7]m'
+restored='^status 0  icanon'
+
+tmux() {
+	LANG=C.UTF-8 command tmux -u -f /dev/null -S "$server" "$@"
+}
+
+# start COLUMNS LINES COMMAND
+start() {
+	start_traffic
+	server=$work/tmux-$BASHPID
+	tmux new-session -d -x "$1" -y "$2" "trap : INT; $3
+		echo \"status \$? \$(stty -a | grep -o '.icanon')\"; read -r _"
+	at_end 'tmux kill-server'
+}
+
+screen_has() {
+	matches "$(tmux capture-pane -p)" "$@"
+}
+
+styled_screen_has() {
+	matches "$(tmux capture-pane -e -p)" "$@"
+}
+
+shows() {
+	pause 1.2
+	eventually screen_has "$@"
+}
+
+test_rates() {
+	start 120 70 'pmubox top'
+	# A quarter of the rate gets a quarter of the bar.
+	shows 'socket 0 +12\.80 GB/s (█){25} +3\.20 GB/s (█){6}▎ ' \
+		'socket 1 +640\.00 MB/s .* 0\.00  B/s' \
+		'socket 1 +100\.00 MB/s .* 2\.00 GB/s █' '!/s\*' \
+		'channel 7 +1\.60 GB/s (█)+ 400\.00 MB/s' \
+		'channel 3 +640\.00 MB/s' 'link 0 +320\.00 MB/s' \
+		"bus $device_bus +100\\.00 MB/s .* 2\\.00 GB/s"
+	# The in-tree driver reads link 0 for every link.
+	[[ $LAB_DRIVER != pmubox ]] ||
+		screen_has 'socket 0 +0\.00  B/s +640\.00 MB/s' '!link [12] .*MB/s'
+	styled_screen_has "$colour"
+
+	# From 16 GB/s both ways to 8: the history goes on at half its height.
+	labctl steady imc:0 $cas_read 9375000
+	shows 'socket 0 +4\.80 GB/s .*█(▄|▅|▆|▇)?▄(▄)+$'
+
+	tmux send-keys q
+	shows "$restored" '!socket'
+}
+
+test_resize_and_scroll() {
+	start 100 30 'pmubox top'
+	shows history 'channel 0'
+	tmux resize-window -x 60 -y 12
+	shows '^ q quit .* arrows scroll' '!history' '!channel' \
+		'socket 0 +12\.80 GB/s (█){8} +3\.20 GB/s ██$'
+	tmux send-keys End
+	shows 'bus ' '!socket 0'
+	tmux send-keys Home
+	shows 'socket 0 +12\.80'
+	tmux resize-window -x 3 -y 2
+	pause 1.5
+	tmux resize-window -x 100 -y 30
+	shows 'socket 0 +12\.80 GB/s' history
+}
+
+test_multiplexed_value_is_scaled_and_starred() {
+	crowd_channel
+	start 100 20 'pmubox top --measure memory'
+	shows 'channel 0 +1\.(59|60|61) GB/s\*' 'channel 1 +1\.60 GB/s ' \
+		'socket 0 +12\.(79|80|81) GB/s\*'
+}
+
+test_no_color_ascii_odd_name_and_interrupt() {
+	name_bus "$odd_name"
+	start 100 40 'NO_COLOR=1 LC_ALL=C pmubox top --measure pcie'
+	shows '2\.00 GB/s #{10}' 'bus =a"b\\c,\\x +100\.00 MB/s'
+	styled_screen_has "!$colour"
+	tmux send-keys C-c
+	shows "$restored"
+}
+
+test_dumb_terminal_gets_lines() {
+	start 100 40 'TERM=dumb pmubox top --count 1 --measure upi'
+	shows 'upi +socket 0 link 0 .* transmit 640\.00 MB/s' "$restored"
+}
+
+run_tests
