@@ -110,7 +110,7 @@ static json_t *json_flow(const struct meter *meter, int direction)
 	const struct traffic_names *names = &traffic_names[meter->kind];
 	const struct flow *flow = &meter->flows[direction];
 
-	return json_pack("{ss si so so so ss so sf}",
+	return json_pack("{s:s,s:i,s:o,s:o,s:o,s:s,s:o,s:f}",
 			 "kind", names->kind,
 			 "socket", meter->socket,
 			 "die", json_known(meter->die),
@@ -129,7 +129,7 @@ void print_json_line(FILE *out, const struct traffic *traffic, double time)
 	for_each_meter(meter, traffic)
 		for (int i = 0; i < DIRECTIONS; i++)
 			json_array_append_new(flows, json_flow(meter, i));
-	sample = checked(json_pack("{sf sf so}", "time", time, "seconds",
+	sample = checked(json_pack("{s:f,s:f,s:o}", "time", time, "seconds",
 				   round(traffic->seconds * 1e6) / 1e6,
 				   "traffic", flows));
 	/* Thirteen digits give the time of day in milliseconds. */

@@ -41,26 +41,34 @@ static int node_of_cpu(int cpu)
 	return node;
 }
 
+static struct die *find_die(struct topology *topology, const struct die *like)
+{
+	struct die *die;
+
+	for_each_die(die, topology)
+		if (die->socket == like->socket && die->id == like->id)
+			return die;
+	die = APPEND(topology->dies, topology->count);
+	*die = *like;
+	return die;
+}
+
 static void add_cpu(struct topology *topology, int cpu)
 {
-	struct die new = {
+	struct die own = {
 		.socket = socket_of_cpu(cpu),
 		.id = topology_id(cpu, "die_id"),
-		.cpu = cpu,
 		.node = node_of_cpu(cpu),
 	};
 	struct die *die;
 
-	if (new.socket < 0)
+	/* It has just gone offline. */
+	if (own.socket < 0)
 		return;
-	for_each_die(die, topology) {
-		if (die->socket == new.socket && die->id == new.id) {
-			if (die->node != new.node)
-				die->node = NO_NODE;
-			return;
-		}
-	}
-	*APPEND(topology->dies, topology->count) = new;
+	die = find_die(topology, &own);
+	if (die->node != own.node)
+		die->node = NO_NODE;
+	*APPEND(die->cpus, die->num_cpus) = cpu;
 }
 
 static int compare_dies(const void *left, const void *right)
@@ -110,4 +118,22 @@ struct topology read_topology(void)
 	      compare_dies);
 	number_dies(&topology);
 	return topology;
+}
+
+void free_topology(struct topology *topology)
+{
+	struct die *die;
+
+	for_each_die(die, topology)
+		free(die->cpus);
+	free(topology->dies);
+}
+
+int owner_cpu(const struct pmu *pmu, const struct die *die)
+{
+	for (size_t i = 0; i < pmu->num_cpus; i++)
+		for (size_t j = 0; j < die->num_cpus; j++)
+			if (pmu->cpus[i] == die->cpus[j])
+				return pmu->cpus[i];
+	return -1;
 }

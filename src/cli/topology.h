@@ -3,7 +3,7 @@
 #ifndef PMUBOX_CLI_TOPOLOGY_H
 #define PMUBOX_CLI_TOPOLOGY_H
 
-#include "cli.h"
+#include "pmu.h"
 
 #define CPU_DIR "/sys/devices/system/cpu"
 #define NODE_DIR "/sys/devices/system/node"
@@ -13,8 +13,9 @@ struct die {
 	int socket;
 	int id;		/* among the dies of its socket, from 0 */
 	int logical;	/* the kernel's number: the index in per-die files */
-	int cpu;	/* its first online CPU */
 	int node;	/* NO_NODE unless all its CPUs are on one */
+	int *cpus;	/* those that are online */
+	size_t num_cpus;
 };
 
 struct topology {
@@ -26,8 +27,10 @@ struct topology {
 	for (die = (topology)->dies;					\
 	     die != (topology)->dies + (topology)->count; die++)
 
-/* Free ->dies afterwards. */
 struct topology read_topology(void);
+void free_topology(struct topology *topology);
+/* The CPU of @die in the cpumask of @pmu; -1 if the die has no such box. */
+int owner_cpu(const struct pmu *pmu, const struct die *die);
 /* The socket of an online CPU, or -1. */
 int socket_of_cpu(int cpu);
 /* The numbers in a file such as "online" or "cpulist"; none if it is absent. */

@@ -166,13 +166,13 @@ static int open_probe(struct search *search, const struct source *source,
 		      const struct pmu *pmu, const struct die *die,
 		      const char *text, struct probe *probe)
 {
+	int fd, cpu = owner_cpu(pmu, die);
 	struct event event;
-	int fd;
 
-	if (!encode(source, pmu, text, &event))
+	if (cpu < 0 || !encode(source, pmu, text, &event))
 		return -1;
 	probe->bytes_per_count = event.bytes;
-	fd = pmu_open(pmu, &event, die->cpu);
+	fd = pmu_open(pmu, &event, cpu);
 	if (fd < 0 && !search->fatal) {
 		int error = errno;
 
@@ -229,12 +229,12 @@ static bool lacks_total(const struct search *search,
 	struct event event;
 
 	for_each_pmu(pmu, &search->pmus) {
-		int fd;
+		int fd, cpu = owner_cpu(pmu, die);
 
 		if (pmu->kind != PMU_SOCKET || strcmp(pmu->unit, source->unit) ||
 		    !pmu_encode(pmu, source->events[0][0], &event))
 			continue;
-		fd = pmu_open(pmu, &event, die->cpu);
+		fd = cpu < 0 ? -1 : pmu_open(pmu, &event, cpu);
 		if (fd < 0)
 			return true;
 		close(fd);
@@ -302,7 +302,7 @@ char *traffic_open(struct traffic *traffic, unsigned int kinds)
 		traffic_close(traffic);
 	}
 	free(search.failure);
-	free(search.topology.dies);
+	free_topology(&search.topology);
 	free_pmus(&search.pmus);
 
 	/* Opening takes a while: begin every meter's interval together. */

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage: follow.sh DIR
 # Runs each script that extract.bash left in DIR, in a shell of its own.
+# Those scripts are what calls the first three functions.
+# shellcheck disable=SC2317
 
 top=$PWD
 

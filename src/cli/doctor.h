@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What `pmubox doctor` looks at, and what it finds. */
+#ifndef PMUBOX_CLI_DOCTOR_H
+#define PMUBOX_CLI_DOCTOR_H
+
+#include <jansson.h>
+
+#include "family.h"
+#include "topology.h"
+
+#define MODULE_DIR "/sys/module/pmubox"
+#define BUG_REMEDY "report it, with the output of: pmubox doctor --test --json"
+
+/* Only a problem makes the command fail. */
+enum level {
+	LEVEL_OK,
+	LEVEL_NOTE,
+	LEVEL_UNTESTED,
+	LEVEL_WARNING,
+	LEVEL_PROBLEM,
+};
+
+struct finding {
+	const char *check;
+	enum level level;
+	char *text;
+	const char *remedy;	/* or NULL */
+};
+
+struct exam {
+	struct cpu_identity cpu;
+	struct topology topology;
+	struct pmu_list pmus;
+	bool loaded;		/* pmubox.ko is */
+	struct finding *findings;
+	size_t num_findings;
+	json_t *clocks;		/* the rate that each tested counter saw */
+};
+
+__printf(5, 6)
+void report(struct exam *exam, const char *check, enum level level,
+	    const char *remedy, const char *format, ...);
+void print_findings(const struct exam *exam);
+void print_json_report(const struct exam *exam);
+
+enum driver { IN_TREE, OURS };
+
+bool has_boxes(const struct exam *exam, enum driver driver);
+/* What keeps the driver from loading, or us from counting. */
+void check_host(struct exam *exam);
+/* What the driver has noticed. */
+void check_health(struct exam *exam);
+/* A disabled box, which a working machine may well have. */
+bool is_disabled_box(const char *dead_boxes_line);
+char **read_dead_boxes(void);
+
+void test_clocks(struct exam *exam);
+void test_memory(struct exam *exam);
+
+#endif

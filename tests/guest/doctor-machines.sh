@@ -1,0 +1,94 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# pmubox doctor where the cause lies in the machine or cannot be undone, and
+# --test and top on every family.
+#
+# lab: --machine unsupported --driver none --append modprobe.blacklist=a,pmubox --alone -- unsupported_cpu_and_lockdown
+# lab: --machine spr,small,hypervisor,no-table --driver none -- virtual_machine
+# lab-all: --machine {skx|icx|gnr|gnr,srf|spr,snc=2|spr,dies=2|spr,numa-off|spr,dead=imc:all:2|skl|tgl|adl} -- self_test
+# lab-all: --machine {dmr|unknown} -- no_known_events
+# lab-all: --machine spr --alone -- faults_*
+
+# shellcheck source=tests/guest/lib/cli.sh
+. tests/guest/lib/cli.sh
+
+lock_down() {
+	[[ -e /sys/kernel/security/lockdown ]] ||
+		mount -t securityfs securityfs /sys/kernel/security
+	echo integrity >/sys/kernel/security/lockdown
+}
+
+test_unsupported_cpu_and_lockdown() {
+	fails modprobe pmubox
+	exits 1 pmubox doctor
+	printed '^PROBLEM +cpu +family 6, model 0x3c is not supported' \
+		'fix: .*modprobe intel_uncore' '^warning +load +unsupported CPU' \
+		"^PROBLEM +driver +the kernel's command line" '!secure-boot'
+	exits 1 pmubox top
+	printed "'pmubox doctor' says why"
+	lock_down
+	exits 1 pmubox doctor
+	printed '^PROBLEM +secure-boot .*Secure Boot' 'fix: .*mokutil --import'
+}
+
+test_virtual_machine() {
+	fails modprobe pmubox
+	exits 1 pmubox doctor
+	printed '^PROBLEM +hypervisor +this is a virtual machine' 'fix: .*host'
+}
+
+test_self_test() {
+	labctl option traffic=1
+	exits 0 pmubox doctor --test
+	printed '^ok +clock-test' '^ok +memory-test +wrote' '^ok +memory-test +read' \
+		'!^(warning|PROBLEM)' '!^untested +memory-test'
+	exits 0 pmubox top -n 1 -i 0.1
+	printed 'memory socket 0 total' '!\*'
+}
+
+test_no_known_events() {
+	exits 0 pmubox doctor --test
+	printed '^untested +clock-test' '^untested +memory-test'
+	exits 1 pmubox top
+	printed 'no event is known'
+}
+
+test_faults_in_the_hardware() {
+	labctl option traffic=1
+	labctl option clocks=0
+	labctl steady upi 0x01 2000000000
+	labctl steady upi:1:2 0x01 1000000
+	labctl fault imc:1:5 ram-address
+	modprobe -r pmubox
+	modprobe pmubox
+	exits 1 pmubox doctor --test
+	printed 'uncore_cha_0 on socket 0, die 0: counter 0 stands still' \
+		'uncore_upi_2 on socket 1, die 0: counter 0 runs at (1|0\.99[0-9]*) MHz' \
+		'^PROBLEM +clock-test +uncore_imc_5 die 1' '^warning +load +discovery'
+	exits 0 pmubox top -n 1 -m memory
+	printed 'socket 1 total +read +--\*' '!socket 0 .*\*'
+	exits 0 pmubox export
+	printed '^pmubox_socket_incomplete\{socket="1",kind="memory"\} 1' \
+		'^pmubox_socket_incomplete\{socket="0",kind="memory"\} 0'
+	labctl reset
+	modprobe -r pmubox
+	modprobe pmubox
+}
+
+test_faults_not_found_in_busy_counters() {
+	in_background pmubox export -i 0.1 "$work/x.prom"
+	eventually test -e "$work/x.prom"
+	labctl option traffic=1
+	exits 1 pmubox doctor --test
+	printed '^PROBLEM +clock-test +imc cannot be tested now' \
+		'^ok +clock-test +cha' '!uncore_imc_. on socket' '!PROBLEM +memory'
+}
+
+test_faults_not_found_under_lockdown() {
+	labctl option traffic=1
+	lock_down
+	exits 0 pmubox doctor --test
+	printed '^note +secure-boot .*counting works'
+}
+
+run_tests

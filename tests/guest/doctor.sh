@@ -1,0 +1,124 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# pmubox doctor names each cause that a running spr can be given, and --test
+# passes and fails when it should. doctor-machines.sh has the other causes.
+#
+# lab: --machine spr
+# lab-all: --kernel {6.12|newest}
+
+# shellcheck source=tests/guest/lib/cli.sh
+. tests/guest/lib/cli.sh
+
+reload() {
+	modprobe -r pmubox
+	dmesg -C
+	modprobe pmubox
+}
+
+# with_fault BOX FAULT: from load until this case ends.
+with_fault() {
+	at_end 'labctl reset; reload'
+	labctl fault "$@"
+	reload
+}
+
+# set_kernel NAME VALUE: a sysctl, until this case ends.
+set_kernel() {
+	at_end "echo $(</proc/sys/kernel/"$1") >/proc/sys/kernel/$1"
+	echo "$2" >/proc/sys/kernel/"$1"
+}
+
+test_healthy_machine() {
+	reload
+	labctl option traffic=1
+	at_end 'labctl reset'
+	exits 0 pmubox doctor --test
+	printed '^ok +cpu +Sapphire Rapids' '^ok +units .*8 imc' \
+		'!^(warning|PROBLEM)' \
+		'^ok +clock-test +imc: 80 counters .* 1\.20 to 2\.40 GHz' \
+		'^ok +clock-test +iio_free_running: 24 counters' \
+		'^untested +clock-test +mdf: no clock event .* 4 of a box.s 4 ' \
+		'^ok +memory-test +wrote 64 MiB on node 0: socket 0 counted 6[45]\.' \
+		'^ok +memory-test +read 64 MiB on node 1: socket 1 counted 6[45]\.'
+}
+
+test_wrong_address_fails_and_names_the_box() {
+	with_fault imc:1:3 wrong-address
+	labctl option traffic=1
+	exits 1 pmubox doctor --test
+	printed '^PROBLEM +clock-test +uncore_imc_3 on socket 1, die 0: counter 0 .* counter fixed ' \
+		'^ok +memory-test +read 64 MiB on node 0' \
+		'^PROBLEM +memory-test +read 64 MiB on node 1'
+	equal "$(grep -c '^PROBLEM *clock-test' <<<"$output")" 1
+}
+
+test_dead_boxes() {
+	labctl fault imc:0:2 dead
+	with_fault cha:1:5 faulting
+	exits 0 pmubox doctor
+	printed '^note +dead-boxes +uncore_imc_2 die 0: .*all ones' \
+		'^warning +dead-boxes +uncore_cha_5 die 1: .*fault'
+}
+
+test_in_tree_driver() {
+	at_end 'modprobe -r intel_uncore; modprobe pmubox'
+	modprobe -r pmubox
+	exits 1 pmubox doctor
+	printed '^PROBLEM +driver +pmubox is not loaded' 'fix: modprobe pmubox'
+	modprobe intel_uncore
+	exits 1 pmubox doctor --test
+	printed '^PROBLEM +driver .*intel_uncore, is active' 'fix: pmubox switch' \
+		'^PROBLEM +clock-test +nothing was tested' '!not installed'
+}
+
+test_nmi_watchdog() {
+	set_kernel nmi_watchdog 1
+	exits 0 pmubox doctor
+	printed '^note +nmi-watchdog'
+	at_end 'modprobe -r pmubox_core; modprobe pmubox'
+	modprobe pmubox_core
+	exits 1 pmubox doctor
+	printed '^PROBLEM +nmi-watchdog' 'fix: sysctl kernel.nmi_watchdog=0'
+}
+
+test_perf_event_paranoid() {
+	set_kernel perf_event_paranoid 2
+	exits 1 unprivileged doctor
+	printed '^PROBLEM +permission +perf_event_paranoid is 2' \
+		'fix: .*sysctl kernel.perf_event_paranoid=0'
+	set_kernel perf_event_paranoid 0
+	exits 0 unprivileged doctor
+	printed '^ok +permission .*every user'
+}
+
+# It all shows in the text. The report must not say whose machine this is.
+test_conflict_starvation_refusal_and_report() {
+	reload
+	at_end reload
+	hostname secret-host
+	perf stat -a -o /dev/null -e uncore_cha_1/event=0x01/ \
+		labctl reset-box cha:1:1
+	pmubox claim --tag 'secret"tag' uncore_imc_0 -- \
+		pmubox top -n 1 -i 0.1 -m memory >"$work/top"
+	matches "$(<"$work/top")" 'socket 0 total +read +--\*' \
+		'socket 0 channel 1 +read +0\.00'
+	perf stat -a -o /dev/null -e uncore_cha_0/config=0x1,config2=0x2/ true ||
+		true
+
+	exits 0 pmubox doctor
+	printed '^warning +conflicts .*: uncore_cha_1 \(1\)$' 'fix: .*pmubox claim ' \
+		'^warning +starved .*uncore_imc_0' 'fix: .*pmubox claims' \
+		'^warning +refusals +uncore_cha_0: .*config2' \
+		'^warning +refusals .*secret"tag'
+
+	exits 0 pmubox doctor --json
+	printed '!secret' "!$(uname -r)"
+	jq -e --arg word "$(printf 0x%x "$(labctl table 1 0 1)")" '
+		.format == 1 and .cpu.model == 143 and
+		any(.findings[]; .check == "starved" and .level == "warning") and
+		any(.pmus[]; .name == "socket_imc" and .dies == 2) and
+		any(.discovery_tables | to_entries[];
+		    (.key | endswith("die1")) and .value[1] == $word)' <<<"$output"
+}
+
+run_tests

@@ -1,0 +1,116 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# What the pmubox command does before it needs a PMU: help, usage errors, the
+# export's file, and the man page and completion that go with it.
+
+# shellcheck source=scripts/lib/common.sh
+. scripts/lib/common.sh
+# shellcheck source=tests/guest/lib/cli.sh
+. tests/guest/lib/cli.sh
+# shellcheck source=src/cli/dist/pmubox.bash
+. src/cli/dist/pmubox.bash
+
+make_programs build/pmubox || exit
+PATH=$top/build:$PATH
+mapfile -t commands < <(sed -n 's/^COMMAND(\(.*\))/\1/p' src/cli/commands.def)
+
+# refused REGEX ARGUMENT...
+refused() {
+	exits 2 pmubox "${@:2}"
+	printed "$1" "^Try 'pmubox .*--help'"
+}
+
+# Prints the completions of the last word.
+completions() {
+	COMP_WORDS=(pmubox "$@") COMP_CWORD=$#
+	_pmubox pmubox "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" || true
+	echo "${COMPREPLY[*]}"
+}
+
+test_version() {
+	exits 0 pmubox --version
+	printed '^pmubox [0-9]+\.[0-9]+\.[0-9]+$'
+	exits 1 sh -c 'pmubox --version >/dev/full'
+}
+
+test_every_command_has_help_with_examples() {
+	local name
+
+	for name in "${commands[@]}"; do
+		exits 0 pmubox "$name" --help
+		printed "^Usage: pmubox $name" '^Examples?:' '!^.{81}'
+		equal "$(pmubox help "$name")" "$output"
+		matches "$(pmubox --help)" "^  $name +[a-z]"
+		refused "unknown option '--nonsense'" "$name" --nonsense
+	done
+}
+
+test_wrong_usage_is_status_2_with_the_cause() {
+	local value
+
+	exits 2 pmubox
+	refused "unknown command 'tpo'" tpo
+	refused "unknown option '-x'" top -x
+	refused "'--count' needs a value" top --count
+	refused 'takes no value' top --csv=1
+	refused "unexpected argument 'now'" doctor now
+	refused 'choose one of' top --csv --json
+	refused "'disk' is not memory" top --measure memory,disk
+	refused 'is empty' export --measure ,
+	refused 'is empty' export ''
+	refused 'needs a file' export --count 2
+	for value in '' 0 -1 nan inf 1s 1,5 1e9; do
+		refused 'interval must be 0.01 to 86400' top --interval "$value"
+	done
+	for value in '' 0 -1 1.5 0x 18446744073709551616; do
+		refused 'count must be' top --count "$value"
+	done
+}
+
+test_export_leaves_other_files_alone() {
+	local content
+
+	for content in 'node_load1 3' 'pmubox_x_total -1' 'pmubox_x_total' '\0\1'; do
+		printf '# HELP\n%b\n' "$content" | tee "$work/copy" >"$work/other.prom"
+		exits 1 pmubox export -n 1 "$work/other.prom"
+		printed 'other.prom:2: not from pmubox export'
+		cmp "$work/other.prom" "$work/copy"
+	done
+	ln -s copy "$work/link.prom"
+	exits 1 pmubox export -n 1 "$work/link.prom"
+	printed 'not a regular file'
+	exits 1 pmubox export -n 1 "$work/absent/x.prom"
+	printed 'No such file or directory'
+}
+
+test_man_page_has_every_command_and_option() {
+	local page name option
+
+	page=$(groff -man -ww -Tascii -P-cbou -rLL=400n Documentation/pmubox.8 \
+		2>"$work/warnings")
+	equal "$(<"$work/warnings")" ''
+	for name in "${commands[@]}"; do
+		matches "$page" "^   pmubox $name( |\$)"
+		for option in $(_pmubox_options pmubox "$name"); do
+			contains "$page" "$option"
+		done
+	done
+}
+
+test_completion() {
+	equal "$(completions doc)" doctor
+	equal "$(completions --v)" --version
+	equal "$(completions top --c)" '--count --csv'
+	equal "$(completions export -m p)" pcie
+	equal "$(completions help exp)" export
+	equal "$(completions export '')" ''
+}
+
+# The driver and the command each have a list.
+test_command_knows_the_cpus_of_the_driver() {
+	equal "$(sed -n '/known_cpus\[\] = {/,/^};/p' src/cli/family.c |
+		grep -o '0x[0-9a-f]*' | sort)" \
+		"$(grep -oP '^\tMODEL\(\d+, \K0x\w+' src/platform/models.c | sort)"
+}
+
+run_tests
