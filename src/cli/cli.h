@@ -30,6 +30,20 @@ struct command {
 	int (*run)(int argc, char **argv);	/* argv[0] is the name */
 };
 
+extern const struct command check_command;
+extern const struct command claim_command;
+extern const struct command claims_command;
+extern const struct command doctor_command;
+extern const struct command dump_command;
+extern const struct command encode_command;
+extern const struct command export_command;
+extern const struct command help_command;
+extern const struct command list_command;
+extern const struct command load_command;
+extern const struct command switch_command;
+extern const struct command top_command;
+extern const struct command unload_command;
+
 /* Make @command the one whose help and name the functions below print. */
 int run_command(const struct command *command, int argc, char **argv);
 

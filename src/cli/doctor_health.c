@@ -131,9 +131,9 @@ static void take_message(struct driver_log *log, int priority, double age,
 			add_line(&log->refusals, text + strlen(REFUSAL_PREFIX));
 		return;
 	}
-	/* dead_boxes has those. */
+	/* Skipped boxes are in dead_boxes, and any outside module taints. */
 	if ((priority > LOG_WARNING && !ends_load) ||
-	    strstr(text, "skipped, since"))
+	    strstr(text, "skipped, since") || strstr(text, "taints kernel"))
 		return;
 	if (log->load_ended)
 		forget_lines(&log->load);

@@ -8,14 +8,21 @@
 #include "cli.h"
 #include "version.h"
 
-#define COMMAND(name) extern const struct command name##_command;
-#include "commands.def"
-#undef COMMAND
-
+/* In the order of --help. */
 static const struct command *const commands[] = {
-#define COMMAND(name) &name##_command,
-#include "commands.def"
-#undef COMMAND
+	&top_command,
+	&doctor_command,
+	&export_command,
+	&list_command,
+	&encode_command,
+	&claim_command,
+	&claims_command,
+	&check_command,
+	&load_command,
+	&unload_command,
+	&dump_command,
+	&switch_command,
+	&help_command,
 };
 
 static void print_help(FILE *out)

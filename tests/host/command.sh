@@ -12,7 +12,7 @@
 
 make_programs build/pmubox || exit
 PATH=$top/build:$PATH
-mapfile -t commands < <(sed -n 's/^COMMAND(\(.*\))/\1/p' src/cli/commands.def)
+mapfile -t commands < <(sed -n 's/^\t&\(.*\)_command,/\1/p' src/cli/main.c)
 
 # refused REGEX ARGUMENT...
 refused() {
