@@ -215,7 +215,7 @@ static int run_claim(int argc, char **argv)
 
 const struct command claim_command = {
 	.name = "claim",
-	.summary = "Hold counters for a tool that programs them itself",
+	.summary = "hold counters for a tool that programs them itself",
 	.help =
 	"Usage: pmubox claim [OPTION]... PMU[:COUNTERS]... -- COMMAND [ARGUMENT]...\n"
 	"\n"

@@ -131,7 +131,7 @@ static int run_claims(int argc, char **argv)
 
 const struct command claims_command = {
 	.name = "claims",
-	.summary = "List who has claimed which counters",
+	.summary = "list who has claimed which counters",
 	.help =
 	"Usage: pmubox claims [OPTION]...\n"
 	"\n"
