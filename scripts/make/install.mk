@@ -9,14 +9,15 @@ RULES_DIR ?= /etc
 
 SOURCE_DIR = $(DESTDIR)/usr/src/pmubox-$(VERSION)
 MODULE_SOURCES = Kbuild $(shell find include src -type f ! -path 'src/cli/*' \
-	\( -name '*.[ch]' -o -name '*.sh' \) ! -name '*.mod.c')
+	\( -name '*.[ch]' -o -name '*.def' -o -name '*.sh' \) ! -name '*.mod.c')
 
 # SOURCE:DESTINATION
 COMMAND_FILES = \
 	Documentation/pmubox.8:$(PREFIX)/share/man/man8/pmubox.8 \
 	src/cli/dist/pmubox.bash:$(PREFIX)/share/bash-completion/completions/pmubox \
 	src/cli/dist/pmubox-export.service:$(UNIT_DIR)/pmubox-export.service \
-	include/uapi/pmubox.h:$(PREFIX)/include/pmubox.h
+	$(foreach file,$(wildcard include/uapi/*.h), \
+		$(file):$(PREFIX)/include/$(notdir $(file)))
 BOOT_FILES = \
 	scripts/package/udev.rules:$(RULES_DIR)/udev/rules.d/60-pmubox.rules \
 	scripts/package/modprobe.conf:$(RULES_DIR)/modprobe.d/pmubox.conf

@@ -40,9 +40,9 @@ static bool drives_uncore(const char *module)
 	return is_loaded(module) && !idle;
 }
 
-static bool modprobe(const char *option, const char *module)
+static bool run_modprobe(const char *option, const char *module)
 {
-	const char *argv[] = { "/sbin/modprobe", option, module, NULL };
+	const char *const argv[] = { "/sbin/modprobe", option, module, NULL };
 	int status;
 	pid_t pid;
 
@@ -55,7 +55,7 @@ static bool modprobe(const char *option, const char *module)
 /* modprobe also succeeds for a driver that is built in and was kept idle. */
 static bool load(const char *module)
 {
-	return modprobe("--", module) && drives_uncore(module);
+	return run_modprobe("--", module) && drives_uncore(module);
 }
 
 /*
@@ -135,7 +135,7 @@ static void name_users(const char *module)
 	free_list(holders);
 }
 
-static void unload(const char *module)
+static void unload_or_exit(const char *module)
 {
 	if (!syscall(SYS_delete_module, module, O_NONBLOCK) || errno == ENOENT)
 		return;
@@ -156,12 +156,12 @@ static int replace(const char *old, const char *new)
 	}
 	if (geteuid())
 		errx(EXIT_FAILURE, "only root can change the driver");
-	if (!modprobe("--dry-run", new))
+	if (!run_modprobe("--dry-run", new))
 		errx(EXIT_FAILURE, "%s is not installed for this kernel", new);
 
-	unload(new);
+	unload_or_exit(new);
 	if (had_driver)
-		unload(old);
+		unload_or_exit(old);
 	if (load(new)) {
 		printf("%s now drives the uncore\n", new);
 		return EXIT_SUCCESS;

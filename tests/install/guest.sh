@@ -49,7 +49,7 @@ driver() {
 
 counts_with() {
 	equal "$(driver)" "$1"
-	contains "$(debian perf stat -a -x, -e uncore_imc/event=5,umask=0xcf/ \
+	contains "$(debian perf stat -a -x, -e uncore_imc_2/event=5,umask=0xcf/ \
 		/opt/labctl inject imc:1:2 0xcf05 123456 2>&1 | sed 's/^/=/')" =123456,
 }
 
@@ -62,7 +62,7 @@ nothing_is_left() {
 # Under emulation the compiler would take a quarter of an hour, so DKMS gets this
 # command instead. The real build is tested when the host fills the root.
 dkms_builds_by() {
-	echo "MAKE[0]='$1'" >/tmp/debian/etc/dkms/pmubox.conf
+	printf '%s\n' CLEAN=true "MAKE[0]='$1'" >/tmp/debian/etc/dkms/pmubox.conf
 }
 
 upgrade_while_exporting() {

@@ -6,10 +6,12 @@ root_packages=systemd,udev,kmod,dkms,openssl,libelf1,linux-perf,git
 root_packages+=,build-essential,pkg-config,libjansson-dev,libncurses-dev
 
 bootstrap() {
+	local sources
+
 	say "fetching a clean Debian 12 (about 2 minutes)"
-	archive_sources bookworm |
-		as_root mmdebstrap --quiet --variant=apt --include="$root_packages" \
-			--dpkgopt=force-unsafe-io bookworm - - >root.tar
+	mapfile -t sources < <(archive_sources bookworm deb)
+	as_root mmdebstrap --quiet --variant=apt --include="$root_packages" \
+		--dpkgopt=force-unsafe-io bookworm - "${sources[@]}" >root.tar
 }
 
 # make_root DIR. Only the lab's modules go in, so that depmod is quick.
