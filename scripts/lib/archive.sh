@@ -28,10 +28,13 @@ archive_sources() {
 
 # archive_open RELEASE [deb-src]: points apt at the release, in this shell and
 # its children. Lists are fetched afresh, since old versions leave the archive.
+# They stay locked until the shell ends, so call this in a subshell.
 archive_open() {
 	local dir=$cache/apt-$1${2:+-$2}
 
 	mkdir -p "$dir"/{lists/partial,empty}
+	exec 6>"$dir/in-use"
+	flock 6
 	archive_sources "$1" "${2:-deb}" >"$dir/sources.list"
 	cat >"$dir/apt.conf" <<-END
 		Dir::Etc::SourceList "$dir/sources.list";
@@ -47,7 +50,7 @@ archive_open() {
 		Debug::NoLocking "true";
 	END
 	export APT_CONFIG=$dir/apt.conf
-	locked "apt-$1" quietly apt-get update
+	quietly apt-get update
 }
 
 # depends_on PATTERN PACKAGE: prints the package's dependencies that match.

@@ -3,7 +3,7 @@
 # What every script needs: paths, messages, the cache and Debian's packages.
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-cache=${PMUBOX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmubox}
+cache=$(realpath -m "${PMUBOX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmubox}")
 : "${JOBS:=$(nproc)}"
 export JOBS PATH=$PATH:/usr/sbin:/sbin
 mkdir -p "$cache/locks"
