@@ -14,9 +14,9 @@
 
 #define CLIENT_EVENT (BITS(15, 0) | BIT(18) | BITS(28, 23))
 
-#define MSR_UNIT(unit_name, events, control, counter) \
-	.name = unit_name, .access = LAB_MSR, .width = 44, \
-	.event_bits = events, .enable_bit = BIT(22), \
+#define MSR_UNIT(unit_name, events, control, counter)              \
+	.name = unit_name, .access = LAB_MSR, .width = 44,         \
+	.event_bits = events, .enable_bit = BIT(22),               \
 	.registers = LIST(span, { LAB_CONTROL, 2, control, 1, 8 }, \
 			  { LAB_COUNTER, 2, counter, 1, 8 })
 
@@ -33,10 +33,11 @@ static const struct unit skl_global = {
 	.access = LAB_MSR,
 	.registers = LIST(span, { LAB_GLOBAL_CONTROL, 1, 0, 0, 8 },
 			  { LAB_BOX_STATUS, 1, 1, 0, 8 }),
-	.switches = &(const struct switches){
-		.enable = BIT(29),
-		.inert = BITS(4, 0) | BITS(31, 30),
-	},
+	.switches =
+		&(const struct switches){
+			.enable = BIT(29),
+			.inert = BITS(4, 0) | BITS(31, 30),
+		},
 };
 
 static const struct unit adl_global = {
@@ -60,13 +61,14 @@ static const struct unit adl_cbox = {
 
 static const struct unit skl_arb = {
 	MSR_UNIT("arb", CLIENT_EVENT, 2, 0),
-	.constraints = LIST(constraint, { 0x80, 0x80, 0x1 },
-			    { 0x83, 0x83, 0x1 }),
+	.constraints =
+		LIST(constraint, { 0x80, 0x80, 0x1 }, { 0x83, 0x83, 0x1 }),
 };
 
-static const struct constraint later_arb_constraints[] = {
-	{ 0x80, 0x80, 0x1 }, { 0x83, 0x83, 0x1 }, { 0x85, 0x85, 0x1 }, {}
-};
+static const struct constraint later_arb_constraints[] = { { 0x80, 0x80, 0x1 },
+							   { 0x83, 0x83, 0x1 },
+							   { 0x85, 0x85, 0x1 },
+							   {} };
 
 static const struct unit tgl_arb = {
 	MSR_UNIT("arb", CLIENT_EVENT, 2, 0),
@@ -183,7 +185,8 @@ void build_skl(unsigned int die)
 void build_tgl(unsigned int die)
 {
 	unsigned int model = option_number("model", TIGER_LAKE_L, 0xff);
-	unsigned int cboxes = add_uncore(model == ROCKET_LAKE ? 0x4c43 : 0x9a14);
+	unsigned int cboxes =
+		add_uncore(model == ROCKET_LAKE ? 0x4c43 : 0x9a14);
 	struct box *gate = add_skl_global();
 
 	for (unsigned int n = 0; n < cboxes; n++)

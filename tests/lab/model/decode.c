@@ -10,7 +10,12 @@
 #define MAP_BITS 17
 #define MAP_SIZE (1U << MAP_BITS)
 
-enum target { FREE, REGISTER, CONSTANT, TOLERATED };
+enum target {
+	FREE,
+	REGISTER,
+	CONSTANT,
+	TOLERATED
+};
 
 /* One MSR of one die, or one dword of memory or configuration space. */
 static struct entry {

@@ -12,13 +12,13 @@
 #define TABLE_OFFSET 0x7f0000
 #define FREE_RUNNING_BASE 0x1ffff6ae7000
 
-#define DMR_BOX(counters) MAPPED_BOX(counters, 0x20, 4, 0x40)
+#define DMR_BOX(counters, ...) \
+	MAPPED_BOX(counters, 0x20, 4, 0x40, ##__VA_ARGS__)
 #define DMR_UNIT(name, type) \
-	LISTED(name, type, LAB_MMIO, BASIC_EVENT), \
-	.registers = LIST(span, DMR_BOX(4))
-#define PCIE_UNIT(name, type) \
+	LISTED(name, type, LAB_MMIO, BASIC_EVENT), .registers = DMR_BOX(4)
+#define PCIE_UNIT(name, type)                    \
 	LISTED(name, type, LAB_PCI, WIDE_EVENT), \
-	.registers = LIST(span, MAPPED_BOX(4, 0x10, 8, 0x30))
+		.registers = MAPPED_BOX(4, 0x10, 8, 0x30)
 
 struct row {
 	unsigned int boxes;
@@ -29,18 +29,19 @@ struct row {
 static const struct row imh_rows[] = {
 	{ 1, { DMR_UNIT("pcu", 4) } },
 	{ 1, { DMR_UNIT("ubox", 5) } },
-	{ 4, { LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
-	       .registers = LIST(span, DMR_BOX(4),
-				 { LAB_FIXED_CONTROL, 1, 0x10, 0, 4 },
+	{ 4,
+	  { LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
+	    .registers = DMR_BOX(4, { LAB_FIXED_CONTROL, 1, 0x10, 0, 4 },
 				 { LAB_FIXED_COUNTER, 1, 0x18, 0, 8 }),
-	       .sources = LIST(source, TICKS(0xff, 3200)) } },
+	    .sources = LIST(source, TICKS(0xff, 3200)) } },
 	{ 1, { DMR_UNIT("mse", 19) } },
 	{ 2, { DMR_UNIT("sca", 23) } },
-	{ 1, { LISTED("cxlcm", 24, LAB_MMIO, BASIC_EVENT | BIT(21)),
-	       .registers = LIST(span, DMR_BOX(8)),
-	       .constraints = LIST(constraint, { 0x01, 0x24, 0x0f },
-				   { 0x41, 0x41, 0xf0 }, { 0x50, 0x5e, 0xf0 },
-				   { 0x60, 0x61, 0xf0 }) } },
+	{ 1,
+	  { LISTED("cxlcm", 24, LAB_MMIO, BASIC_EVENT | BIT(21)),
+	    .registers = DMR_BOX(8),
+	    .constraints = LIST(constraint, { 0x01, 0x24, 0x0f },
+				{ 0x41, 0x41, 0xf0 }, { 0x50, 0x5e, 0xf0 },
+				{ 0x60, 0x61, 0xf0 }) } },
 	{ 2, { DMR_UNIT("hamvf", 30) } },
 	{ 1, { DMR_UNIT("ula", 35) } },
 	{ 1, { DMR_UNIT("ubr", 43) } },
@@ -56,30 +57,33 @@ static const struct row imh_rows[] = {
 
 /* The compute building block. */
 static const struct row cbb_rows[] = {
-	{ 16, { DMR_UNIT("cbo", 31),
-		.constraints = LIST(constraint, { 0x11, 0x11, 0x1 },
-				    { 0x19, 0x1a, 0x1 }, { 0x1f, 0x1f, 0x1 },
-				    { 0x21, 0x21, 0x1 }, { 0x25, 0x25, 0x1 },
-				    { 0x36, 0x36, 0x1 }) } },
+	{ 16,
+	  { DMR_UNIT("cbo", 31),
+	    .constraints = LIST(constraint, { 0x11, 0x11, 0x1 },
+				{ 0x19, 0x1a, 0x1 }, { 0x1f, 0x1f, 0x1 },
+				{ 0x21, 0x21, 0x1 }, { 0x25, 0x25, 0x1 },
+				{ 0x36, 0x36, 0x1 }) } },
 	{ 2, { DMR_UNIT("santa", 32) } },
 	{ 1, { DMR_UNIT("cncu", 33) } },
 	{ 1, { DMR_UNIT("sncu", 34) } },
 	{ 2, { DMR_UNIT("dda", 36) } },
 	{ 1, { DMR_UNIT("sb2ucie", 37) } },
-	{ 2, { DMR_UNIT("sbo", 38),
-	       .constraints = LIST(constraint, { 0x1f, 0x1f, 0x1 },
-				   { 0x25, 0x25, 0x1 }) } },
+	{ 2,
+	  { DMR_UNIT("sbo", 38),
+	    .constraints = LIST(constraint, { 0x1f, 0x1f, 0x1 },
+				{ 0x25, 0x25, 0x1 }) } },
 	{}
 };
 
-#define GLOBAL(reset_value) { \
-	.name = "global", \
-	.access = LAB_MMIO, \
-	.registers = LIST(span, { LAB_GLOBAL_CONTROL, 1, 0, 0, 4 }, \
-			  { LAB_BOX_STATUS, 1, 8, 0, 4 }), \
-	.switches = &(const struct switches){ .freeze = BIT(0), \
-					      .at_reset = reset_value }, \
-}
+#define GLOBAL(reset_value)                                                  \
+	{                                                                    \
+		.name = "global", .access = LAB_MMIO,                        \
+		.registers = LIST(span, { LAB_GLOBAL_CONTROL, 1, 0, 0, 4 },  \
+				  { LAB_BOX_STATUS, 1, 8, 0, 4 }),           \
+		.switches =                                                  \
+			&(const struct switches){ .freeze = BIT(0),          \
+						  .at_reset = reset_value }, \
+	}
 
 static const struct unit imh_global = GLOBAL(0);
 /* Software has to clear it, so the model starts it frozen. */

@@ -11,7 +11,12 @@
 #define MSR_GLOBAL_CONTROLS 0x3fd0
 
 /* Two compute dies and one I/O die. */
-enum { FIRST_COMPUTE, SECOND_COMPUTE, IO, TABLES };
+enum {
+	FIRST_COMPUTE,
+	SECOND_COMPUTE,
+	IO,
+	TABLES
+};
 
 static const struct variant {
 	const char *option;
@@ -24,8 +29,9 @@ static const struct variant {
 	bool cxl; /* and B2HOT and MDF */
 	bool stalled_ubox;
 } variants[] = {
-#define SLOTS (BITS(5, 0) | BIT(8) | BIT(12) | BIT(16) | BIT(20) | BIT(26) | \
-	       BITS(29, 28))
+#define SLOTS                                                          \
+	(BITS(5, 0) | BIT(8) | BIT(12) | BIT(16) | BIT(20) | BIT(26) | \
+	 BITS(29, 28))
 	{ "gnr", 120, 12, 16, SLOTS, 6, 0x3ff0, true, false },
 	{ "gnr-d", 40, 8, 16, SLOTS, 0, 0x3ff0, true, false },
 	{ "srf", 36, 8, 16, SLOTS, 4, 0x3ff0, true, true },
@@ -35,7 +41,7 @@ static const struct variant {
 
 static const struct unit iio = {
 	LISTED("iio", 1, LAB_MSR, IIO_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.constraints = LIST(constraint, { 0x02, 0x03, 0x3 },
 			    { 0x83, 0x84, 0x3 }, { 0x88, 0x88, 0xc },
 			    { 0xc0, 0xc1, 0xc }, { 0xc5, 0xc5, 0xc },
@@ -45,24 +51,26 @@ static const struct unit iio = {
 
 static const struct unit irp = {
 	LISTED("irp", 2, LAB_MSR, WIDE_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
 
 static const struct unit pcu = {
 	LISTED("pcu", 4, LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
 
-#define UBOX(fixed_counter, stalled) { \
-	LISTED("ubox", 5, LAB_MSR, BASIC_EVENT), \
-	.registers = LIST(span, MSR_BOX(2), \
-			  { LAB_FIXED_CONTROL, 1, 0xe, 0, 8 }, \
-			  { LAB_FIXED_COUNTER, 1, fixed_counter, 0, 8 }), \
-	.sources = LIST(source, TICKS(0xff, 2000)), \
-	.needs_global_write = stalled, \
-}
+#define UBOX(fixed_counter, stalled)                                      \
+	{                                                                 \
+		LISTED("ubox", 5, LAB_MSR, BASIC_EVENT),                  \
+			.registers = MSR_BOX(                             \
+				2, { LAB_FIXED_CONTROL, 1, 0xe, 0, 8 },   \
+				{ LAB_FIXED_COUNTER, 1, fixed_counter, 0, \
+				  8 }),                                   \
+			.sources = LIST(source, TICKS(0xff, 2000)),       \
+			.needs_global_write = stalled,                    \
+	}
 
 static const struct unit ubox = UBOX(0xd, false);
 static const struct unit stalled_ubox = UBOX(0xd, true);
@@ -71,7 +79,7 @@ static const struct unit grr_ubox = UBOX(0xf, false);
 /* Events 5 and 6 are the channel's two schedulers. */
 static const struct unit imc = {
 	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
-	.registers = LIST(span, CHANNEL_BOX),
+	.registers = CHANNEL_BOX(),
 	.sources = LIST(source, TICKS(0x0001, 1600), TICKS(0x0101, 3200),
 			TICKS(0xff, 3200), { LOADS, 0xcf05 }, { LOADS, 0xcf06 },
 			{ STORES, 0xf005 }, { STORES, 0xf006 }),
@@ -79,50 +87,50 @@ static const struct unit imc = {
 
 static const struct unit upi = {
 	LISTED("upi", 8, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x38, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x38, 8, 8),
 	.sources = LIST(source, TICKS(0x01, 2500)),
 };
 
 /* Chosen: the access method. */
 static const struct unit b2hot = {
 	LISTED("b2hot", 15, LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.sources = LIST(source, TICKS(0x0101, 2000)),
 };
 
 static const struct unit b2cmi = {
 	LISTED("b2cmi", 16, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x30, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x30, 8, 8),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
 /* Chosen: the offsets. */
 static const struct unit b2cxl = {
 	LISTED("b2cxl", 17, LAB_MMIO, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x30, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x30, 8, 8),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
 static const struct unit b2upi = {
 	LISTED("b2upi", 18, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x28, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x28, 8, 8),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
 static const struct unit mdf_sbo = {
 	LISTED("mdf_sbo", 20, LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
 static const struct unit pciex16 = {
 	LISTED("pciex16", 21, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x10, 8, 0x30)),
+	.registers = MAPPED_BOX(4, 0x10, 8, 0x30),
 };
 
 static const struct unit pciex8 = {
 	LISTED("pciex8", 22, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x10, 8, 0x30)),
+	.registers = MAPPED_BOX(4, 0x10, 8, 0x30),
 };
 
 static const struct unit iio_free_running = {

@@ -44,7 +44,12 @@ struct filter_use {
 	uint64_t fields;
 };
 
-enum origin { INJECTED, CLOCK, LOADS, STORES };
+enum origin {
+	INJECTED,
+	CLOCK,
+	LOADS,
+	STORES
+};
 
 /* An event that moves without injection. */
 struct source {
@@ -54,7 +59,10 @@ struct source {
 	bool copy; /* a total that counts the same lines as other sources */
 };
 
-#define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
+#define TICKS(config, mhz)               \
+	{                                \
+		CLOCK, config, (mhz)*MHZ \
+	}
 
 /* The bits of a box control or global control. */
 struct switches {
@@ -182,7 +190,7 @@ extern struct box *boxes;
 extern uint64_t complaints;
 extern char last_complaint[];
 
-#define for_each_box(b) for (struct box *b = boxes; b; b = b->next)
+#define for_each_box(b) for (struct box * (b) = boxes; (b); (b) = (b)->next)
 
 void fatal(const char *format, ...)
 	__attribute__((__noreturn__, __format__(__printf__, 1, 2)));
@@ -217,8 +225,9 @@ const char *set_option(const char *text);
 
 /* box.c: what registers do */
 
-#define for_each_reg(r, b) \
-	for (struct reg *r = (b)->regs; r < (b)->regs + (b)->reg_count; r++)
+#define for_each_reg(r, b)                                                   \
+	for (struct reg * (r) = (b)->regs; (r) < (b)->regs + (b)->reg_count; \
+	     (r)++)
 
 struct reg *find_reg(struct box *box, enum lab_register kind,
 		     unsigned int index);

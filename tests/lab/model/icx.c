@@ -9,10 +9,10 @@
 
 static const struct unit cha = {
 	UNLISTED("cha", LAB_MSR, BASIC_EVENT | BITS(57, 32)),
-	.registers = LIST(span, MSRS(4, 0, 1, 8, 7), { LAB_FILTER, 1, 5, 0, 8 }),
+	.registers = MSRS(4, 0, 1, 8, 7, { LAB_FILTER, 1, 5, 0, 8 }),
 	.mode_bits = CHA_TID_ENABLE,
-	.constraints = LIST(constraint, { 0x11, 0x11, 0x1 },
-			    { 0x36, 0x36, 0x1 }),
+	.constraints =
+		LIST(constraint, { 0x11, 0x11, 0x1 }, { 0x36, 0x36, 0x1 }),
 	.filter_bits = BITS(9, 0),
 	.filter_uses = LIST(filter_use,
 			    { CHA_TID_ENABLE, CHA_TID_ENABLE, BITS(9, 0) }),
@@ -21,7 +21,7 @@ static const struct unit cha = {
 
 static const struct unit m2pcie = {
 	UNLISTED("m2pcie", LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSRS(4, 0xa40, 0xa46, 0xa41, 0xa45)),
+	.registers = MSRS(4, 0xa40, 0xa46, 0xa41, 0xa45),
 	.constraints = LIST(constraint, { 0x14, 0x14, 0x3 },
 			    { 0x23, 0x23, 0x3 }, { 0x2d, 0x2d, 0x3 }),
 	.sources = LIST(source, TICKS(0x01, 2000)),
@@ -29,13 +29,13 @@ static const struct unit m2pcie = {
 
 static const struct unit irp = {
 	UNLISTED("irp", LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSRS(2, 0xa4a, 0xa4d, 0xa4b, 0xa4f)),
+	.registers = MSRS(2, 0xa4a, 0xa4d, 0xa4b, 0xa4f),
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
 
 static const struct unit iio = {
 	UNLISTED("iio", LAB_MSR, IIO_EVENT),
-	.registers = LIST(span, MSRS(4, 0xa50, 0xa58, 0xa51, 0xa57)),
+	.registers = MSRS(4, 0xa50, 0xa58, 0xa51, 0xa57),
 	.constraints = LIST(constraint, { 0x02, 0x03, 0x3 },
 			    { 0x83, 0x83, 0x3 }, { 0x88, 0x88, 0xc },
 			    { 0xc0, 0xc0, 0xc }, { 0xc5, 0xc5, 0xc },
@@ -51,26 +51,24 @@ static const struct unit iio_free_running = {
 	.sources = LIST(source, TICKS(0x10ff, 1000)),
 };
 
-static const struct span iio_ports[] = {
-	{ LAB_FREE_COUNTER, 8, 0, 1, 8, 0x20 },
-	{}
-};
+static const struct span iio_ports[] = { { LAB_FREE_COUNTER, 8, 0, 1, 8, 0x20 },
+					 {} };
 
 static const struct unit m2m = {
 	UNLISTED("m2m", LAB_PCI, BASIC_EVENT | BITS(39, 32)),
-	.registers = LIST(span, DWORDS(4, 0x438, 0x468, 8, 0x440, 0x4a8)),
+	.registers = DWORDS(4, 0x438, 0x468, 8, 0x440, 0x4a8),
 	.sources = LIST(source, TICKS(0x00, 2000)),
 };
 
 static const struct unit upi = {
 	UNLISTED("upi", LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, DWORDS(4, 0x318, 0x350, 8, 0x320, 0x37c)),
+	.registers = DWORDS(4, 0x318, 0x350, 8, 0x320, 0x37c),
 	.sources = LIST(source, TICKS(0x01, 1400)),
 };
 
 static const struct unit m3upi = {
 	UNLISTED("m3upi", LAB_PCI, BASIC_EVENT),
-	.registers = LIST(span, DWORDS(4, 0xa0, 0xd8, 4, 0xa8, 0xf8)),
+	.registers = DWORDS(4, 0xa0, 0xd8, 4, 0xa8, 0xf8),
 	.constraints = LIST(constraint, { 0x1c, 0x1f, 0x1 },
 			    { 0x40, 0x40, 0x7 }, { 0x4e, 0x50, 0x7 }),
 	.sources = LIST(source, TICKS(0x01, 2000)),
@@ -78,9 +76,9 @@ static const struct unit m3upi = {
 
 static const struct unit imc = {
 	UNLISTED("imc", LAB_MMIO, BASIC_EVENT),
-	.registers = LIST(span, DWORDS(4, 0, 0x40, 4, 8, 0x5c),
-			  { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 },
-			  { LAB_FIXED_CONTROL, 1, 0x54, 0, 4 }),
+	.registers = DWORDS(4, 0, 0x40, 4, 8, 0x5c,
+			    { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 },
+			    { LAB_FIXED_CONTROL, 1, 0x54, 0, 4 }),
 	.sources = LIST(source, TICKS(0x00, 1600), TICKS(0xff, 800),
 			{ LOADS, 0x0f04 }, { STORES, 0x3004 }),
 };
@@ -119,7 +117,8 @@ static void add_io(struct box *gate)
 	}
 
 	/* Stack id 0 is DMI.  On bus 0, device 0 is the emulator's bridge. */
-	add_stack_function(PCI(first_bus(die), first_bus(die) ? 0 : 9, 0), die, 0);
+	add_stack_function(PCI(first_bus(die), first_bus(die) ? 0 : 9, 0), die,
+			   0);
 	for (unsigned int id = 1; id < STACKS; id++)
 		add_stack_function(PCI(stack_bus(die, id), 0, 0), die, id);
 	add_function(PCI(stack_bus(die, 1), 1, 0), ENDPOINT_ID);
@@ -140,8 +139,9 @@ static void add_memory(struct box *gate)
 		add_box(&imc_free_running, gate->die, m, base);
 		add_pci_box(gate, &m2m, m, PCI(bus, 12 + m, 0), 0x344a);
 		for (unsigned int c = 0; c < 3; c++) {
-			struct box *box = add_gated(gate, &imc, 3 * m + c,
-						    base + 0x22800 + 0x4000 * c);
+			struct box *box =
+				add_gated(gate, &imc, 3 * m + c,
+					  base + 0x22800 + 0x4000 * c);
 
 			if (c == 2 && !third)
 				box->fault = LAB_DEAD;

@@ -18,10 +18,10 @@ const struct unit msr_global = {
 
 const struct unit listed_cha = {
 	LISTED("cha", 0, LAB_MSR, FULL_EVENT),
-	.registers = LIST(span, MSR_BOX(4), { LAB_FILTER, 1, 0xe, 0, 8 }),
+	.registers = MSR_BOX(4, { LAB_FILTER, 1, 0xe, 0, 8 }),
 	.mode_bits = TID_ENABLE,
-	.constraints = LIST(constraint, { 0x11, 0x11, 0x1 },
-			    { 0x36, 0x36, 0x1 }),
+	.constraints =
+		LIST(constraint, { 0x11, 0x11, 0x1 }, { 0x36, 0x36, 0x1 }),
 	.filter_bits = BITS(9, 0),
 	.filter_uses = LIST(filter_use, { TID_ENABLE, TID_ENABLE, BITS(9, 0) }),
 	.sources = LIST(source, TICKS(0x01, 2000)),
@@ -30,7 +30,7 @@ const struct unit listed_cha = {
 /* Chosen: all offsets of the CXL units. */
 const struct unit listed_cxlcm = {
 	LISTED("cxlcm", 12, LAB_MMIO, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(8, 0x50, 8, 8)),
+	.registers = MAPPED_BOX(8, 0x50, 8, 8),
 	.constraints = LIST(constraint, { 0x02, 0x02, 0x0f },
 			    { 0x05, 0x05, 0x0f }, { 0x40, 0x43, 0xf0 },
 			    { 0x4b, 0x4b, 0xf0 }, { 0x52, 0x52, 0xf0 }),
@@ -39,6 +39,6 @@ const struct unit listed_cxlcm = {
 
 const struct unit listed_cxldp = {
 	LISTED("cxldp", 13, LAB_MMIO, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x30, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x30, 8, 8),
 	.sources = LIST(source, TICKS(0x0101, 1000)),
 };

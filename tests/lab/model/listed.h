@@ -7,22 +7,25 @@
 
 #define TID_ENABLE BIT(16)
 
-/* Chosen: every status offset. */
-#define MSR_BOX(counters) \
-	{ LAB_BOX_CONTROL, 1, 0, 0, 8 }, { LAB_BOX_STATUS, 1, 1, 0, 8 }, \
-	{ LAB_CONTROL, counters, 2, 1, 8 }, { LAB_COUNTER, counters, 8, 1, 8 }
+/* A box's usual registers, then any others.  Chosen: every status offset. */
+#define MSR_BOX(counters, ...)                      \
+	LIST(span, { LAB_BOX_CONTROL, 1, 0, 0, 8 }, \
+	     { LAB_BOX_STATUS, 1, 1, 0, 8 },        \
+	     { LAB_CONTROL, counters, 2, 1, 8 },    \
+	     { LAB_COUNTER, counters, 8, 1, 8 }, ##__VA_ARGS__)
 
 /* Controls are as wide as their step. */
-#define MAPPED_BOX(counters, control, step, counter) \
-	{ LAB_BOX_CONTROL, 1, 0, 0, 4 }, { LAB_BOX_STATUS, 1, 4, 0, 4 }, \
-	{ LAB_CONTROL, counters, control, step, step }, \
-	{ LAB_COUNTER, counters, counter, 8, 8 }
+#define MAPPED_BOX(counters, control, step, counter, ...)    \
+	LIST(span, { LAB_BOX_CONTROL, 1, 0, 0, 4 },          \
+	     { LAB_BOX_STATUS, 1, 4, 0, 4 },                 \
+	     { LAB_CONTROL, counters, control, step, step }, \
+	     { LAB_COUNTER, counters, counter, 8, 8 }, ##__VA_ARGS__)
 
-#define CHANNEL_BOX \
-	MAPPED_BOX(4, 0x40, 4, 8), { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 }, \
-	{ LAB_FIXED_CONTROL, 1, 0x54, 0, 4 }
+#define CHANNEL_BOX()                                                   \
+	MAPPED_BOX(4, 0x40, 4, 8, { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 }, \
+		   { LAB_FIXED_CONTROL, 1, 0x54, 0, 4 })
 
-#define LISTED(unit_name, type, method, events) \
+#define LISTED(unit_name, type, method, events)                            \
 	.name = unit_name, .type_id = type, .access = method, .width = 48, \
 	.switches = &listed_switches, .event_bits = events
 

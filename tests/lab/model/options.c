@@ -16,8 +16,8 @@ static unsigned int option_count;
 
 /* These shape the emulator's command line, in machines/common.bash. */
 static const char *const host_options[] = {
-	"sockets", "dies", "cores", "threads", "snc", "numa-off", "hypervisor",
-	"model", "stepping", "small",
+	"sockets",  "dies",	  "cores", "threads",  "snc",
+	"numa-off", "hypervisor", "model", "stepping", "small",
 };
 
 static const struct {

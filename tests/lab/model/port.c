@@ -12,13 +12,14 @@
 static const char *inject(struct box *box, struct lab_call *call)
 {
 	struct flow *flow = injected_flow(box, call->arg[0], call->arg[1]);
+	uint64_t amount = call->arg[2], rate = call->arg[3];
 
-	if (call->arg[3])
-		flow_start(flow, call->arg[2], call->arg[3]);
-	else if (call->arg[2] == LAB_FOREVER)
+	if (amount == LAB_FOREVER && !rate)
 		return "a steady flow needs a rate";
+	if (rate)
+		flow_start(flow, amount, rate);
 	else
-		flow_inject(box, flow, call->arg[2]);
+		flow_inject(box, flow, amount);
 	return NULL;
 }
 
@@ -36,7 +37,8 @@ static const char *stop(struct box *box, struct lab_call *call)
 
 static const char *injected(struct box *box, struct lab_call *call)
 {
-	const struct flow *flow = injected_flow(box, call->arg[0], call->arg[1]);
+	const struct flow *flow =
+		injected_flow(box, call->arg[0], call->arg[1]);
 
 	call->result[0] += flow->total;
 	return NULL;
@@ -106,7 +108,7 @@ static const char *reset_box(struct box *box, struct lab_call *call)
 	return NULL;
 }
 
-static const char *fault(struct box *box, struct lab_call *call)
+static const char *plant_fault(struct box *box, struct lab_call *call)
 {
 	if (call->arg[0] >= LAB_FAULT_KINDS)
 		return "no such fault";
@@ -141,13 +143,22 @@ static const char *option(struct lab_call *call)
 	return set_option(call->text);
 }
 
+static uint64_t config_bits(struct box *box)
+{
+	const struct reg *control = find_reg(box, LAB_CONTROL, 0);
+
+	if (!control)
+		return 0;
+	return (box->unit->event_bits | box->unit->mode_bits) &
+	       BITS(8 * control->bytes - 1, 0);
+}
+
 /* The unit's name comes back empty past the last box. */
 static const char *describe(struct lab_call *call)
 {
 	uint64_t skip = call->arg[0];
 
 	for_each_box(box) {
-		const struct reg *control = find_reg(box, LAB_CONTROL, 0);
 		unsigned int free_counters;
 
 		if (box->hidden || !is_named(box, call) || skip--)
@@ -163,7 +174,7 @@ static const char *describe(struct lab_call *call)
 		call->result[4] = box->unit->access;
 		call->result[5] = box->fault;
 		call->result[6] = box->table ? (int)box->unit->type_id : -1;
-		call->result[7] = control ? control->bytes : 0;
+		call->result[7] = config_bits(box);
 		call->result[8] = count_regs(box, LAB_FILTER);
 		return NULL;
 	}
@@ -202,7 +213,7 @@ static const char *table_word(struct lab_call *call)
 	return NULL;
 }
 
-static const char *meter(struct lab_call *call)
+static const char *read_meter(struct lab_call *call)
 {
 	const char *error = "the machine has no such box";
 
@@ -269,11 +280,11 @@ static const struct op {
 	[LAB_OP_FREEZE] = { .on_box = freeze },
 	[LAB_OP_RESET_BOX] = { .on_box = reset_box },
 	[LAB_OP_LOSE_REGISTERS] = { .on_machine = lose_registers },
-	[LAB_OP_FAULT] = { .on_box = fault, .reshapes = true },
+	[LAB_OP_FAULT] = { .on_box = plant_fault, .reshapes = true },
 	[LAB_OP_BAD_READS] = { .on_box = bad_reads },
 	[LAB_OP_TABLE_READ] = { .on_machine = table_word },
 	[LAB_OP_TABLE_WRITE] = { .on_machine = table_word },
-	[LAB_OP_METER] = { .on_machine = meter },
+	[LAB_OP_METER] = { .on_machine = read_meter },
 	[LAB_OP_CPU_METER] = { .on_machine = cpu_meter },
 	[LAB_OP_LAST_COMPLAINT] = { .on_machine = complaint },
 };

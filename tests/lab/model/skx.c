@@ -11,31 +11,33 @@
 #define STATE_FILTER BITS(26, 17)
 #define OPCODE_FILTER \
 	(BITS(33, 32) | BITS(37, 35) | BITS(60, 41) | BITS(63, 62))
-#define LOOKUP(umask) { 0xffff, (umask) << 8 | 0x34, STATE_FILTER }
+#define LOOKUP(umask)                                     \
+	{                                                 \
+		0xffff, (umask) << 8 | 0x34, STATE_FILTER \
+	}
 
 static const struct unit cha = {
 	UNLISTED("cha", LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSRS(4, 0xe00, 0xe01, 0xe08, 0xe07),
+	.registers = MSRS(4, 0xe00, 0xe01, 0xe08, 0xe07,
 			  { LAB_FILTER, 2, 0xe05, 1, 8 }),
 	.mode_bits = CHA_TID_ENABLE,
 	.constraints = LIST(constraint, { 0x11, 0x11, 0x1 },
 			    { 0x36, 0x36, 0x1 }, { 0x3b, 0x3b, 0x1 }),
 	.filter_bits = THREAD_FILTER | LINK_FILTER | STATE_FILTER |
 		       OPCODE_FILTER,
-	.filter_uses = LIST(filter_use,
-			    { CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },
-			    { 0xff, 0x38, THREAD_FILTER | LINK_FILTER },
-			    { 0xff, 0x3b, THREAD_FILTER | LINK_FILTER },
-			    LOOKUP(0x03), LOOKUP(0x05), LOOKUP(0x09),
-			    LOOKUP(0x11), LOOKUP(0x31), LOOKUP(0x91),
-			    { 0xff, 0x35, OPCODE_FILTER },
-			    { 0xff, 0x36, OPCODE_FILTER }),
+	.filter_uses = LIST(
+		filter_use, { CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },
+		{ 0xff, 0x38, THREAD_FILTER | LINK_FILTER },
+		{ 0xff, 0x3b, THREAD_FILTER | LINK_FILTER }, LOOKUP(0x03),
+		LOOKUP(0x05), LOOKUP(0x09), LOOKUP(0x11), LOOKUP(0x31),
+		LOOKUP(0x91), { 0xff, 0x35, OPCODE_FILTER },
+		{ 0xff, 0x36, OPCODE_FILTER }),
 	.sources = LIST(source, TICKS(0x00, 2000)),
 };
 
 static const struct unit iio = {
 	UNLISTED("iio", LAB_MSR, BASIC_EVENT | BITS(46, 32)),
-	.registers = LIST(span, MSRS(4, 0xa40, 0xa48, 0xa41, 0xa47)),
+	.registers = MSRS(4, 0xa40, 0xa48, 0xa41, 0xa47),
 	.constraints = LIST(constraint, { 0x83, 0x83, 0x3 },
 			    { 0x88, 0x88, 0xc }, { 0x95, 0x95, 0xc },
 			    { 0xc0, 0xc0, 0xc }, { 0xc5, 0xc5, 0xc },
@@ -45,7 +47,7 @@ static const struct unit iio = {
 
 static const struct unit irp = {
 	UNLISTED("irp", LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSRS(2, 0xa58, 0xa5b, 0xa59, 0xa5f)),
+	.registers = MSRS(2, 0xa58, 0xa5b, 0xa59, 0xa5f),
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
 
@@ -65,35 +67,35 @@ static const struct span iio_ports[] = {
 
 static const struct unit imc = {
 	UNLISTED("imc", LAB_PCI, BASIC_EVENT),
-	.registers = LIST(span, DWORDS(4, 0xf4, 0xd8, 4, 0xa0, 0xf8),
-			  { LAB_FIXED_CONTROL, 1, 0xf0, 0, 4 },
-			  { LAB_FIXED_COUNTER, 1, 0xd0, 0, 8 }),
+	.registers = DWORDS(4, 0xf4, 0xd8, 4, 0xa0, 0xf8,
+			    { LAB_FIXED_CONTROL, 1, 0xf0, 0, 4 },
+			    { LAB_FIXED_COUNTER, 1, 0xd0, 0, 8 }),
 	.sources = LIST(source, TICKS(0x00, 1333), TICKS(0xff, 1333),
 			{ LOADS, 0x0304 }, { STORES, 0x0c04 }),
 };
 
 static const struct unit m2m = {
 	UNLISTED("m2m", LAB_PCI, BASIC_EVENT),
-	.registers = LIST(span, DWORDS(4, 0x258, 0x228, 8, 0x200, 0x260)),
+	.registers = DWORDS(4, 0x258, 0x228, 8, 0x200, 0x260),
 	.sources = LIST(source, TICKS(0x00, 2000)),
 };
 
 static const struct unit upi = {
 	UNLISTED("upi", LAB_PCI, BASIC_EVENT | BITS(43, 32) | BITS(55, 45)),
-	.registers = LIST(span, DWORDS(4, 0x378, 0x350, 8, 0x318, 0x37c)),
+	.registers = DWORDS(4, 0x378, 0x350, 8, 0x318, 0x37c),
 	.sources = LIST(source, TICKS(0x01, 1300)),
 };
 
 /* Chosen: the status register. */
 static const struct unit m2pcie = {
 	UNLISTED("m2pcie", LAB_PCI, BASIC_EVENT),
-	.registers = LIST(span, DWORDS(4, 0xf4, 0xd8, 4, 0xa0, 0xf8)),
+	.registers = DWORDS(4, 0xf4, 0xd8, 4, 0xa0, 0xf8),
 	.constraints = LIST(constraint, { 0x23, 0x23, 0x3 }),
 };
 
 static const struct unit m3upi = {
 	UNLISTED("m3upi", LAB_PCI, BASIC_EVENT),
-	.registers = LIST(span, DWORDS(3, 0xf4, 0xd8, 4, 0xa0, 0xf8)),
+	.registers = DWORDS(3, 0xf4, 0xd8, 4, 0xa0, 0xf8),
 	.constraints = LIST(constraint, { 0x1c, 0x1e, 0x1 },
 			    { 0x3c, 0x3c, 0x1 }, { 0x8e, 0x8e, 0x1 }),
 	.sources = LIST(source, TICKS(0x01, 2000)),

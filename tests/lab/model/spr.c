@@ -10,7 +10,7 @@
 
 static const struct unit iio = {
 	LISTED("iio", 1, LAB_MSR, IIO_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.constraints = LIST(constraint, { 0x02, 0x03, 0x3 },
 			    { 0x83, 0x83, 0x3 }, { 0x88, 0x88, 0xc },
 			    { 0xc0, 0xc0, 0xc }, { 0xc5, 0xc5, 0xc },
@@ -21,13 +21,13 @@ static const struct unit iio = {
 
 static const struct unit irp = {
 	LISTED("irp", 2, LAB_MSR, WIDE_EVENT),
-	.registers = LIST(span, MSR_BOX(2)),
+	.registers = MSR_BOX(2),
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
 
 static const struct unit m2pcie = {
 	LISTED("m2pcie", 3, LAB_MSR, WIDE_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.constraints = LIST(constraint, { 0x14, 0x14, 0x3 },
 			    { 0x23, 0x23, 0x3 }, { 0x2d, 0x2d, 0x3 }),
 	.sources = LIST(source, TICKS(0x01, 2000)),
@@ -35,7 +35,7 @@ static const struct unit m2pcie = {
 
 static const struct unit pcu = {
 	LISTED("pcu", 4, LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.constraints = LIST(constraint, { 0x06, 0x06, 0x1 }),
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
@@ -43,15 +43,15 @@ static const struct unit pcu = {
 /* Chosen: the table lists it. */
 static const struct unit ubox = {
 	LISTED("ubox", 5, LAB_MSR, BASIC_EVENT),
-	.registers = LIST(span, MSR_BOX(2), { LAB_FIXED_CONTROL, 1, 0xe, 0, 8 },
-			  { LAB_FIXED_COUNTER, 1, 0xf, 0, 8 }),
+	.registers = MSR_BOX(2, { LAB_FIXED_CONTROL, 1, 0xe, 0, 8 },
+			     { LAB_FIXED_COUNTER, 1, 0xf, 0, 8 }),
 	.constraints = LIST(constraint, { 0x4c, 0x4f, 0x1 }),
 	.sources = LIST(source, TICKS(0xff, 2000)),
 };
 
 static const struct unit imc = {
 	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
-	.registers = LIST(span, CHANNEL_BOX),
+	.registers = CHANNEL_BOX(),
 	.sources = LIST(source, TICKS(0x0001, 1200), TICKS(0x0101, 2400),
 			TICKS(0xff, 2400), { LOADS, 0xcf05 },
 			{ STORES, 0xf005 }),
@@ -59,45 +59,51 @@ static const struct unit imc = {
 
 static const struct unit m2m = {
 	LISTED("m2m", 7, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x30, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x30, 8, 8),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
 static const struct unit upi = {
 	LISTED("upi", 8, LAB_PCI, WIDE_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x38, 8, 8)),
+	.registers = MAPPED_BOX(4, 0x38, 8, 8),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 	.misdescribed = true,
 };
 
-static const struct constraint m3upi_constraints[] = {
-	{ 0x1c, 0x1f, 0x1 }, { 0x40, 0x40, 0x7 }, { 0x4e, 0x50, 0x7 },
-	{ 0x21, 0x21, 0x1 }, { 0x30, 0x30, 0x1 }, { 0x35, 0x35, 0x1 },
-	{ 0x43, 0x43, 0x1 }, { 0x47, 0x4d, 0x1 }, { 0x51, 0x61, 0x1 },
-	{ 0x7d, 0x7e, 0x1 }, {}
-};
+static const struct constraint m3upi_constraints[] = { { 0x1c, 0x1f, 0x1 },
+						       { 0x40, 0x40, 0x7 },
+						       { 0x4e, 0x50, 0x7 },
+						       { 0x21, 0x21, 0x1 },
+						       { 0x30, 0x30, 0x1 },
+						       { 0x35, 0x35, 0x1 },
+						       { 0x43, 0x43, 0x1 },
+						       { 0x47, 0x4d, 0x1 },
+						       { 0x51, 0x61, 0x1 },
+						       { 0x7d, 0x7e, 0x1 },
+						       {} };
 
 /* Linux steps the controls by 8 and PCM by 4; only silicon can tell. */
-#define M3UPI(step) { \
-	LISTED("m3upi", 9, LAB_PCI, WIDE_EVENT), \
-	.registers = LIST(span, MAPPED_BOX(4, 0x38, step, 8)), \
-	.constraints = m3upi_constraints, \
-	.sources = LIST(source, TICKS(0x01, 2000)), \
-	.misdescribed = true, \
-}
+#define M3UPI(step)                                                 \
+	{                                                           \
+		LISTED("m3upi", 9, LAB_PCI, WIDE_EVENT),            \
+			.registers = MAPPED_BOX(4, 0x38, step, 8),  \
+			.constraints = m3upi_constraints,           \
+			.sources = LIST(source, TICKS(0x01, 2000)), \
+			.misdescribed = true,                       \
+	}
 
 static const struct unit m3upi = M3UPI(8);
 static const struct unit narrow_m3upi = M3UPI(4);
 
 static const struct unit mdf = {
 	LISTED("mdf", 11, LAB_MSR, WIDE_EVENT),
-	.registers = LIST(span, MSR_BOX(4)),
+	.registers = MSR_BOX(4),
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
 static const struct unit hbm = {
 	LISTED("hbm", 14, LAB_MMIO, BASIC_EVENT),
-	.registers = LIST(span, MAPPED_BOX(4, 0x40, 4, 8)),
+	.registers = MAPPED_BOX(4, 0x40, 4, 8),
 	.sources = LIST(source, TICKS(0x0001, 800), TICKS(0x0101, 1600)),
 };
 

@@ -116,15 +116,16 @@ void traffic_half_read(const struct reg *counter)
 	}
 }
 
-static void drop_flows(bool injected)
+static void drop_flows(bool sources)
 {
 	for_each_box(box) {
 		struct flow **link = &box->flows;
 
 		while (*link) {
 			struct flow *flow = *link;
+			bool is_source = flow->origin != INJECTED;
 
-			if ((flow->origin == INJECTED) == injected) {
+			if (is_source == sources) {
 				*link = flow->next;
 				free(flow);
 			} else {
@@ -136,7 +137,7 @@ static void drop_flows(bool injected)
 
 void traffic_forget_injected(void)
 {
-	drop_flows(true);
+	drop_flows(false);
 }
 
 /* Each live box of a unit gets an equal part of its die's memory traffic. */
@@ -151,7 +152,8 @@ static void share_lines(const struct box *own, struct flow *flow, bool copy)
 		for (; source->origin; source++) {
 			if (source->origin != flow->origin || source->copy)
 				continue;
-			if (box == own && (copy || source->config == flow->config))
+			if (box == own &&
+			    (copy || source->config == flow->config))
 				flow->share = flow->shares;
 			flow->shares++;
 		}
@@ -175,7 +177,7 @@ static void start_source(struct box *box, const struct source *source)
 
 void traffic_restart_sources(void)
 {
-	drop_flows(false);
+	drop_flows(true);
 	for_each_box(box) {
 		const struct source *source = box->unit->sources;
 

@@ -17,10 +17,11 @@ static const struct unit global = {
 	.name = "global",
 	.access = LAB_MSR,
 	.registers = LIST(span, { LAB_GLOBAL_CONTROL, 1, 0, 0, 8 }),
-	.switches = &(const struct switches){
-		.freeze = BIT(63),
-		.thaw = BIT(61),
-	},
+	.switches =
+		&(const struct switches){
+			.freeze = BIT(63),
+			.thaw = BIT(61),
+		},
 };
 
 static const struct unit ubox = {
@@ -36,7 +37,7 @@ static const struct unit ubox = {
 /* Events 0x0b to 0x0e each obey one byte of the band filter. */
 static const struct unit pcu = {
 	UNLISTED("pcu", LAB_MSR, PCU_EVENT),
-	.registers = LIST(span, MSRS(4, 0x710, 0x711, 0x717, 0x716),
+	.registers = MSRS(4, 0x710, 0x711, 0x717, 0x716,
 			  { LAB_FILTER, 1, 0x715, 0, 8 }),
 	.filter_bits = BITS(31, 0),
 	.filter_uses = LIST(filter_use, { 0xff, 0x0b, BITS(7, 0) },

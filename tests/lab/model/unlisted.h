@@ -7,23 +7,24 @@
 
 #define CHA_TID_ENABLE BIT(19)
 
-#define UNLISTED(unit_name, method, events) \
-	.name = unit_name, .access = method, .width = 48, \
+#define UNLISTED(unit_name, method, events)                   \
+	.name = unit_name, .access = method, .width = 48,     \
 	.switches = &unlisted_switches, .event_bits = events, \
 	.enable_bit = BIT(22), .clear_bit = BIT(17)
 
-#define MSRS(counters, box_control, control, counter, status) \
-	{ LAB_BOX_CONTROL, 1, box_control, 0, 8 }, \
-	{ LAB_BOX_STATUS, 1, status, 0, 8 }, \
-	{ LAB_CONTROL, counters, control, 1, 8 }, \
-	{ LAB_COUNTER, counters, counter, 1, 8 }
+/* A box's usual registers, then any others. */
+#define MSRS(counters, box_control, control, counter, status, ...) \
+	LIST(span, { LAB_BOX_CONTROL, 1, box_control, 0, 8 },      \
+	     { LAB_BOX_STATUS, 1, status, 0, 8 },                  \
+	     { LAB_CONTROL, counters, control, 1, 8 },             \
+	     { LAB_COUNTER, counters, counter, 1, 8 }, ##__VA_ARGS__)
 
 /* Controls are as wide as their step. */
-#define DWORDS(counters, box_control, control, step, counter, status) \
-	{ LAB_BOX_CONTROL, 1, box_control, 0, 4 }, \
-	{ LAB_BOX_STATUS, 1, status, 0, 4 }, \
-	{ LAB_CONTROL, counters, control, step, step }, \
-	{ LAB_COUNTER, counters, counter, 8, 8 }
+#define DWORDS(counters, box_control, control, step, counter, status, ...) \
+	LIST(span, { LAB_BOX_CONTROL, 1, box_control, 0, 4 },              \
+	     { LAB_BOX_STATUS, 1, status, 0, 4 },                          \
+	     { LAB_CONTROL, counters, control, step, step },               \
+	     { LAB_COUNTER, counters, counter, 8, 8 }, ##__VA_ARGS__)
 
 extern const struct switches unlisted_switches;
 

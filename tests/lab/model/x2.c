@@ -15,17 +15,15 @@ static const struct switches switches = {
 	.reset_counters = BIT(2),
 };
 
-#define CHIP(chip_name, counters) { \
-	.name = chip_name, \
-	.access = LAB_MMIO, \
-	.width = 63, \
-	.selector_bits = 2, \
-	.switches = &switches, \
-	.registers = LIST(span, { LAB_BOX_CONTROL, 1, 0x00, 0, 8 }, \
-			  { LAB_SELECTORS, 1, 0x08, 0, 8 }, \
-			  { LAB_ENABLES, 1, 0x10, 0, 8 }, \
-			  { LAB_COUNTER, counters, 0x100, 8, 8 }), \
-}
+#define CHIP(chip_name, counters)                                           \
+	{                                                                   \
+		.name = chip_name, .access = LAB_MMIO, .width = 63,         \
+		.selector_bits = 2, .switches = &switches,                  \
+		.registers = LIST(span, { LAB_BOX_CONTROL, 1, 0x00, 0, 8 }, \
+				  { LAB_SELECTORS, 1, 0x08, 0, 8 },         \
+				  { LAB_ENABLES, 1, 0x10, 0, 8 },           \
+				  { LAB_COUNTER, counters, 0x100, 8, 8 }),  \
+	}
 
 static const struct unit processor = CHIP("x2_processor", 32);
 static const struct unit cache = CHIP("x2_cache", 16);

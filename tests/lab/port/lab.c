@@ -99,7 +99,7 @@ bool lab_describe(struct lab_box box, unsigned int nth,
 		.access = call.result[4],
 		.fault = call.result[5],
 		.type_id = (int)call.result[6],
-		.control_bytes = call.result[7],
+		.config_bits = call.result[7],
 		.filters = call.result[8],
 	};
 	snprintf(info->unit, sizeof(info->unit), "%s", call.unit);

@@ -72,7 +72,7 @@ struct lab_box_info {
 	enum lab_access access;
 	enum lab_fault fault;
 	int type_id; /* in a discovery table, or -1 */
-	unsigned int control_bytes; /* 0 if its counters have no controls */
+	uint64_t config_bits; /* those that its controls have */
 };
 
 /* Describes the @nth box that matches, from 0.  False past the last. */

@@ -57,7 +57,8 @@ static uint64_t number(const char *word)
 	errno = 0;
 	value = strtoull(word, &end, 0);
 	if (errno || end == word || *end || *word == '-')
-		errx(EXIT_USAGE, "\"%s\" is not a number", word);
+		errx(EXIT_USAGE, "\"%s\" must be decimal or 0x hexadecimal",
+		     word);
 	return value;
 }
 
@@ -259,7 +260,8 @@ int main(int argc, char **argv)
 
 		if (strcmp(argv[1], command->name))
 			continue;
-		if (argc - 2 < command->min_args || argc - 2 > command->max_args)
+		if (argc - 2 < command->min_args ||
+		    argc - 2 > command->max_args)
 			errx(EXIT_USAGE, "usage: labctl %s %s", command->name,
 			     command->usage);
 		if (command->run)

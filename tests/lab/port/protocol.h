@@ -35,10 +35,12 @@ enum lab_register {
 	LAB_REGISTER_KINDS
 };
 
-#define LAB_REGISTER_NAMES { \
-	"control", "counter", "filter", "box-control", "box-status", \
-	"fixed-control", "fixed-counter", "free-counter", "global-control", \
-	"selectors", "enables" }
+#define LAB_REGISTER_NAMES                                                   \
+	{                                                                    \
+		"control", "counter", "filter", "box-control", "box-status", \
+			"fixed-control", "fixed-counter", "free-counter",    \
+			"global-control", "selectors", "enables"             \
+	}
 
 enum lab_fault {
 	LAB_HEALTHY,
@@ -50,9 +52,11 @@ enum lab_fault {
 	LAB_FAULT_KINDS
 };
 
-#define LAB_FAULT_NAMES { \
-	"healthy", "dead", "faulting", "unlisted", "wrong-address", \
-	"ram-address" }
+#define LAB_FAULT_NAMES                                                     \
+	{                                                                   \
+		"healthy", "dead", "faulting", "unlisted", "wrong-address", \
+			"ram-address"                                       \
+	}
 
 /* Accesses by the guest.  Half of a 64-bit register counts as one. */
 enum lab_meter {
@@ -74,7 +78,11 @@ enum lab_cpu_meter {
 };
 
 /* Numbered as in a discovery table. */
-enum lab_access { LAB_MSR, LAB_MMIO, LAB_PCI };
+enum lab_access {
+	LAB_MSR,
+	LAB_MMIO,
+	LAB_PCI
+};
 
 enum lab_op {
 	LAB_OP_RESET,
