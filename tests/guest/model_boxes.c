@@ -7,6 +7,10 @@
  * lab: --driver in-tree --kernel {6.1|6.12}
  * lab: --driver in-tree --kernel newest --machine {spr|gnr|dmr|skx|icx}
  * lab: --driver in-tree --kernel newest --machine {skl|tgl|adl|unknown}
+ * lab: --machine {skx|icx|spr|gnr|dmr|skl|tgl|adl|unknown}
+ * lab-all: --machine {gnr,gnr-d|gnr,srf|gnr,grr|gnr,cwf}
+ * lab-all: --machine {spr,emr|spr,mcc|skx,cpx|icx,model=0x6c}
+ * lab-all: --machine {tgl,model=0x8d|tgl,model=0xa7}
  * lab-all: --driver in-tree --kernel newest --machine spr,{emr|mcc|dies=2}
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed}
  * lab-all: --driver in-tree --kernel newest --machine gnr,{gnr-d|srf|cwf|grr}
@@ -48,13 +52,15 @@ static bool may_be_unnamed(const struct lab_box_info *info)
 		return true;
 	if (!machine_is("spr") || !driver_is("in-tree"))
 		return false;
-	return unit_is(info, "ubox") || (kernel_is("6.1") && info->type_id >= 12);
+	return unit_is(info, "ubox") ||
+	       (kernel_is("6.1") && info->type_id >= 12);
 }
 
 /* The name lasts until the next call. */
 static const char *pmu_of(const struct lab_box_info *info)
 {
-	const char *pmu = may_be_unnamed(info) ? any_pmu(info) : named_pmu(info);
+	const char *pmu = may_be_unnamed(info) ? any_pmu(info) :
+						 named_pmu(info);
 	static char name[64];
 
 	if (!pmu)
@@ -84,8 +90,8 @@ static void count_events(const struct lab_box_info *info, const char *pmu,
 		uint64_t counted = event_count(fds[i]);
 
 		if (counted != amount)
-			fail_msg("%s on socket %d, config %#" PRIx64 ": %" PRIu64
-				 " injected, %" PRIu64 " counted",
+			fail_msg("%s on socket %d, config %#" PRIx64
+				 ": %" PRIu64 " injected, %" PRIu64 " counted",
 				 pmu, info->socket, events[i].config, amount,
 				 counted);
 		close(fds[i]);
@@ -100,6 +106,17 @@ static bool offers_fixed_counter(const struct lab_box_info *info)
 	return info->fixed && !(unit_is(info, "ubox") && info->type_id >= 0);
 }
 
+/*
+ * A table does not give the step between controls.  For a memory-mapped type
+ * that it does not know, a driver takes 4 bytes, and the CXL units have 8.
+ */
+static unsigned int usable_counters(const struct lab_box_info *info)
+{
+	if (may_be_unnamed(info) && !strncmp(info->unit, "cxl", 3))
+		return 1;
+	return info->counters;
+}
+
 static void every_counter_counts(void **state)
 {
 	struct lab_box_info info;
@@ -112,10 +129,11 @@ static void every_counter_counts(void **state)
 
 		if (is_left_out(&info))
 			continue;
-		for (count = 0; count < info.counters; count++)
-			events[count] = info.free_running ?
-				lab_free_event(box_of(&info), count) :
-				LAB_EVENT(PLAIN_CODE + count);
+		for (count = 0; count < usable_counters(&info); count++)
+			events[count] =
+				info.free_running ?
+					lab_free_event(box_of(&info), count) :
+					LAB_EVENT(PLAIN_CODE + count);
 		if (offers_fixed_counter(&info))
 			events[count++] = LAB_EVENT(FIXED_CONFIG);
 		count_events(&info, pmu_of(&info), events, count);
@@ -130,8 +148,6 @@ static bool loses_bits(const struct lab_box_info *info, const char *field,
 {
 	bool high = event.config >> 32;
 
-	if (high && info->control_bytes == 4)
-		return true;
 	if (!driver_is("in-tree"))
 		return false;
 	if (strstr(field, "filter_band"))
@@ -160,6 +176,8 @@ static void every_field_counts(void **state)
 			const char *field = basename(*path);
 			struct lab_event event = event_with_field(pmu, field);
 
+			/* Some formats are wider than their registers. */
+			event.config &= info.config_bits;
 			if (!loses_bits(&info, field, event))
 				count_events(&info, pmu, &event, 1);
 		}

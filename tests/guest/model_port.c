@@ -84,7 +84,8 @@ static void flows_keep_their_rate_and_amount(void **state)
 	lab_stop(CHA, EVENT);
 	assert_within(event_count(fd), (now_ns() - start) / 1000, 5);
 	sleep_ms(100);
-	assert_int_equal(5000000001 + event_count(fd), lab_injected(CHA, EVENT));
+	assert_int_equal(5000000001 + event_count(fd),
+			 lab_injected(CHA, EVENT));
 }
 
 static void clocks_tick_until_switched_off(void **state)
@@ -134,7 +135,8 @@ static void counter_wraps_at_its_width(void **state)
 	lab_option("width=32");
 	lab_inject(CHA, EVENT, 1ULL << 32 | 1);
 	assert_int_equal(msr_read(CHA_CPU, CHA_COUNTER), 3);
-	assert_int_equal(lab_table_read(1, 0, LAB_TABLE_STRIDE) >> 16 & 0xff, 32);
+	assert_int_equal(lab_table_read(1, 0, LAB_TABLE_STRIDE) >> 16 & 0xff,
+			 32);
 	lab_reset_box(CHA);
 }
 
@@ -235,7 +237,8 @@ static void labctl_reaches_the_model(void **state)
 	assert_int_equal(event_count(fd), 42);
 	assert_string_equal(shell("labctl injected cha 0x170"), "42");
 	assert_string_equal(shell("labctl address cha:1:5 filter"), "0x205e");
-	assert_contains(shell_try("labctl freeze cha:2:0").output, "no such box");
+	assert_contains(shell_try("labctl freeze cha:2:0").output,
+			"no such box");
 }
 
 int main(void)

@@ -19,7 +19,8 @@ bool box_is_first(const struct lab_box_info *info)
 }
 
 /* A type with one box has no number in its PMU's name. */
-static const char *pmu_of_type(const struct lab_box_info *info, const char *type)
+static const char *pmu_of_type(const struct lab_box_info *info,
+			       const char *type)
 {
 	struct lab_box siblings = LAB_BOX(info->unit, info->socket, LAB_ALL);
 	struct lab_box_info second;
@@ -46,14 +47,15 @@ const char *any_pmu(const struct lab_box_info *info)
 
 int open_raw(const char *pmu, int socket, struct lab_event event)
 {
-	return event_try(socket, -1, "%s/config=%#" PRIx64 ",config1=%#" PRIx64 "/",
-			 pmu, event.config, event.filter);
+	return event_try(socket, -1,
+			 "%s/config=%#" PRIx64 ",config1=%#" PRIx64 "/", pmu,
+			 event.config, event.filter);
 }
 
 void list_fields(const char *pmu, glob_t *fields)
 {
-	assert_int_equal(glob(text(PMU_DIR "/%s/format/*", pmu), 0, NULL, fields),
-			 0);
+	assert_int_equal(
+		glob(text(PMU_DIR "/%s/format/*", pmu), 0, NULL, fields), 0);
 }
 
 /* The terms that make an event obey a filter field. */
@@ -89,8 +91,8 @@ struct lab_event event_with_field(const char *pmu, const char *field)
 
 	while (*next) {
 		unsigned long bit = strtoul(next + 1, &next, 10);
-		unsigned long last = *next == '-' ? strtoul(next + 1, &next, 10) :
-						    bit;
+		unsigned long last =
+			*next == '-' ? strtoul(next + 1, &next, 10) : bit;
 
 		while (bit <= last)
 			*word |= 1ULL << bit++;

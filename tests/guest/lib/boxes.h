@@ -11,8 +11,9 @@
 #define PLAIN_CODE 0x70
 #define FIXED_CONFIG 0xff
 
-#define for_each_box(info) \
-	for (unsigned int nth = 0; lab_describe(LAB_EVERY_BOX, nth, info); nth++)
+#define for_each_box(info)                                                 \
+	for (unsigned int nth = 0; lab_describe(LAB_EVERY_BOX, nth, info); \
+	     nth++)
 
 struct lab_box box_of(const struct lab_box_info *info);
 /* Whether it is the first working box of its unit. */
