@@ -7,7 +7,6 @@
  * lab-all: --driver in-tree --kernel {6.1|newest}
  */
 #include <fcntl.h>
-#include <sys/mman.h>
 
 #include "guest.h"
 
@@ -108,21 +107,20 @@ static void stores_become_traffic_on_their_socket(void **state)
 	const size_t bytes = 8 << 20;
 	int near = event_open(1, "uncore_imc_0/event=5,umask=0xf0/");
 	int far = event_open(0, "uncore_imc_0/event=5,umask=0xf0/");
-	char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	char *memory = malloc(bytes);
 
-	assert_ptr_not_equal(memory, MAP_FAILED);
+	assert_non_null(memory);
 	cpu_pin(CHA_CPU);
-	memset(memory, 1, bytes);
+	explicit_bzero(memory, bytes);
 	assert_int_equal(event_count(near), 0);
 
 	lab_real_traffic(true);
-	memset(memory, 2, bytes);
+	explicit_bzero(memory, bytes);
 	lab_real_traffic(false);
 	cpu_pin(-1);
 	assert_within(event_count(near), bytes / 64 / 8, 5);
 	assert_true(event_count(far) < event_count(near) / 10);
-	munmap(memory, bytes);
+	free(memory);
 }
 
 static void counter_wraps_at_its_width(void **state)

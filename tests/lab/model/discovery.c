@@ -134,10 +134,11 @@ static void write_unit(uint64_t *entry, struct box *box, unsigned int id,
 }
 
 /* Broken firmware also lists a link that the CPU does not have. */
-static bool has_phantom(const struct box *box)
+static unsigned int entries_of(const struct box *box)
 {
-	return box->unit->misdescribed && settings.bad_upi &&
-	       (!box->next || box->next->unit != box->unit);
+	bool last = !box->next || box->next->unit != box->unit;
+
+	return last && box->unit->misdescribed && settings.bad_upi ? 2 : 1;
 }
 
 static void build_table(struct table *table)
@@ -149,7 +150,7 @@ static void build_table(struct table *table)
 	for_each_box(box) {
 		if (box->table != table)
 			continue;
-		for (unsigned int i = 0; i <= has_phantom(box); i++) {
+		for (unsigned int i = 0; i < entries_of(box); i++) {
 			if (box->fault != LAB_UNLISTED)
 				write_unit(entry, box, box->id + i, slots);
 			entry += LAB_TABLE_STRIDE;

@@ -61,7 +61,7 @@ struct source {
 
 #define TICKS(config, mhz)               \
 	{                                \
-		CLOCK, config, (mhz)*MHZ \
+		CLOCK, config, MHZ * (mhz) \
 	}
 
 /* The bits of a box control or global control. */

@@ -196,7 +196,8 @@ void model_create(const char *spec, const struct model_topology *given)
 	topology = *given;
 	die_count = topology.sockets * topology.dies_per_socket;
 	if (!die_count || die_count > MAX_DIES)
-		fatal("a machine has 1 to %d dies, not %u", MAX_DIES, die_count);
+		fatal("a machine has 1 to %d dies, not %u", MAX_DIES,
+		      die_count);
 
 	for (unsigned int die = 0; die < die_count; die++) {
 		add_constant_msr(die, MSR_PLATFORM_INFO, NOMINAL_RATIO << 8);

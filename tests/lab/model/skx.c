@@ -11,10 +11,21 @@
 #define STATE_FILTER BITS(26, 17)
 #define OPCODE_FILTER \
 	(BITS(33, 32) | BITS(37, 35) | BITS(60, 41) | BITS(63, 62))
-#define LOOKUP(umask)                                     \
-	{                                                 \
-		0xffff, (umask) << 8 | 0x34, STATE_FILTER \
-	}
+
+static const struct filter_use cha_filter_uses[] = {
+	{ CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },
+	{ 0xff, 0x38, THREAD_FILTER | LINK_FILTER },
+	{ 0xff, 0x3b, THREAD_FILTER | LINK_FILTER },
+	{ 0xffff, 0x0334, STATE_FILTER },
+	{ 0xffff, 0x0534, STATE_FILTER },
+	{ 0xffff, 0x0934, STATE_FILTER },
+	{ 0xffff, 0x1134, STATE_FILTER },
+	{ 0xffff, 0x3134, STATE_FILTER },
+	{ 0xffff, 0x9134, STATE_FILTER },
+	{ 0xff, 0x35, OPCODE_FILTER },
+	{ 0xff, 0x36, OPCODE_FILTER },
+	{}
+};
 
 static const struct unit cha = {
 	UNLISTED("cha", LAB_MSR, BASIC_EVENT),
@@ -25,13 +36,7 @@ static const struct unit cha = {
 			    { 0x36, 0x36, 0x1 }, { 0x3b, 0x3b, 0x1 }),
 	.filter_bits = THREAD_FILTER | LINK_FILTER | STATE_FILTER |
 		       OPCODE_FILTER,
-	.filter_uses = LIST(
-		filter_use, { CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },
-		{ 0xff, 0x38, THREAD_FILTER | LINK_FILTER },
-		{ 0xff, 0x3b, THREAD_FILTER | LINK_FILTER }, LOOKUP(0x03),
-		LOOKUP(0x05), LOOKUP(0x09), LOOKUP(0x11), LOOKUP(0x31),
-		LOOKUP(0x91), { 0xff, 0x35, OPCODE_FILTER },
-		{ 0xff, 0x36, OPCODE_FILTER }),
+	.filter_uses = cha_filter_uses,
 	.sources = LIST(source, TICKS(0x00, 2000)),
 };
 
