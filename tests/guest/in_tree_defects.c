@@ -143,8 +143,7 @@ static bool two_thread_filters(void)
 
 static bool thread_filter_beside_state_filter(void)
 {
-	int leader = event_open(
-		0, "uncore_cha_0/event=%d,tid_en=1,filter_tid=1/", PLAIN_CODE);
+	int leader = event_open(0, "uncore_cha_0/event=1,tid_en,filter_tid=1/");
 	int fd = event_try(0, leader,
 			   "uncore_cha_0/event=0x34,umask=3,filter_state=1/");
 

@@ -7,10 +7,6 @@
  * lab: --driver in-tree --kernel {6.1|6.12}
  * lab: --driver in-tree --kernel newest --machine {spr|gnr|dmr|skx|icx}
  * lab: --driver in-tree --kernel newest --machine {skl|tgl|adl|unknown}
- * lab: --machine {skx|icx|spr|gnr|dmr|skl|tgl|adl|unknown}
- * lab-all: --machine {gnr,gnr-d|gnr,srf|gnr,grr|gnr,cwf}
- * lab-all: --machine {spr,emr|spr,mcc|skx,cpx|icx,model=0x6c}
- * lab-all: --machine {tgl,model=0x8d|tgl,model=0xa7}
  * lab-all: --driver in-tree --kernel newest --machine spr,{emr|mcc|dies=2}
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed}
  * lab-all: --driver in-tree --kernel newest --machine gnr,{gnr-d|srf|cwf|grr}

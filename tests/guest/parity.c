@@ -43,7 +43,7 @@ struct difference {
 	bool seen;
 };
 
-static struct finding *findings;
+static struct finding findings[32768];
 static size_t finding_count;
 static enum driver surveyed;
 
@@ -52,8 +52,7 @@ static size_t difference_count;
 
 static void note(const char *key, const char *value)
 {
-	findings = reallocarray(findings, finding_count + 1, sizeof(*findings));
-	assert_non_null(findings);
+	assert_true(finding_count < ARRAY_SIZE(findings));
 	findings[finding_count++] =
 		(struct finding){ strdup(key), strdup(value), surveyed };
 }
@@ -77,10 +76,10 @@ static int note_file(const char *path, const struct stat *status, int kind,
 
 static void survey_sysfs(void)
 {
+	const char *pattern = DEVICES "{uncore,socket}_*";
 	glob_t pmus;
 
-	assert_int_equal(
-		glob(DEVICES "{uncore,socket}_*", GLOB_BRACE, NULL, &pmus), 0);
+	assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &pmus), 0);
 	for (char **pmu = pmus.gl_pathv; *pmu; pmu++)
 		assert_int_equal(nftw(*pmu, note_file, 4,
 				      FTW_PHYS | FTW_ACTIONRETVAL),

@@ -54,8 +54,9 @@ int open_raw(const char *pmu, int socket, struct lab_event event)
 
 void list_fields(const char *pmu, glob_t *fields)
 {
-	assert_int_equal(
-		glob(text(PMU_DIR "/%s/format/*", pmu), 0, NULL, fields), 0);
+	const char *pattern = text(PMU_DIR "/%s/format/*", pmu);
+
+	assert_int_equal(glob(pattern, 0, NULL, fields), 0);
 }
 
 /* The terms that make an event obey a filter field. */
