@@ -62,11 +62,14 @@ function ratio(size, subject, work, metric,    ours)
 	return ours > 0 ? figure(size, "in-tree", work, metric) / ours : 0
 }
 
+# Rounds down, so that a miss never looks like the goal.
 function ratio_text(value)
 {
 	if (value <= 0)
 		return "n/a"
-	return sprintf(value < 10 ? "%.2f" : "%.1f", value)
+	if (value < 10)
+		return sprintf("%.2f", int(100 * value) / 100)
+	return sprintf("%.1f", int(10 * value) / 10)
 }
 
 function cost_row(label, work, metric, unit,    s, text)
@@ -167,7 +170,7 @@ function interrupts_table(size,    s, w, text)
 
 END {
 	print "\nBoth drivers ran on Linux " kernel ". A ratio is the " \
-	      "in-tree cost over ours."
+	      "in-tree cost over ours,\nrounded down."
 	cost_table("accesses")
 	cost_table("instructions")
 	resource_table()
