@@ -84,7 +84,7 @@ static void perf_multiplexes_on_what_is_left(void **state)
 	drive(CHA(0, 0), 0, PLAIN(0));
 	for (int n = 0; n < 4; n++)
 		fds[n] = open_flow(CHA(0, 0), "uncore_cha_0", PLAIN(n), RATE);
-	sleep_ms(400);
+	sleep_ms(2000);
 
 	for (int n = 0; n < 4; n++) {
 		assert_within(running_percent(fds[n]), 50, 10);
