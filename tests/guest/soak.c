@@ -3,9 +3,8 @@
  * Everything at once, at random; then the modules come and go.  "make soak"
  * runs it for longer, through the SOAK_* variables.
  *
- * lab: --kernel debug --machine spr,small
  * lab: --kernel 6.1 --machine spr,small
- * lab-all: --kernel {6.12|newest|rt} --machine spr,small
+ * lab-all: --kernel {6.12|newest|rt|debug} --machine spr,small
  */
 #include "claims.h"
 #include "engine.h"
