@@ -113,10 +113,11 @@ static inline struct perf_event *core_leader(const struct core_event *ev)
 	return READ_ONCE(ev->event->group_leader);
 }
 
-/* The events on @cpu that are in one group with @ev, which includes @ev. */
-#define for_each_in_group(pos, cpu, ev)				\
-	list_for_each_entry(pos, &(cpu)->events, node)		\
-		if (core_leader(pos) != core_leader(ev)) {} else
+static inline bool core_same_group(const struct core_event *a,
+				   const struct core_event *b)
+{
+	return core_leader(a) == core_leader(b);
+}
 
 /* counter.c */
 u64 core_overflow_status(u64 counters);
@@ -156,7 +157,7 @@ void core_wake_reader(struct core_event *ev);
 void core_sets_init(struct core_event *ev);
 void core_sets_add(struct core_event *ev);
 void core_sets_del(struct core_cpu *cpu, struct core_event *ev);
-void core_sets_pause(struct core_event *leader);
+void core_sets_pause(struct core_event *ev);
 void core_sets_switch(struct core_cpu *cpu, struct core_event *ev);
 unsigned int core_sets_report(struct core_cpu *cpu, struct core_event *ev,
 			      u16 *sets, struct pmubox_core_set *out);

@@ -107,7 +107,7 @@ static const char *contradiction(const struct core_request *request,
 	if (!attr->sample_period &&
 	    (request->notify || request->switch_after || request->random_mask ||
 	     request->record || request->reset))
-		return "notify, switch_after, random_mask, record and reset act at an overflow; give a sample period";
+		return "notify, switch_after, random_mask, record and reset need a sample period";
 	if (attr->freq && (request->random_mask || request->long_period))
 		return "random_mask and long_period need a fixed period; use -c or period=, not -F";
 	if (request->random_seed && !request->random_mask)

@@ -9,12 +9,9 @@
 
 #define ANYWHERE	CORE_GENERAL_MASK
 
-#define CONFIG(bits, value, allowed) \
-	{ .mask = (bits), .first = (value), .last = (value), .counters = (allowed) }
-#define EVENT(event, allowed) \
-	PMUBOX_CODES(event, event, allowed)
-#define UMASK(event, umask, allowed) \
-	CONFIG(CORE_CODE_MASK, CORE_CODE(event, umask), allowed)
+/* Masks for rows that look at more than the event. They match config as is. */
+#define WITH_UMASK	CORE_CODE_MASK
+#define WITH_CMASK	(CORE_CODE_MASK | PMUBOX_CORE_CMASK)
 
 /* Two offcore response events, load latency and front-end retirement. */
 static const u16 offcore_b7_events[] = {
@@ -27,16 +24,15 @@ static const struct core_model skylake = {
 	.name = "Skylake",
 	.extra_msr = offcore_b7_events,
 	.constraints = (const struct pmubox_constraint[]) {
-		CONFIG(CORE_CODE_MASK | PMUBOX_CORE_CMASK,
-		       CORE_CODE(0xc0, 0x01) | 10 << 24, 0xd),
-		UMASK(0xc0, 0x01, 0x2),
-		UMASK(0xa3, 0x14, 0xf),
-		UMASK(0xc4, 0x04, 0xf),
-		UMASK(0xc5, 0x04, 0xf),
-		EVENT(0xb7, 0xf),
-		EVENT(0xbb, 0xf),
-		EVENT(0xc6, 0xf),
-		EVENT(0xcd, 0xf),
+		{ WITH_CMASK, 0x0a0001c0, 0x0a0001c0, 0xd },
+		{ WITH_UMASK, 0x01c0, 0x01c0, 0x2 },
+		{ WITH_UMASK, 0x14a3, 0x14a3, 0xf },
+		{ WITH_UMASK, 0x04c4, 0x04c4, 0xf },
+		{ WITH_UMASK, 0x04c5, 0x04c5, 0xf },
+		PMUBOX_CODES(0xb7, 0xb7, 0xf),
+		PMUBOX_CODES(0xbb, 0xbb, 0xf),
+		PMUBOX_CODES(0xc6, 0xc6, 0xf),
+		PMUBOX_CODES(0xcd, 0xcd, 0xf),
 		PMUBOX_CODES(0xd0, 0xd4, 0xf),
 		{}
 	},
@@ -46,15 +42,15 @@ static const struct core_model ice_lake = {
 	.name = "Ice Lake",
 	.extra_msr = offcore_b7_events,
 	.constraints = (const struct pmubox_constraint[]) {
-		UMASK(0xa3, 0x04, ANYWHERE),
-		UMASK(0xa3, 0x10, ANYWHERE),
-		UMASK(0xa3, 0x14, ANYWHERE),
+		{ WITH_UMASK, 0x04a3, 0x04a3, ANYWHERE },
+		{ WITH_UMASK, 0x10a3, 0x10a3, ANYWHERE },
+		{ WITH_UMASK, 0x14a3, 0x14a3, ANYWHERE },
 		PMUBOX_CODES(0x03, 0x0a, 0xf),
 		PMUBOX_CODES(0x1f, 0x28, 0xf),
-		EVENT(0x32, 0xf),
+		PMUBOX_CODES(0x32, 0x32, 0xf),
 		PMUBOX_CODES(0x48, 0x56, 0xf),
 		PMUBOX_CODES(0x60, 0x8b, 0xf),
-		EVENT(0xa3, 0xf),
+		PMUBOX_CODES(0xa3, 0xa3, 0xf),
 		PMUBOX_CODES(0xa8, 0xb0, 0xf),
 		PMUBOX_CODES(0xb7, 0xbd, 0xf),
 		PMUBOX_CODES(0xd0, 0xe6, 0xf),
@@ -72,19 +68,19 @@ static const struct core_model sapphire_rapids = {
 		0
 	},
 	.constraints = (const struct pmubox_constraint[]) {
-		EVENT(0x2e, ANYWHERE),
-		EVENT(0x3c, ANYWHERE),
+		PMUBOX_CODES(0x2e, 0x2e, ANYWHERE),
+		PMUBOX_CODES(0x3c, 0x3c, ANYWHERE),
 		PMUBOX_CODES(0x01, 0x8f, 0xf),
-		UMASK(0xa3, 0x01, 0xf),
-		UMASK(0xa3, 0x02, 0xf),
-		UMASK(0xa3, 0x05, 0xf),
-		UMASK(0xa3, 0x06, 0xf),
-		UMASK(0xa3, 0x08, 0xf),
-		UMASK(0xa3, 0x0c, 0xf),
-		UMASK(0xa4, 0x04, 0x1),
-		UMASK(0xa4, 0x08, 0x1),
-		UMASK(0xcd, 0x02, 0x1),
-		EVENT(0xce, 0x1),
+		{ WITH_UMASK, 0x01a3, 0x01a3, 0xf },
+		{ WITH_UMASK, 0x02a3, 0x02a3, 0xf },
+		{ WITH_UMASK, 0x05a3, 0x05a3, 0xf },
+		{ WITH_UMASK, 0x06a3, 0x06a3, 0xf },
+		{ WITH_UMASK, 0x08a3, 0x08a3, 0xf },
+		{ WITH_UMASK, 0x0ca3, 0x0ca3, 0xf },
+		{ WITH_UMASK, 0x04a4, 0x04a4, 0x1 },
+		{ WITH_UMASK, 0x08a4, 0x08a4, 0x1 },
+		{ WITH_UMASK, 0x02cd, 0x02cd, 0x1 },
+		PMUBOX_CODES(0xce, 0xce, 0x1),
 		PMUBOX_CODES(0xd0, 0xdf, 0xf),
 		{}
 	},
@@ -104,11 +100,11 @@ static const struct core_model unknown = {
 	},
 	.unconstrained = 0xf,
 	.constraints = (const struct pmubox_constraint[]) {
-		EVENT(0x2e, ANYWHERE),
-		EVENT(0x3c, ANYWHERE),
-		UMASK(0xc0, 0x00, ANYWHERE),
-		UMASK(0xc4, 0x00, ANYWHERE),
-		UMASK(0xc5, 0x00, ANYWHERE),
+		PMUBOX_CODES(0x2e, 0x2e, ANYWHERE),
+		PMUBOX_CODES(0x3c, 0x3c, ANYWHERE),
+		{ WITH_UMASK, 0x00c0, 0x00c0, ANYWHERE },
+		{ WITH_UMASK, 0x00c4, 0x00c4, ANYWHERE },
+		{ WITH_UMASK, 0x00c5, 0x00c5, ANYWHERE },
 		{}
 	},
 };

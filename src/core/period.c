@@ -16,7 +16,7 @@
 #define MIN_INTERVAL_NS		(10 * NSEC_PER_USEC)
 #define TIME_SHARE		4
 /* How far a burst may get ahead of that. */
-#define MAX_DEBT_NS		(100 * NSEC_PER_MSEC)
+#define MAX_DEBT_NS		(20 * NSEC_PER_MSEC)
 /* Anything longer was an SMI or the hypervisor, and not our work. */
 #define MAX_HANDLER_NS		NSEC_PER_MSEC
 

@@ -49,7 +49,7 @@ static int join_group(struct core_event *ev)
 				     "notify pauses the whole group; put it on the leader");
 	if ((request->set || request->switch_after) && !core_of(leader))
 		return pmubox_refuse(event, -EINVAL,
-				     "set and switch_after need a " CORE_NAME " event as the group's leader");
+				     "set and switch_after need an event of this PMU as the group's leader");
 
 	error = check_fellow(ev, leader);
 	for_each_sibling_event(sibling, leader)

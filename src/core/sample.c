@@ -19,9 +19,12 @@ struct raw_sample {
 	u64 words[PMUBOX_CORE_MAX_MEMBERS + PMUBOX_CORE_MAX_SETS * SET_WORDS];
 };
 
-static bool is_named(const struct core_event *member, u16 bitmap)
+/* Whether @bitmap, a field of @ev, has the bit of @member. */
+static bool names(const struct core_event *ev, u16 bitmap,
+		  const struct core_event *member)
 {
-	return member->member < PMUBOX_CORE_MAX_MEMBERS &&
+	return core_same_group(ev, member) &&
+	       member->member < PMUBOX_CORE_MAX_MEMBERS &&
 	       bitmap & BIT(member->member);
 }
 
@@ -39,8 +42,8 @@ static u32 fill_raw(struct core_cpu *cpu, struct core_event *ev,
 	};
 
 	/* perf adds the members in their order, so the values are in it too. */
-	for_each_in_group(member, cpu, ev) {
-		if (!is_named(member, ev->request.record & ~raw->head.members))
+	list_for_each_entry(member, &cpu->events, node) {
+		if (!names(ev, ev->request.record & ~raw->head.members, member))
 			continue;
 		raw->head.members |= BIT(member->member);
 		raw->words[words++] = core_recorded_value(member);
@@ -55,6 +58,7 @@ static void output_sample(struct core_cpu *cpu, struct core_event *ev,
 			  struct pt_regs *regs)
 {
 	struct perf_event *event = ev->event;
+	perf_overflow_handler_t handler = READ_ONCE(event->overflow_handler);
 	struct perf_raw_record record = {};
 	struct perf_sample_data data;
 	struct raw_sample raw;
@@ -65,7 +69,7 @@ static void output_sample(struct core_cpu *cpu, struct core_event *ev,
 		record.frag.data = &raw.head;
 		pmubox_save_raw_data(&data, event, &record);
 	}
-	READ_ONCE(event->overflow_handler)(event, &data, regs);
+	handler(event, &data, regs);
 }
 
 void core_wake_reader(struct core_event *ev)
@@ -88,11 +92,10 @@ static void pause(struct core_cpu *cpu, struct core_event *ev)
 	struct core_event *member;
 
 	ev->paused = true;
-	if (core_leader(ev) == ev->event) {
-		for_each_in_group(member, cpu, ev)
+	list_for_each_entry(member, &cpu->events, node)
+		if (core_leader(member) == ev->event)
 			member->paused = true;
-		core_sets_pause(ev);
-	}
+	core_sets_pause(ev);
 
 	/* A restart is lost if it comes before perf has disabled the event. */
 	ev->event->pending_wakeup = 0;
@@ -118,8 +121,8 @@ static void take_sample(struct core_cpu *cpu, struct core_event *ev,
 	else if ((event->parent ?: event)->fasync)
 		core_wake_reader(ev);
 
-	for_each_in_group(member, cpu, ev)
-		member->restart |= is_named(member, ev->request.reset);
+	list_for_each_entry(member, &cpu->events, node)
+		member->restart |= names(ev, ev->request.reset, member);
 }
 
 /* One without a counter waits for its set's turn or the rest of its group. */

@@ -42,8 +42,9 @@ static unsigned int sets_on_cpu(struct core_cpu *cpu, struct core_event *ev)
 	struct core_event *member;
 	unsigned int sets = 0;
 
-	for_each_in_group(member, cpu, ev)
-		sets |= BIT(member->request.set);
+	list_for_each_entry(member, &cpu->events, node)
+		if (core_same_group(member, ev))
+			sets |= BIT(member->request.set);
 	return sets;
 }
 
@@ -59,7 +60,9 @@ void core_sets_switch(struct core_cpu *cpu, struct core_event *ev)
 		return;
 
 	advance(turns, sets_on_cpu(cpu, ev));
-	for_each_in_group(member, cpu, ev) {
+	list_for_each_entry(member, &cpu->events, node) {
+		if (!core_same_group(member, ev))
+			continue;
 		member->waiting = member->request.set != turns->now;
 		member->until_switch = member->request.switch_after;
 	}
@@ -96,11 +99,11 @@ void core_sets_add(struct core_event *ev)
 	ev->waiting = turns && ev->request.set != turns->now;
 }
 
-/* Stops the clock of the set whose turn it is. */
-void core_sets_pause(struct core_event *leader)
+/* If @ev leads a group, stops the clock of the set whose turn it is. */
+void core_sets_pause(struct core_event *ev)
 {
-	update_time(&leader->turns);
-	leader->turns.since = 0;
+	update_time(&ev->turns);
+	ev->turns.since = 0;
 }
 
 /* @ev has left @cpu, and may have been the last of its set. */
@@ -120,14 +123,14 @@ unsigned int core_sets_report(struct core_cpu *cpu, struct core_event *ev,
 {
 	struct core_turns *turns = turns_of(ev);
 	unsigned long present = sets_on_cpu(cpu, ev);
-	unsigned int set;
+	unsigned int set, count = 0;
 
 	if (present == BIT(0) && !ev->request.switch_after)
 		return 0;
 
 	update_time(turns);
 	for_each_set_bit(set, &present, PMUBOX_CORE_MAX_SETS)
-		*out++ = turns->of[set];
+		out[count++] = turns->of[set];
 	*sets = present;
-	return hweight_long(present);
+	return count;
 }

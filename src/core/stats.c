@@ -60,11 +60,14 @@ static void log_incident(struct irq_work *work)
 }
 
 static struct incident starvation =
-	INCIDENT(starved, "an event cannot run, since counters that it needs are claimed by");
+	INCIDENT(starved,
+		 "an event cannot run, since counters that it needs are claimed by");
 static struct incident throttling =
-	INCIDENT(throttled, "too many overflow interrupts, so periods are being lengthened; ask for a longer period");
+	INCIDENT(throttled,
+		 "too many overflow interrupts, so periods are being lengthened; ask for a longer period");
 static struct incident conflict =
-	INCIDENT(conflicts, "another tool wrote to a counter in use, so counts are too low; run it under 'pmubox claim'");
+	INCIDENT(conflicts,
+		 "another tool wrote to a counter in use, so counts are too low; run it under 'pmubox claim'");
 
 static void note(struct incident *incident, const char *culprit)
 {
