@@ -32,4 +32,12 @@ test_other_socket_is_quiet() {
 	((${reads%.*} < 1024 / 20 && ${writes%.*} < 512 / 20))
 }
 
+# One load or store for each word, and a little for the loops around them.
+test_instructions_are_counted() {
+	local count words=$(((1024 + 512) << 17))
+
+	count=$(awk '$2 ~ /arch_instructions/ { print $1 }' <<<"${demo//,/}")
+	((count > words && count < 3 * words)) || fail "$demo"
+}
+
 run_tests
