@@ -10,7 +10,6 @@
  * lab-all: --machine spr,small --kernel debug
  */
 #include <sys/syscall.h>
-#include <sys/wait.h>
 
 #include "core.h"
 
@@ -30,8 +29,6 @@ static void kernel_work(void)
 /* Three processes, and the last is a grandchild on another CPU. */
 static void forking_work(void)
 {
-	int status;
-
 	if (!fork()) {
 		if (!fork()) {
 			cpu_pin(0);
@@ -39,10 +36,10 @@ static void forking_work(void)
 			_exit(0);
 		}
 		user_work();
-		_exit(wait(&status) < 0 || status);
+		_exit(child_status());
 	}
 	user_work();
-	assert_true(wait(&status) > 0 && !status);
+	assert_int_equal(child_status(), 0);
 }
 
 static uint64_t measure(struct perf_event_attr attr, void (*work)(void))
@@ -263,6 +260,33 @@ static void constrained_event_gets_its_counter(void **state)
 		       -1, EINVAL, "runs only on counters");
 }
 
+/*
+ * The driver takes the highest counter that it allows, and the model, whose
+ * tables are its own, complains if the event cannot be counted there.
+ */
+static void constraints_agree_with_the_model(void **state)
+{
+	static const int umasks[] = { 0, 1, 2, 4, 5, 6, 8, 0xc, 0x10, 0x14, 0x40 };
+	struct perf_event_attr attr = core_attr(EVENT_A);
+	uint64_t complaints = lab_meter(LAB_EVERY_BOX, LAB_COMPLAINTS);
+	unsigned int refused = 0;
+
+	for (int event = 1; event <= 0xff; event++) {
+		for (size_t i = 0; i < ARRAY_SIZE(umasks); i++) {
+			int fd;
+
+			attr.config = event | umasks[i] << 8;
+			fd = event_open_attr(&attr, -1, CORE_CPU, -1);
+			if (fd == -EOPNOTSUPP)
+				refused++;
+			else
+				assert_int_equal(close(fd), 0);
+		}
+	}
+	assert_int_equal(refused, machine_is("spr") ? 6 : 4);
+	assert_int_equal(lab_meter(LAB_EVERY_BOX, LAB_COMPLAINTS), complaints);
+}
+
 static void running_event_makes_way_and_loses_nothing(void **state)
 {
 	int mover = core_open_on(CORE_CPU, core_attr(EVENT_A), -1);
@@ -424,6 +448,7 @@ int main(void)
 		core_test(group_fills_every_counter_and_no_more),
 		core_test(group_that_never_runs_counts_nothing),
 		core_test(constrained_event_gets_its_counter),
+		core_test(constraints_agree_with_the_model),
 		core_test(running_event_makes_way_and_loses_nothing),
 		core_test(software_events_share_a_group),
 		core_test(uncore_event_cannot_share_a_group),

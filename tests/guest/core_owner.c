@@ -8,7 +8,6 @@
  * lab-all: --machine spr,small --kernel debug
  */
 #include <grp.h>
-#include <sys/wait.h>
 
 #include "core.h"
 
@@ -138,14 +137,6 @@ static void become_nobody(void)
 		_exit(1);
 }
 
-static void assert_child_succeeds(void)
-{
-	int status;
-
-	assert_true(wait(&status) > 0);
-	assert_int_equal(status, 0);
-}
-
 static void unprivileged_open_is_refused_quietly(void **state)
 {
 	const char *paranoid = "/proc/sys/kernel/perf_event_paranoid";
@@ -157,10 +148,12 @@ static void unprivileged_open_is_refused_quietly(void **state)
 	for (int i = 0; i < 20; i++) {
 		if (!fork()) {
 			become_nobody();
-			_exit(event_open_attr(&attr, 0, -1, -1) != -EACCES ||
-			      event_open_attr(&attr, -1, 0, -1) != -EACCES);
+			if (event_open_attr(&attr, 0, -1, -1) != -EACCES ||
+			    event_open_attr(&attr, -1, 0, -1) != -EACCES)
+				_exit(1);
+			_exit(0);
 		}
-		assert_child_succeeds();
+		assert_int_equal(child_status(), 0);
 	}
 	file_write(paranoid, "%d", level);
 
@@ -228,7 +221,7 @@ static void assert_unload_is_safe(void)
 	sleep_ms(10);
 	if (!fork())
 		_exit(0);
-	assert_child_succeeds();
+	assert_int_equal(child_status(), 0);
 }
 
 static void unload_after_a_failed_task_open(void **state)
@@ -259,15 +252,14 @@ static void root_watches_an_unprivileged_fork(void **state)
 	attr.inherit = 1;
 	fd = core_open_attr(attr, -1);
 	if (!fork()) {
-		int status;
 		pid_t child;
 
 		become_nobody();
 		child = fork();
 		happen(CONFIG_A, 10);
-		_exit(child < 0 || (child && (wait(&status) < 0 || status)));
+		_exit(child ? child_status() : 0);
 	}
-	assert_child_succeeds();
+	assert_int_equal(child_status(), 0);
 	assert_int_equal(event_count(fd), 20);
 }
 

@@ -454,7 +454,7 @@ static void children_inherit_the_fields(void **state)
 {
 	struct perf_event_attr attr = core_attr(EVENT_A ",period=10,switch_after=1");
 	struct perf_event_attr next = core_attr(EVENT_A ",set=1");
-	int first, second, status;
+	int first, second;
 
 	attr.inherit = 1;
 	next.inherit = 1;
@@ -464,7 +464,7 @@ static void children_inherit_the_fields(void **state)
 		happen(CONFIG_A, 25);
 		_exit(0);
 	}
-	assert_true(wait(&status) > 0 && !status);
+	assert_int_equal(child_status(), 0);
 	assert_int_equal(event_count(first), 10);
 	assert_int_equal(event_count(second), 15);
 }
@@ -472,11 +472,11 @@ static void children_inherit_the_fields(void **state)
 static void contradictions_are_refused(void **state)
 {
 	static const char *const cases[][2] = {
-		{ "notify", "give a sample period" },
-		{ "switch_after=1", "give a sample period" },
-		{ "random_mask=1", "give a sample period" },
-		{ "record=1", "give a sample period" },
-		{ "reset=1", "give a sample period" },
+		{ "notify", "need a sample period" },
+		{ "switch_after=1", "need a sample period" },
+		{ "random_mask=1", "need a sample period" },
+		{ "record=1", "need a sample period" },
+		{ "reset=1", "need a sample period" },
 		{ "period=9,random_seed=1", "add random_mask" },
 		{ "period=9,long_period=99", "add notify" },
 		{ "counter_mask=0x400", "that this CPU lacks" },

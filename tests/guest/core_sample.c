@@ -177,6 +177,11 @@ static void overflows_send_signals(void **state)
 	assert_int_equal(next_signal(&set), POLL_HUP);
 }
 
+static void flood(int cpu, const char *event)
+{
+	core_open_on(cpu, with_kernel(core_attr("%s,period=1", event)), -1);
+}
+
 static void period_of_one_leaves_the_machine_responsive(void **state)
 {
 	const uint64_t loops = 10000000;
@@ -189,15 +194,11 @@ static void period_of_one_leaves_the_machine_responsive(void **state)
 
 	for (int cpu = 0; cpu < 2; cpu++) {
 		for (unsigned int i = 0; i < general_counters(); i++)
-			core_open_on(cpu, with_kernel(core_attr("arch_cycles,period=1,counter_mask=%d",
-								1 << i)), -1);
-		core_open_on(cpu, with_kernel(core_attr("fixed_cycles,period=1")),
-			     -1);
-		core_open_on(cpu, with_kernel(core_attr("fixed_ref_cycles,period=1")),
-			     -1);
-		if (pmu_exists("pmubox_core/events/fixed_topdown_slots"))
-			core_open_on(cpu, with_kernel(core_attr("fixed_topdown_slots,period=1")),
-				     -1);
+			flood(cpu, text("arch_cycles,counter_mask=%d", 1 << i));
+		flood(cpu, "fixed_cycles");
+		flood(cpu, "fixed_ref_cycles");
+		if (!machine_is("skx"))
+			flood(cpu, "fixed_topdown_slots");
 		user = core_open_on(cpu, core_attr("fixed_instructions,period=1"),
 				    -1);
 	}
@@ -211,6 +212,7 @@ static void period_of_one_leaves_the_machine_responsive(void **state)
 	assert_within(event_count(user), 2 * loops, 0.5);
 	close_events();
 
+	print_message("the loop took %.2f times as long\n", (double)busy / idle);
 	assert_true(busy < 2 * idle);
 	assert_true(throttled() > before);
 	sleep_ms(10);

@@ -2,6 +2,7 @@
 #include <cpuid.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 
 #include "core.h"
 #include "internal.h"
@@ -74,6 +75,13 @@ void assert_refused(struct perf_event_attr attr, int group, int error,
 		fd, -error);
 	assert_contains(log_text(), cause);
 	assert_int_equal(log_count("pmubox: perf: pmubox_core: "), 1);
+}
+
+int child_status(void)
+{
+	int status;
+
+	return wait(&status) > 0 && !status ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 unsigned int general_counters(void)

@@ -50,6 +50,9 @@ int core_open_on(int cpu, struct perf_event_attr attr, int group);
 void assert_refused(struct perf_event_attr attr, int group, int error,
 		    const char *cause);
 
+/* Waits for a child, and gives 0 if there was one and it succeeded. */
+int child_status(void);
+
 unsigned int general_counters(void);
 /* The general counter of CORE_CPU that is running @config, or -1. */
 int counter_of(uint64_t config);

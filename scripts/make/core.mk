@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# The manual's example programs.
+
+EXAMPLES := $(patsubst Documentation/%.c,build/%, \
+	$(wildcard Documentation/examples/*.c))
+
+.PHONY: examples
+examples: $(EXAMPLES) ## the manual's programs, in build/examples
+
+build/examples/%: build/obj/Documentation/examples/%.o
+	$(link)
+
+build/tests/guest/core_perf: | $(EXAMPLES)

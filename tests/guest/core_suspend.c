@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Suspend to RAM, which loses the core PMU's registers, with events open.
+ *
+ * lab: --tmpfs --kernel 6.12
+ * lab-all: --tmpfs --kernel {6.1|newest|rt}
+ * lab-all: --tmpfs --kernel debug --machine spr,small
+ */
+#include "core.h"
+
+static void suspend_to_ram(void)
+{
+	file_write("/sys/class/rtc/rtc0/wakealarm", "+2");
+	file_write("/sys/power/mem_sleep", "deep");
+	file_write("/sys/power/state", "mem");
+	assert_contains(log_text(), "Waking up from system sleep state S3");
+}
+
+static void counts_and_periods_survive_suspend(void **state)
+{
+	int sampled, task, fixed, other;
+
+	/* The boot CPU is the one that keeps its events. */
+	cpu_pin(0);
+	sampled = core_open_on(0, core_attr(EVENT_A ",period=100"), -1);
+	fixed = core_open_on(0, core_attr("fixed_instructions"), -1);
+	other = core_open_on(2, core_attr(EVENT_A), -1);
+	task = core_open(-1, EVENT_A);
+	ring_attach(sampled);
+	lab_core_inject(LAB_ALL, CONFIG_A, 60);
+	spin(5000000);
+
+	suspend_to_ram();
+
+	lab_core_inject(0, CONFIG_A, 39);
+	assert_int_equal(ring_drain(), 0);
+	lab_core_inject(0, CONFIG_A, 1);
+	assert_int_equal(ring_drain(), 1);
+	spin(5000000);
+
+	assert_int_equal(event_count(sampled), 100);
+	assert_int_equal(event_count(task), 100);
+	assert_within(event_count(fixed), 20000000, 1);
+	assert_int_equal(event_count(other), 60);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		core_test(counts_and_periods_survive_suspend),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
