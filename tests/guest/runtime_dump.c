@@ -2,8 +2,8 @@
 /*
  * The built-in types, as the catalogue and as files.
  *
- * lab: --machine spr
- * lab-all: --machine spr --kernel newest
+ * lab: --machine spr,small
+ * lab-all: --machine spr --kernel {6.1|newest}
  * lab-all: --machine {gnr|icx|skx|dmr|skl|tgl|adl|unknown} -- every*
  */
 #include "types.h"
@@ -18,9 +18,9 @@ static const struct {
 	int box;
 	struct lab_event injected;
 } samples[] = {
-	{ "uncore_cha_5/event=0x35,umask=0xc001fe01/", "cha", 5,
+	{ "uncore_cha_1/event=0x35,umask=0xc001fe01/", "cha", 1,
 	  { 0x00c001fe00000135, 0 } },
-	{ "uncore_cha_6/event=0x34,umask=1,tid_en=1,filter_tid=9/", "cha", 6,
+	{ "uncore_cha_3/event=0x34,umask=1,tid_en=1,filter_tid=9/", "cha", 3,
 	  { 0x0134, 9 } },
 	{ "uncore_upi_1/event=2,umask=0xf/", "upi", 1, { 0x0f02, 0 } },
 	{ "uncore_imc_2/cas_count_write/", "imc", 2, { 0xf005, 0 } },
@@ -109,10 +109,12 @@ static void the_catalogue_has_boxes_and_counters(void **state)
 			     ".fixed_counters, .free_running_counters, "
 			     "(.events[] | select(.name == (\"cas_count_read\", "
 			     "\"dclk\")) | .code, .counter_type, .counters)]";
+	unsigned int channels = lab_count_boxes(LAB_BOX("imc", LAB_ALL, LAB_ALL));
 
 	assert_string_equal(shell("pmubox list --json imc | jq -c '%s'", filter),
-			    "[\"imc\",16,4,1,0,\"0xcf05\",\"general\",[0,1,2,3]]\n"
-			    "[\"imc_free_running\",8,0,0,3,\"0x10ff\",\"free-running\",[]]");
+			    text("[\"imc\",%u,4,1,0,\"0xcf05\",\"general\",[0,1,2,3]]\n"
+				 "[\"imc_free_running\",%u,0,0,3,\"0x10ff\",\"free-running\",[]]",
+				 channels, channels / 2));
 	assert_refused(shell_try("pmubox list no_such"), "no unit or event");
 }
 
