@@ -40,7 +40,7 @@ static const char *remedy(const json_error_t *fault, const char *bytes,
 		return "; put the number in quotes";
 	if (json_error_code(fault) == json_error_invalid_utf8 ||
 	    memchr(bytes, '\0', size))
-		return "; save the file as UTF-8";
+		return "; save the file as UTF-8, uncompressed";
 	return "";
 }
 

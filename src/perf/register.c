@@ -10,6 +10,20 @@
 /* One registration at a time. The list of banks changes only under this too. */
 static DEFINE_MUTEX(registration_lock);
 
+/* Several types may each have taken some boxes of an unnamed one. */
+static const struct pmubox_bank *next_tenant(const struct pmubox_bank *bank)
+{
+	const struct pmubox_bank *other;
+	struct pmubox_reason why;
+
+	list_for_each_entry(other, &pmubox_banks, node) {
+		if (other != bank->displaced_by && other->owner != THIS_MODULE &&
+		    pmubox_check_overlap(other, bank, &why))
+			return other;
+	}
+	return NULL;
+}
+
 static void bring_back(const struct pmubox_bank *newcomer)
 {
 	struct pmubox_reason why;
@@ -18,8 +32,8 @@ static void bring_back(const struct pmubox_bank *newcomer)
 	list_for_each_entry(bank, &pmubox_banks, node) {
 		if (bank->displaced_by != newcomer)
 			continue;
-		bank->displaced_by = NULL;
-		if (pmubox_publish(bank, &why))
+		bank->displaced_by = next_tenant(bank);
+		if (!bank->displaced_by && pmubox_publish(bank, &why))
 			pr_warn("%s stays away until pmubox is reloaded: %s\n",
 				bank->type->name, why.text);
 	}
@@ -36,10 +50,12 @@ static int make_room(const struct pmubox_bank *newcomer,
 		return err;
 
 	list_for_each_entry(bank, &pmubox_banks, node) {
+		if (bank->displaced_by)
+			continue;
 		err = pmubox_check_overlap(newcomer, bank, why);
 		if (!err)
 			continue;
-		if (err != -EBUSY || !bank->type->unnamed || bank->displaced_by)
+		if (err != -EBUSY || !bank->type->unnamed)
 			return err;
 		if (pmubox_withdraw(bank))
 			return pmubox_because(why, -EBUSY, "uncore_%s has these registers and is in use; close its events and claims",

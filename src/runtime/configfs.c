@@ -212,9 +212,15 @@ static ssize_t runtime_descriptor_write(struct config_item *item,
 }
 
 CONFIGFS_ATTR(runtime_, enable);
-CONFIGFS_ATTR_RO(runtime_, error);
 
-/* Not CONFIGFS_BIN_ATTR(), which would let everyone read the addresses. */
+/* These two hold addresses, which configfs's macros would show to everyone. */
+static struct configfs_attribute runtime_attr_error = {
+	.ca_name = "error",
+	.ca_mode = 0400,
+	.ca_owner = THIS_MODULE,
+	.show = runtime_error_show,
+};
+
 static struct configfs_bin_attribute runtime_attr_descriptor = {
 	.cb_attr = {
 		.ca_name = "descriptor",

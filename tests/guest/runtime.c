@@ -111,6 +111,19 @@ static void a_file_names_idle_unnamed_boxes(void **state)
 	assert_nothing_changed();
 }
 
+static void unnamed_boxes_wait_for_the_last_type(void **state)
+{
+	assert_int_equal(types_try_load("%s,%s",
+					one_box("first", channel_base(0, 0)),
+					one_box("second", channel_base(0, 1))).status,
+			 0);
+	shell("pmubox unload first");
+	assert_int_equal(pmu_count("uncore_type_6_*"), 0);
+	assert_counts("uncore_second/event=5,umask=0xcf/", LAB_BOX("imc", 0, 1));
+	shell("pmubox unload second");
+	assert_nothing_changed();
+}
+
 static void unnamed_boxes_in_use_stay(void **state)
 {
 	int fd = event_open(0, "uncore_type_6_1/event=5,umask=0xcf/");
@@ -143,7 +156,9 @@ static void a_late_fault_leaves_nothing_loaded(void **state)
 {
 	assert_refused(types_try_load("%s,%s", imc_type(),
 				      one_box("twin", channel_base(0, 1))),
-		       "/tmp/types.json: types[1] (twin): uncore_twin, die 0: the register at");
+		       text("/tmp/types.json: types[1] (twin): uncore_twin, die 0: "
+			    "the register at %#" PRIx64 " belongs to uncore_imc_1",
+			    channel_base(0, 1) + 8));
 	assert_nothing_changed();
 }
 
@@ -281,6 +296,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		types_test(a_file_names_idle_unnamed_boxes),
+		types_test(unnamed_boxes_wait_for_the_last_type),
 		types_test(unnamed_boxes_in_use_stay),
 		types_test(a_type_with_events_stays),
 		types_test(a_late_fault_leaves_nothing_loaded),
