@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # The checks against other people's event lists: Intel's, perf's and libpfm4's.
 
-.PHONY: check-events check-constraints
-check-events: check-constraints ## check against Intel's event lists in EVENTS=DIR
+.PHONY: check-events
+check-events: ## check against Intel's event lists in EVENTS=DIR
+	@scripts/check-events '$(EVENTS)'
 
-check-constraints:
-	@scripts/check-constraints '$(EVENTS)'
-
-build/tests/guest/published build/tests/events/constraints: LDLIBS += -ljansson
+build/tests/guest/published: LDLIBS += -ljansson
+build/tests/events/%: LDLIBS += -ljansson
 
 build/libpfm:
 	@mkdir -p $(@D)

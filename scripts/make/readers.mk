@@ -35,5 +35,3 @@ build/replay/%: build/obj/replay/tests/fuzz/%.o \
 		$(patsubst %.c,build/obj/replay/%.o,tests/fuzz/replay.c $(READERS))
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZE) -o $@ $^ -ljansson
-
-build/tests/events/encodings: LDLIBS += -ljansson

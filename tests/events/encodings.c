@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * For make check-events: each event of Intel's lists in /share gets the same
+ * For scripts/check-events: each event of Intel's lists in /share gets the same
  * bits from "pmubox encode" as from the newest perf, or differs in a known way.
  */
 #include <ctype.h>
