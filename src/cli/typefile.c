@@ -18,46 +18,56 @@
 /* Above this, many JSON tools round an integer. */
 #define MAX_EXACT (1ULL << 53)
 
+static int write_number(FILE *out, const json_t *value,
+			struct pmubox_reason *why)
+{
+	double real = json_real_value(value);
+
+	/* Such as 1e19, whose last digits a double has lost. */
+	if (real >= MAX_EXACT)
+		return invalid(why, ": write out every digit");
+	if (json_is_integer(value))
+		fprintf(out, " %lld", json_integer_value(value));
+	else
+		fprintf(out, " %.16g", real);
+	return 0;
+}
+
+static int write_string(FILE *out, const struct pmubox_member *member,
+			const char *text, struct pmubox_reason *why)
+{
+	bool fold = member->kind == PMUBOX_VALUE_NAME;
+
+	if (strchr(text, '\n'))
+		return invalid(why, ": must be one line");
+	if (member->kind == PMUBOX_VALUE_OFFSETS &&
+	    (!*text || strpbrk(text, " \t\r")))
+		return invalid(why, ": must be one number");
+	fputc(' ', out);
+	for (; *text; text++)
+		fputc(fold && isascii(*text) ? tolower(*text) : *text, out);
+	return 0;
+}
+
 static int write_scalar(FILE *out, const struct pmubox_member *member,
 			const json_t *value, struct pmubox_reason *why)
 {
 	bool number = member->kind == PMUBOX_VALUE_DECIMAL ||
 		      member->kind == PMUBOX_VALUE_HEX ||
-		      member->kind == PMUBOX_VALUE_OFFSETS;
-	const char *text = json_string_value(value);
+		      member->kind == PMUBOX_VALUE_OFFSETS ||
+		      !strcmp(member->name, "scale");
 
 	if (member->kind == PMUBOX_VALUE_FLAG) {
 		if (!json_is_boolean(value))
 			return invalid(why, ": must be true or false");
 		fprintf(out, " %d", json_is_true(value));
-	} else if (json_is_number(value) &&
-		   (number || !strcmp(member->name, "scale"))) {
-		double real = json_number_value(value);
-
-		if (json_is_integer(value))
-			fprintf(out, " %lld", json_integer_value(value));
-		else if (!number || (real >= 0 && real < MAX_EXACT))
-			fprintf(out, " %.16g", real);
-		else
-			return invalid(why, ": write out every digit");
-	} else if (!text) {
-		return invalid(why, ": must be a %s",
-			       number ? "number" : "string");
-	} else if (member->kind == PMUBOX_VALUE_OFFSETS &&
-		   (!*text || strpbrk(text, " \t\r"))) {
-		return invalid(why, ": must be one number");
-	} else if (strchr(text, '\n')) {
-		return invalid(why, ": must be one line");
-	} else {
-		fputc(' ', out);
-		for (; *text; text++) {
-			bool fold = member->kind == PMUBOX_VALUE_NAME &&
-				    isascii(*text);
-
-			fputc(fold ? tolower(*text) : *text, out);
-		}
+		return 0;
 	}
-	return 0;
+	if (json_is_string(value))
+		return write_string(out, member, json_string_value(value), why);
+	if (number && json_is_number(value))
+		return write_number(out, value, why);
+	return invalid(why, ": must be a %s", number ? "number" : "string");
 }
 
 static int write_row(FILE *out, const struct pmubox_record *record,
@@ -151,7 +161,7 @@ static char *check_version(const json_t *root)
 	u64 version = number >= 1 && number <= INT_MAX ? number : 0;
 
 	if (!given)
-		return xasprintf("version: is missing; a file of types starts with {\"version\": %d",
+		return xasprintf("version: is missing; a file of types has \"version\": %d",
 				 TYPE_FILE_VERSION);
 	if (json_is_string(given) ?
 	    !pmubox_parse_number(json_string_value(given), &version) :
@@ -282,7 +292,7 @@ static json_t *row_to_json(const struct pmubox_type *type,
 	const struct pmubox_member *member;
 	json_t *object = json_object();
 
-	pmubox_for_each_member(member, record)
+	for (member = record->members; member->name; member++)
 		if (member->required || !pmubox_is_initial(member, row))
 			json_object_set_new(object, member->name,
 					    member_to_json(type, member, row));

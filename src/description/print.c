@@ -84,7 +84,7 @@ static void print_row(struct pmubox_text *out, const struct pmubox_type *type,
 	const struct pmubox_member *member;
 	const char *inner;
 
-	pmubox_for_each_member(member, record) {
+	for (member = record->members; member->name; member++) {
 		if (!member->required && pmubox_is_initial(member, row))
 			continue;
 		if (member->kind != PMUBOX_VALUE_ROWS) {

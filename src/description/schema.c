@@ -14,18 +14,16 @@
 #define MAX_EVENTS	4096
 #define MAX_RULES	256
 
-#define NAMED(text, tag, path, what)					\
+/* The last argument is the path to the member within the structure. */
+#define NAMED(text, what, tag, ...)					\
 	.name = (text), .kind = PMUBOX_VALUE_##what,			\
-	.offset = offsetof(struct pmubox_##tag, path),			\
-	.size = sizeof_field(struct pmubox_##tag, path)
-#define MEMBER(tag, field, what) NAMED(#field, tag, field, what)
-#define TYPE(field, what) NAMED(#field, description, type.field, what)
+	.offset = offsetof(struct pmubox_##tag, __VA_ARGS__),		\
+	.size = sizeof_field(struct pmubox_##tag, __VA_ARGS__)
+#define MEMBER(tag, field, what) NAMED(#field, what, tag, field)
+#define TYPE(field, what) NAMED(#field, what, description, type.field)
 
-#define RECORD(tag, table) {						\
-	.members = (table),						\
-	.num_members = ARRAY_SIZE(table),				\
-	.size = sizeof(struct pmubox_##tag),				\
-}
+#define RECORD(tag, table) \
+	{ .members = (table), .size = sizeof(struct pmubox_##tag) }
 
 #define KEY		.required = true, .key = true
 #define ROOM(field)	(sizeof_field(struct pmubox_place, field) - 1)
@@ -44,6 +42,7 @@ static const struct pmubox_member box_members[] = {
 	  .limit = 1023 },
 	{ MEMBER(box_row, root_bus, TEXT), .limit = ROOM(root_bus) },
 	{ MEMBER(box_row, die_file, TEXT), .limit = ROOM(die_file) },
+	{}
 };
 
 static const struct pmubox_member constraint_members[] = {
@@ -51,18 +50,21 @@ static const struct pmubox_member constraint_members[] = {
 	{ MEMBER(constraint, first, HEX), .required = true },
 	{ MEMBER(constraint, last, HEX) },
 	{ MEMBER(constraint, counters, HEX), KEY },
+	{}
 };
 
 static const struct pmubox_member shared_reg_members[] = {
 	{ MEMBER(shared_reg, offset, HEX), .required = true },
 	{ MEMBER(shared_reg, shift, DECIMAL) },
 	{ MEMBER(shared_reg, bits, DECIMAL), KEY },
+	{}
 };
 
 static const struct pmubox_member filter_members[] = {
 	{ MEMBER(filter, mask, HEX), .required = true },
 	{ MEMBER(filter, match, HEX), .required = true },
 	{ MEMBER(filter, fields, HEX), KEY },
+	{}
 };
 
 static const struct pmubox_member free_running_members[] = {
@@ -74,17 +76,20 @@ static const struct pmubox_member free_running_members[] = {
 	{ MEMBER(free_running, step, HEX) },
 	{ MEMBER(free_running, box_step, HEX) },
 	{ MEMBER(free_running, box_offsets, OFFSETS) },
+	{}
 };
 
 static const struct pmubox_member format_members[] = {
 	{ MEMBER(format, name, NAME), KEY, .limit = PMUBOX_MAX_NAME },
-	{ NAMED("bits", format, mask, BITS), .required = true },
+	{ NAMED("bits", BITS, format, mask), .required = true },
+	{}
 };
 
 static const struct pmubox_member umask_members[] = {
 	{ MEMBER(umask, name, NAME), KEY, .limit = 64 },
 	{ MEMBER(umask, code, HEX), .required = true },
 	{ MEMBER(umask, description, TEXT), .limit = MAX_DESCRIPTION },
+	{}
 };
 
 static const struct pmubox_record umask = RECORD(umask, umask_members);
@@ -98,6 +103,7 @@ static const struct pmubox_member event_members[] = {
 	{ MEMBER(named_event, description, TEXT), .limit = MAX_DESCRIPTION },
 	{ MEMBER(named_event, flags, HEX) },
 	{ MEMBER(named_event, umasks, ROWS), .rows = &umask, .limit = 1024 },
+	{}
 };
 
 static const struct pmubox_record box = RECORD(box_row, box_members);
@@ -115,7 +121,7 @@ static const struct pmubox_member description_members[] = {
 	{ TYPE(name, NAME), .required = true, .limit = PMUBOX_MAX_NAME },
 	{ TYPE(socket_name, NAME), .limit = PMUBOX_MAX_NAME },
 	{ TYPE(alias, NAME), .limit = PMUBOX_MAX_NAME },
-	{ NAMED("access", description, type.ops, ACCESS), .required = true },
+	{ NAMED("access", ACCESS, description, type.ops), .required = true },
 
 	{ TYPE(num_boxes, DECIMAL), .limit = PMUBOX_MAX_BOXES },
 	{ TYPE(msr_offset, HEX) },
@@ -165,6 +171,7 @@ static const struct pmubox_member description_members[] = {
 	{ TYPE(socket_events, ROWS), .rows = &event, .limit = MAX_EVENTS },
 	{ MEMBER(description, boxes, ROWS), .rows = &box,
 	  .limit = PMUBOX_MAX_PLACES },
+	{}
 };
 
 /* The parser keeps the members that it has seen in a u64. */
@@ -179,7 +186,7 @@ pmubox_find_member(const struct pmubox_record *record, const char *name)
 {
 	const struct pmubox_member *member;
 
-	pmubox_for_each_member(member, record)
+	for (member = record->members; member->name; member++)
 		if (!strcmp(member->name, name))
 			return member;
 	return NULL;

@@ -73,14 +73,9 @@ struct pmubox_member {
 
 /* A structure: the description itself, or a row of one of its lists. */
 struct pmubox_record {
-	const struct pmubox_member *members;
-	unsigned int num_members;
+	const struct pmubox_member *members;	/* ends with no name */
 	size_t size;
 };
-
-#define pmubox_for_each_member(member, record)				\
-	for (member = (record)->members;				\
-	     member < (record)->members + (record)->num_members; member++)
 
 extern const struct pmubox_record pmubox_description_record;
 

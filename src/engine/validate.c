@@ -64,7 +64,8 @@ static int check_controls(const struct pmubox_type *type,
 	u64 mask = type->event_mask;
 
 	if (type->num_counters && !mask)
-		return invalid(why, "event_mask: general counters need config bits that select their event");
+		return invalid(why,
+			       "event_mask: general counters need config bits that select their event");
 	if (type->enable & mask)
 		return invalid(why, "enable: overlaps event_mask");
 	if (type->ignored_config & (mask | type->counter_field))
@@ -74,7 +75,8 @@ static int check_controls(const struct pmubox_type *type,
 	if (type->two_schedulers &&
 	    ((mask & 0xff) != 0xff || type->num_counters < 2 ||
 	     type->counter_field))
-		return invalid(why, "two_schedulers: needs an event code in bits 0-7 and two free counters");
+		return invalid(why,
+			       "two_schedulers: needs an event code in bits 0-7 and two free counters");
 	if (!type->global_ctl != !type->global_enable)
 		return invalid(why, "global_ctl: goes together with global_enable");
 
@@ -83,7 +85,8 @@ static int check_controls(const struct pmubox_type *type,
 	if (!type->num_counters ||
 	    type->selector_bits * type->num_counters > 64 ||
 	    type->selector_bits > 32)
-		return invalid(why, "selector_bits: %u selectors of %u bits do not make one register",
+		return invalid(why,
+			       "selector_bits: %u selectors of %u bits do not make one register",
 			       type->num_counters, type->selector_bits);
 	if (mask != pmubox_mask(type->selector_bits) * (mask & -mask) ||
 	    hweight64(mask) != type->selector_bits)
@@ -103,10 +106,12 @@ static int check_constraints(const struct pmubox_type *type,
 		return invalid(why, "unconstrained: names a counter that the box lacks");
 	for (rule = type->constraints; rule && rule->counters; rule++) {
 		if (rule->first > rule->last || (rule->first & ~rule->mask))
-			return invalid(why, "constraints: the rule for %#llx to %#llx matches no event",
+			return invalid(why,
+				       "constraints: the rule for %#llx to %#llx matches no event",
 				       rule->first, rule->last);
 		if (!(rule->counters & ~missing))
-			return invalid(why, "constraints: the rule for %#llx allows no counter that the box has",
+			return invalid(why,
+				       "constraints: the rule for %#llx allows no counter that the box has",
 				       rule->first);
 	}
 	return 0;
@@ -124,7 +129,8 @@ static int check_filters(const struct pmubox_type *type,
 
 		if (reg->shift + reg->bits > 64 ||
 		    (fields & pmubox_shared_fields(reg)))
-			return invalid(why, "shared_regs: each takes its own part of config1's 64 bits");
+			return invalid(why,
+				       "shared_regs: each takes its own part of config1's 64 bits");
 		fields |= pmubox_shared_fields(reg);
 	}
 	for (rule = type->filters; rule && rule->fields; rule++) {
@@ -150,7 +156,8 @@ static int check_register_list(const struct pmubox_type *type,
 
 	for (reg = list; reg < list + count; reg++) {
 		if (reg->offset + reg->size > limit)
-			return invalid(why, "%s: the register at %#llx lies outside the box, which ends at %#llx",
+			return invalid(why,
+				       "%s: the register at %#llx lies outside the box, which ends at %#llx",
 				       reg->field, reg->offset, limit);
 		if (reg->offset & (type->ops->dword - 1))
 			return invalid(why, "%s: the register at %#llx is not aligned",
@@ -158,7 +165,8 @@ static int check_register_list(const struct pmubox_type *type,
 		for (other = list; other < reg; other++) {
 			if (reg->offset < other->offset + other->size &&
 			    other->offset < reg->offset + reg->size)
-				return invalid(why, "%s: the register at %#llx overlaps %s at %#llx",
+				return invalid(why,
+					       "%s: the register at %#llx overlaps %s at %#llx",
 					       reg->field, reg->offset,
 					       other->field, other->offset);
 		}

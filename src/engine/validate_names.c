@@ -21,7 +21,8 @@ static int check_name(const char *field, const char *name,
 {
 	if (!name || !strspn(name, LETTERS) || name[strspn(name, NAME_CHARS)] ||
 	    strlen(name) > PMUBOX_MAX_NAME)
-		return invalid(why, "%s: \"%.40s\" is not a letter and up to %u more of a-z, 0-9 and _",
+		return invalid(why,
+			       "%s: \"%.40s\" is not a letter and up to %u more of a-z, 0-9 and _",
 			       field, name ?: "", PMUBOX_MAX_NAME - 1);
 	return 0;
 }
@@ -77,7 +78,8 @@ static int check_umasks(const struct pmubox_named_event *event,
 
 	for (umask = event->umasks; umask && umask->name; umask++) {
 		if (!*umask->name || umask->name[strspn(umask->name, NAME_CHARS)])
-			return invalid(why, "%s: the unit mask \"%.40s\" of %s is not made of a-z, 0-9 and _",
+			return invalid(why,
+				       "%s: the unit mask \"%.40s\" of %s is not made of a-z, 0-9 and _",
 				       field, umask->name, event->name);
 		for (other = event->umasks; other < umask; other++) {
 			if (!strcmp(umask->name, other->name))

@@ -14,7 +14,7 @@
 #include "runtime/parse.h"
 
 /* Each event of each box PMU is up to three files in sysfs. */
-#define MAX_EVENT_FILES	(1 << 18)
+#define MAX_EVENT_FILES	262144
 
 bool pmubox_parse_pci(const char *text, struct pmubox_pci_address *address)
 {

@@ -342,7 +342,7 @@ static int parse_row(struct parser *parser, const struct pmubox_record *record,
 			return error;
 	}
 
-	pmubox_for_each_member(member, record) {
+	for (member = record->members; member->name; member++) {
 		if (seen & BIT_ULL(member - record->members))
 			continue;
 		if (member->required)

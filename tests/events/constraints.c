@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The guest's part of scripts/check-constraints.  The lists are in /share. */
+/* The guest's part of scripts/check-events.  The lists are in /share. */
 #include <ctype.h>
 #include <jansson.h>
 

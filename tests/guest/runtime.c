@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Loading and unloading types, on a CPU whose units have no names.
+ * Loading and unloading types. On "unknown" they take over from the unnamed
+ * types. Elsewhere the driver is loaded with uncore=0, to leave them the boxes.
  *
- * lab: --machine unknown,small --kernel debug -- !*large*
+ * lab: --machine unknown -- unnamed_boxes*
+ * lab: --kernel debug --machine spr,small -- !unnamed*
  * lab-all: --machine unknown,small --kernel {6.1|6.12|newest}
+ * lab-all: --machine unknown,small --kernel debug -- !*large*
  */
 #include <sys/stat.h>
 
@@ -82,13 +85,17 @@ static void assert_counts(const char *event, struct lab_box box)
 static void assert_nothing_changed(void)
 {
 	assert_int_equal(types_loaded(), 0);
-	assert_int_equal(pmu_count("uncore_type_6_*"), channels());
 	assert_int_equal(pmu_count("*_imc*"), 0);
+	if (!machine_is("unknown")) {
+		assert_int_equal(pmu_count("uncore_*"), 0);
+		return;
+	}
+	assert_int_equal(pmu_count("uncore_type_6_*"), channels());
 	assert_counts("uncore_type_6_1/event=5,umask=0xcf/",
 		      LAB_BOX("imc", 1, 1));
 }
 
-static void a_file_names_idle_unnamed_boxes(void **state)
+static void unnamed_boxes_get_names_from_a_file(void **state)
 {
 	int fd;
 
@@ -136,6 +143,14 @@ static void unnamed_boxes_in_use_stay(void **state)
 	assert_nothing_changed();
 }
 
+static void unnamed_boxes_return_after_a_refusal(void **state)
+{
+	assert_refused(types_try_load("%s", one_box("type_0_0",
+						    channel_base(0, 0))),
+		       "there is a PMU uncore_type_0_0 already");
+	assert_nothing_changed();
+}
+
 static void a_type_with_events_stays(void **state)
 {
 	int fd;
@@ -179,9 +194,6 @@ static void what_the_machine_lacks_is_named(void **state)
 		       "boxes[0].die: this machine's last die is 1");
 	assert_refused(types_try_load("%s", channel_type("far", pci)),
 		       "boxes[0].pci: this machine has no 0000:33:00.0");
-	assert_refused(types_try_load("%s", one_box("type_0_0",
-						    channel_base(0, 0))),
-		       "there is a PMU uncore_type_0_0 already");
 	assert_nothing_changed();
 }
 
@@ -280,7 +292,7 @@ static void configfs_works_by_hand(void **state)
 }
 
 /* Its text is many pages long, both ways. */
-static void a_large_catalogue_comes_back_whole(void **state)
+static void unnamed_dump_takes_a_large_catalogue(void **state)
 {
 	shell("pmubox dump type_6 | jq '.types[0] |= (.name = \"imc\" | .events ="
 	      "[range(4096) | {name: \"e\\(.)\", terms: \"event=\\(. %% 200)\","
@@ -292,12 +304,19 @@ static void a_large_catalogue_comes_back_whole(void **state)
 	shell("pmubox dump imc | jq -S . | cmp - /tmp/sorted.json");
 }
 
+static int begin(void **state)
+{
+	return machine_is("unknown") ? types_begin(state) :
+				       types_begin_without_uncore(state);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		types_test(a_file_names_idle_unnamed_boxes),
+		types_test(unnamed_boxes_get_names_from_a_file),
 		types_test(unnamed_boxes_wait_for_the_last_type),
 		types_test(unnamed_boxes_in_use_stay),
+		types_test(unnamed_boxes_return_after_a_refusal),
 		types_test(a_type_with_events_stays),
 		types_test(a_late_fault_leaves_nothing_loaded),
 		types_test(ram_is_refused),
@@ -306,8 +325,8 @@ int main(void)
 		types_test(loading_needs_cap_sys_rawio),
 		types_test(everyone_sees_the_catalogue_but_no_address),
 		types_test(configfs_works_by_hand),
-		types_test(a_large_catalogue_comes_back_whole),
+		types_test(unnamed_dump_takes_a_large_catalogue),
 	};
 
-	return cmocka_run_group_tests(tests, types_begin, types_end);
+	return cmocka_run_group_tests(tests, begin, types_end);
 }

@@ -44,14 +44,6 @@ static void assert_samples_count(void)
 	close_events();
 }
 
-static void reload(const char *parameters)
-{
-	module_unload("pmubox_runtime");
-	module_unload("pmubox");
-	assert_int_equal(module_try_load("pmubox", parameters), 0);
-	module_load("pmubox_runtime");
-}
-
 /* perf hands out the numbers in "type". A type's PMUs all describe it alike. */
 static void record_sysfs(const char *file)
 {
@@ -63,8 +55,8 @@ static void record_sysfs(const char *file)
 
 static void every_type_loads_from_its_dump(void **state)
 {
-	const char *dump = "pmubox dump $(pmubox list --json | "
-			   "jq -r '.units[].pmus[0]')";
+	const char *dump = "pmubox dump $(pmubox list | "
+			   "grep -o '^[a-z][^:]*')";
 	unsigned int pmus = pmu_count("uncore_*");
 
 	record_sysfs("/tmp/built-in");
@@ -72,7 +64,7 @@ static void every_type_loads_from_its_dump(void **state)
 	if (machine_is("spr"))
 		assert_samples_count();
 
-	reload("uncore=0");
+	assert_int_equal(types_begin_without_uncore(state), 0);
 	assert_int_equal(pmu_count("uncore_*"), 0);
 	shell("pmubox load " DUMP);
 	assert_int_equal(pmu_count("uncore_*"), pmus);
@@ -86,8 +78,9 @@ static int restore_driver(void **state)
 {
 	int error = types_teardown(state);
 
-	reload("");
-	return error;
+	types_end(state);
+	use_driver("pmubox");
+	return types_begin(state) | error;
 }
 
 static void a_named_type_does_not_step_aside(void **state)
@@ -118,28 +111,22 @@ static void the_catalogue_has_boxes_and_counters(void **state)
 	assert_refused(shell_try("pmubox list no_such"), "no unit or event");
 }
 
-static void assert_perf_counts(const char *arguments, const char *injected,
-			       const char *name, double expected)
-{
-	const char *output = shell("perf stat -x ';' -a "
-				   "-e \"$(pmubox encode %s)\" labctl inject %s",
-				   arguments, injected);
-
-	assert_int_equal(perf_stat_find(output, NULL, name).value, expected);
-}
-
 static void perf_counts_what_encode_prints(void **state)
 {
 	unsigned int chas = lab_count_boxes(LAB_BOX("cha", 1, LAB_ALL));
+	const char *boxes = shell("pmubox encode " INTEL "unc_m_reads");
+	const char *sum = shell("pmubox encode " INTEL "-s unc_cha_wide.miss");
+	const char *named = shell("pmubox encode --socket IMC/CAS_COUNT_READ");
+	const char *output;
 
-	assert_perf_counts(INTEL "unc_cha_wide.miss",
-			   "cha:1 0x00c001fe00000135 100", "UNC_CHA_Wide.MISS",
-			   100 * chas);
-	assert_perf_counts(INTEL "--socket unc_cha_wide.miss",
-			   "cha:1 0x00c001fe00000135 100", "UNC_CHA_Wide.MISS",
-			   100 * chas);
-	assert_perf_counts("--socket IMC/CAS_COUNT_READ", "imc:0:3 0xcf05 77",
-			   "cas_count_read", 77);
+	output = shell("perf stat -x ';' -a -e %s,%s,%s sh -c '"
+		       "labctl inject cha:1 0x00c001fe00000135 100;"
+		       "labctl inject imc:0:3 0xcf05 77'", boxes, sum, named);
+	assert_contains(sum, "socket_cha/");
+	assert_int_equal(perf_stat_find(output, NULL, "UNC_CHA_Wide.MISS").value,
+			 100 * chas);
+	assert_int_equal(perf_stat_find(output, NULL, "UNC_M_READS").value, 77);
+	assert_int_equal(perf_stat_find(output, NULL, "cas_count_read").value, 77);
 
 	assert_string_equal(shell("pmubox encode " INTEL "--socket unc_p_ticks"),
 			    "uncore_pcu/event=0x1,name=UNC_P_TICKS/");

@@ -53,16 +53,12 @@ static void lack_of_memory_leaves_nothing_loaded(void **state)
 	assert_int_equal(rmdir(CACHE), 0);
 }
 
-static int begin(void **state)
-{
-	return module_try_load("pmubox", "uncore=0") ?: types_begin(state);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		types_test(lack_of_memory_leaves_nothing_loaded),
 	};
 
-	return cmocka_run_group_tests(tests, begin, types_end);
+	return cmocka_run_group_tests(tests, types_begin_without_uncore,
+				      types_end);
 }

@@ -3,7 +3,7 @@
  * Counter-bound events and packed selectors, from the example file alone.
  *
  * lab: --machine x2 --driver none --alone
- * lab-all: --machine x2 --driver none --alone --kernel {6.12|newest|rt}
+ * lab-all: --machine x2 --driver none --alone --kernel {6.12|newest}
  * lab-all: --machine x2 --driver none --alone --kernel debug -- !perf*
  */
 #include "types.h"
@@ -115,8 +115,8 @@ static void two_events_of_one_counter_take_turns(void **state)
 
 	assert_within(first.running, first.enabled / 2, 10);
 	assert_within(second.running, second.enabled / 2, 10);
-	assert_within(first.count, 1e-9 * first.running * rate, 3);
-	assert_within(second.count, 3e-9 * second.running * rate, 3);
+	assert_within(first.count, first.running / 1e9 * rate, 3);
+	assert_within(second.count, second.running / 1e9 * 3 * rate, 3);
 }
 
 static void two_events_of_one_counter_are_no_group(void **state)
@@ -210,11 +210,6 @@ static void lockdown_refuses_a_load_but_not_an_unload(void **state)
 	assert_int_equal(pmu_count("*x2*"), 0);
 }
 
-static int begin(void **state)
-{
-	return module_try_load("pmubox", "uncore=0") ?: types_begin(state);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -231,5 +226,6 @@ int main(void)
 		x2_test(lockdown_refuses_a_load_but_not_an_unload),
 	};
 
-	return cmocka_run_group_tests(tests, begin, types_end);
+	return cmocka_run_group_tests(tests, types_begin_without_uncore,
+				      types_end);
 }

@@ -15,13 +15,11 @@
 
 /* A good type, in pieces that a case can leave out. ' stands for ". */
 #define NAMED "'name':'t','access':'mmio',"
-#define COUNTERS "'num_counters':2,'perf_ctr_bits':48,'perf_ctr':8,"
-#define CONTROLS "'event_ctl':64,'event_mask':65535,"
-#define FORMATS "'formats':[{'name':'event','bits':'config:0-7'}," \
-		"{'name':'umask','bits':'config:8-15'}],"
-#define BOX "'boxes':[{'die':0,'id':0,'base':4096}]"
-#define BOXLESS NAMED COUNTERS CONTROLS FORMATS
-#define GOOD BOXLESS BOX
+#define BOXLESS NAMED "'num_counters':2,'perf_ctr_bits':48,'perf_ctr':8," \
+	"'event_ctl':64,'event_mask':65535," \
+	"'formats':[{'name':'event','bits':'config:0-7'}," \
+	"{'name':'umask','bits':'config:8-15'}],"
+#define GOOD BOXLESS "'boxes':[{'die':0,'id':0,'base':4096}]"
 #define EVENT(fields) GOOD ",'events':[{'name':'a','terms':'event=1'},{" fields "}]"
 #define BOXES(fields) BOXLESS "'boxes':[{'die':0,'id':0,'base':0},{" fields "}]"
 #define FORMAT(bits) NAMED "'formats':[{'name':'f','bits':'" bits "'}]"

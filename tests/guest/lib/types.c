@@ -9,6 +9,13 @@ int types_begin(void **state)
 	return 0;
 }
 
+int types_begin_without_uncore(void **state)
+{
+	module_unload("pmubox_runtime");
+	module_unload("pmubox");
+	return module_try_load("pmubox", "uncore=0") ?: types_begin(state);
+}
+
 int types_end(void **state)
 {
 	module_unload("pmubox_runtime");

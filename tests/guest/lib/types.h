@@ -13,6 +13,7 @@ int types_teardown(void **state);
 
 /* Group fixtures: load and unload pmubox_runtime.ko. */
 int types_begin(void **state);
+int types_begin_without_uncore(void **state);
 int types_end(void **state);
 
 /* Runs "pmubox load" on a file whose array of types holds this text. */

@@ -12,7 +12,7 @@
 /* ARRAY_SIZE() and __printf() */
 #include "cli/cli.h"
 
-#define sizeof_field(type, member) sizeof(((type *)0)->member)
+#define sizeof_field(type, ...) sizeof(((type *)0)->__VA_ARGS__)
 #define container_of(pointer, type, member) \
 	((type *)((char *)(pointer) - offsetof(type, member)))
 

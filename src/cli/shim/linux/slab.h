@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#define kcalloc(count, size, flags)	calloc(count, size)
-#define kvzalloc(size, flags)		calloc(1, size)
+#define kcalloc(count, size, ...)	calloc(count, size)
+#define kvzalloc(size, ...)		calloc(1, size)
 #define kfree				free
 #define kvfree				free
 
