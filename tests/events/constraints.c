@@ -37,7 +37,7 @@ static uint64_t allowed_counters(const json_t *event)
 	uint64_t mask = 0;
 	char *end;
 
-	if (strcmp(field(event, "CounterType"), "PGMABLE"))
+	if (!strcmp(field(event, "CounterType"), "FREERUN"))
 		return 0;
 	for (; isdigit(*list); list = end + (*end == ','))
 		mask |= 1ULL << strtoul(list, &end, 10) % 64;

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Units that stand still until their global control is written count again
+ * after a suspend, on the boot CPU's socket too.
+ *
+ * lab-all: --tmpfs --machine {gnr,srf,small|dmr} --kernel {6.1|newest}
+ */
+#include "counters.h"
+
+static void gated_units_count_after_suspend(void **state)
+{
+	struct lab_box_info info;
+	unsigned int units = 0;
+
+	file_write("/sys/class/rtc/rtc0/wakealarm", "+2");
+	file_write("/sys/power/mem_sleep", "deep");
+	file_write("/sys/power/state", "mem");
+	assert_contains(log_text(), "Waking up from system sleep state S3");
+
+	for_each_box(&info)
+		if (!info.box && named_pmu(&info))
+			assert_box_counts(&info, 100 + units++);
+	assert_true(units >= 16);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(gated_units_count_after_suspend),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
