@@ -81,7 +81,7 @@ static void explain_absence(const struct pmubox_family *family)
 		pr_err("unsupported CPU (family %u, model %#x) with no usable discovery table; use intel_uncore, or load with uncore=0 and describe its units in a file\n",
 		       boot_cpu_data.x86, boot_cpu_data.x86_model);
 	else
-		pr_err("no uncore found on this %s; look for a firmware setting that hides the performance monitoring devices\n",
+		pr_err("no uncore found on this CPU (%s); look for a firmware setting that hides the performance monitoring devices\n",
 		       family->name);
 }
 

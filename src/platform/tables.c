@@ -131,8 +131,9 @@ static u16 next_capability(struct pci_dev *pdev, u16 at)
 
 /*
  * The function's NUMA node usually names one die.  With NUMA off, or with a
- * node that spans dies, ask the UBox or the lists of buses; failing that, the
- * dies of the node get equal shares of its tables, in the order of their buses.
+ * node that has several dies or none, ask the UBox or the lists of buses.
+ * Failing that, the dies of the node get equal shares of its tables, in the
+ * order of their buses.
  */
 static int die_of_function(const struct pmubox_survey *survey,
 			   const struct pmubox_domain *domain,
@@ -143,7 +144,7 @@ static int die_of_function(const struct pmubox_survey *survey,
 	unsigned int rank = 0, total = 0;
 	struct pci_dev *other = NULL;
 
-	if (dies <= 1)
+	if (dies == 1)
 		return die;
 	die = pmubox_die_of_bus(survey->family, pdev->bus);
 	if (die < 0)
@@ -159,7 +160,7 @@ static int die_of_function(const struct pmubox_survey *survey,
 		if (strcmp(pci_name(other), pci_name(pdev)) < 0)
 			rank++;
 	}
-	if (total && total % dies == 0)
+	if (dies && total && total % dies == 0)
 		pmubox_dies_in_node(node, rank / (total / dies), &die);
 	return die;
 }
