@@ -85,13 +85,13 @@ static void events_reach_only_the_counters_they_may_use(void **state)
 	assert_int_equal(glob("/share/*.json", 0, NULL, &lists), 0);
 	for (char **path = lists.gl_pathv; *path; path++) {
 		json_error_t error;
-		json_t *list = json_load_file(*path, 0, &error), *event;
-		size_t i;
+		json_t *list = json_load_file(*path, 0, &error);
+		json_t *events = json_object_get(list, "Events");
 
 		if (!list)
 			fail_msg("%s:%d: %s", *path, error.line, error.text);
-		json_array_foreach(json_object_get(list, "Events"), i, event)
-			check_event(event, known);
+		for (size_t i = 0; i < json_array_size(events); i++)
+			check_event(json_array_get(events, i), known);
 		json_decref(list);
 	}
 	globfree(&lists);

@@ -2,7 +2,7 @@
 /*
  * pcm-memory, unchanged, reports the injected traffic through perf_event.
  *
- * lab-all: --clients --machine {skx|icx|spr,chas=4|gnr,chas=4}
+ * lab-all: --clients --machine {skx,cores=2,threads=1|icx|spr,chas=4|gnr,chas=4}
  */
 #include "guest.h"
 

@@ -57,19 +57,17 @@ static struct entry entry_of(const char *unit, int socket, int box)
 }
 
 /* A page of RAM that shows any write, and its physical address. */
-static unsigned char *canary;
+static _Alignas(PAGE) unsigned char canary[PAGE];
 static uint64_t canary_address;
 
 static int set_canary(void **state)
 {
 	int pagemap = open("/proc/self/pagemap", O_RDONLY);
-	uint64_t frame;
+	uint64_t frame = 0;
 
-	canary = mmap(NULL, PAGE, PROT_READ | PROT_WRITE,
-		      MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
 	memset(canary, CANARY, PAGE);
-	if (pread(pagemap, &frame, 8, (uintptr_t)canary / PAGE * 8) != 8)
-		return -1;
+	assert_int_equal(mlock(canary, PAGE), 0);
+	assert_int_equal(pread(pagemap, &frame, 8, (uintptr_t)canary / PAGE * 8), 8);
 	canary_address = (frame & ((1ULL << 55) - 1)) * PAGE;
 	return close(pagemap);
 }
@@ -150,7 +148,7 @@ static void no_valid_table_means_no_uncore(void **state)
 {
 	use_driver("none");
 	for (int socket = 0; socket < 2; socket++)
-		for (int table = 0; table < 1 + machine_is("gnr"); table++)
+		for (int table = 0; table < (machine_is("gnr") ? 3 : 1); table++)
 			lab_table_write(socket, table, 0, UINT64_MAX);
 	assert_int_equal(module_try_load("pmubox", NULL), -ENODEV);
 	assert_contains(log_text(), "its first entry is not valid");

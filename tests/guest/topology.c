@@ -87,20 +87,23 @@ static void stack_names_its_root_bus(void **state)
 	static const struct {
 		int model, box;
 		const char *buses;
+		const char *telltale; /* a bus that only this kind of die has */
 	} known[] = {
-		{ 0x55, 1, "0000:17 0000:97" }, { 0x6a, 0, "0000:04 0000:84" },
-		{ 0xad, 2, "0000:04 0000:84" }, { 0xaf, 2, "0000:04 0000:84" },
-		{ 0x8f, 2, "0000:04 0000:84" },
+		{ 0x55, 1, "0000:17 0000:97" },
+		{ 0x6a, 0, "0000:04 0000:84" },
+		{ 0x8f, 2, "0000:04 0000:84", "0000:18" }, /* XCC */
+		{ 0x8f, 1, "0000:04 0000:84" }, /* MCC */
+		{ 0xad, 2, "0000:04 0000:84" },
+		{ 0xaf, 2, "0000:04 0000:84" },
 	};
-	const char *pmu;
+	int model = cpu_model();
 
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
-		if (known[i].model != cpu_model())
+		const char *pmu = text(PMU_DIR "/uncore_iio_%d", known[i].box);
+
+		if (known[i].model != model ||
+		    !file_exists("/sys/class/pci_bus/%s", known[i].telltale ?: ""))
 			continue;
-		/* A smaller Sapphire Rapids die has fewer stacks in other places. */
-		pmu = text(PMU_DIR "/uncore_iio_%d",
-			   known[i].box - (known[i].model == 0x8f &&
-					   !file_exists("/sys/class/pci_bus/0000:18")));
 		assert_string_equal(file_read("%s/root_buses", pmu),
 				    known[i].buses);
 		assert_string_equal(text("%s %s", file_read("%s/die0", pmu),
