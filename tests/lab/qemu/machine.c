@@ -118,10 +118,14 @@ void lab_before_wakeup(void)
 void lab_after_wakeup(void)
 {
 	PCIDevice *bridge = lab_host_bridge();
+	uint8_t *writable = bridge->wmask + MCH_HOST_BRIDGE_PCIEXBAR;
 
+	pci_set_quad(writable, UINT64_MAX);
 	bridge->config_write(bridge, MCH_HOST_BRIDGE_PCIEXBAR + 4,
 			     pciexbar >> 32, 4);
 	bridge->config_write(bridge, MCH_HOST_BRIDGE_PCIEXBAR, pciexbar, 4);
+	/* Firmware would close the window through itself, and lose the rest. */
+	pci_set_quad(writable, 0);
 	model_lose_registers();
 	core_lose_registers();
 }
