@@ -92,9 +92,10 @@ static inline void pmubox_die_leave(struct pmubox_die *die, unsigned long flags)
 }
 
 /* Starts a piece of work at @clock. The clocks of two CPUs may differ a little. */
-static inline void pmubox_die_tick_at(struct pmubox_die *die, u64 clock)
+static inline u64 pmubox_die_tick_at(struct pmubox_die *die, u64 clock)
 {
 	die->now = max(clock, die->now + 1);
+	return die->now;
 }
 
 static inline void pmubox_die_tick(struct pmubox_die *die)

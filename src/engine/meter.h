@@ -93,19 +93,13 @@ static inline void pmubox_meter_book(struct pmubox_meter *meter, u64 now,
 	meter->settled_at = now;
 }
 
-/* Settles an active meter and its group for a read, at the time @clock. */
-static __always_inline void pmubox_meter_read(struct pmubox_meter *meter,
+/* Settles an active meter that is in no group, at the time @clock. */
+static __always_inline void pmubox_read_alone(struct pmubox_meter *meter,
 					      u64 clock)
 {
-	u64 now;
+	u64 now = pmubox_die_tick_at(meter->die, clock);
 
-	pmubox_die_tick_at(meter->die, clock);
-	now = meter->die->now;
-	if (list_empty(&meter->group))
-		pmubox_meter_book(meter, now,
-				  pmubox_meter_add_up(meter, now, now));
-	else
-		pmubox_group_settle(meter, now);
+	pmubox_meter_book(meter, now, pmubox_meter_add_up(meter, now, now));
 }
 
 /*

@@ -2,13 +2,8 @@
 /* What perf's core calls to schedule and read events, with interrupts off. */
 #include "perf/pmu.h"
 
-/* The transaction that perf has started on a group. */
-struct group_call {
-	unsigned int flags;
-	u64 read_at;
-};
-
-static DEFINE_PER_CPU(struct group_call, group_calls);
+/* The kind of transaction that perf has started on a group. */
+static DEFINE_PER_CPU(unsigned int, txn_flags);
 
 static void pmu_disable(struct pmu *pmu)
 {
@@ -22,19 +17,19 @@ static void pmu_enable(struct pmu *pmu)
 
 static void start_txn(struct pmu *pmu, unsigned int flags)
 {
-	__this_cpu_write(group_calls.flags, flags);
+	__this_cpu_write(txn_flags, flags);
 	if (flags & PERF_PMU_TXN_ADD)
 		pmubox_transaction_begin();
+	else
+		pmubox_reading_group(true);
 }
 
 static void cancel_txn(struct pmu *pmu)
 {
-	struct group_call *call = this_cpu_ptr(&group_calls);
-	unsigned int flags = call->flags;
-
-	*call = (struct group_call) {};
-	if (flags & PERF_PMU_TXN_ADD)
+	if (__this_cpu_read(txn_flags) & PERF_PMU_TXN_ADD)
 		pmubox_transaction_end();
+	else
+		pmubox_reading_group(false);
 }
 
 /* Each add has checked that it fits, so there is nothing left to refuse. */
@@ -86,15 +81,6 @@ static void event_del(struct perf_event *event, int flags)
 		pmubox_meter_remove(&state->meter);
 }
 
-static void event_read(struct perf_event *event)
-{
-	u64 read_at = pmubox_read(event, __this_cpu_read(group_calls.read_at));
-
-	/* The first member of a group has brought the others up to date. */
-	if (__this_cpu_read(group_calls.flags) & PERF_PMU_TXN_READ)
-		__this_cpu_write(group_calls.read_at, read_at);
-}
-
 void pmubox_set_callbacks(struct pmu *pmu)
 {
 	pmu->event_init = pmubox_event_init;
@@ -107,5 +93,5 @@ void pmubox_set_callbacks(struct pmu *pmu)
 	pmu->del = event_del;
 	pmu->start = event_start;
 	pmu->stop = event_stop;
-	pmu->read = event_read;
+	pmu->read = pmubox_read;
 }

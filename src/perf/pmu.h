@@ -70,11 +70,9 @@ int pmubox_event_init(struct perf_event *event);
 /* callbacks.c */
 void pmubox_set_callbacks(struct pmu *pmu);
 
-/*
- * report.c. A read returns its time, and skips the hardware for an event that
- * was settled at the time @fresh.
- */
-u64 pmubox_read(struct perf_event *event, u64 fresh);
+/* report.c */
+void pmubox_read(struct perf_event *event);
+void pmubox_reading_group(bool reading);
 void pmubox_report_stop(struct pmubox_meter *meter);
 
 /* sysfs.c. @sibling, if not NULL, is a box PMU that will outlive this one. */

@@ -15,10 +15,9 @@
  * event's time stamp. A sample or a BPF program has done neither. If another
  * CPU has done both, its next step is to wait for the die's lock, which we hold.
  */
-static bool times_are_locked(const struct pmubox_event *state)
+static bool times_are_locked(const struct perf_event *event,
+			     const struct pmubox_event *state)
 {
-	const struct perf_event *event = state->event;
-
 	return READ_ONCE(event->tstamp) != READ_ONCE(state->tstamp) &&
 	       raw_spin_is_locked(&event->ctx->lock) && !in_nmi();
 }
@@ -38,10 +37,10 @@ static void take_off_lost_time(struct pmubox_event *state)
 	}
 }
 
-static __always_inline void report(struct pmubox_event *state, bool locked)
+static __always_inline void report(struct perf_event *event,
+				   struct pmubox_event *state, bool locked)
 {
 	const struct pmubox_meter *meter = &state->meter;
-	struct perf_event *event = state->event;
 
 	local64_add(meter->count - state->count, &event->count);
 	state->count = meter->count;
@@ -62,28 +61,51 @@ void pmubox_report_stop(struct pmubox_meter *meter)
 	struct pmubox_event *state = container_of(meter, struct pmubox_event,
 						  meter);
 
-	report(state, !state->unparking);
+	report(state->event, state, !state->unparking);
 }
 
-u64 pmubox_read(struct perf_event *event, u64 fresh)
+/*
+ * While perf reads a group: when its first member brought them all up to date,
+ * or NOT_YET. Otherwise 0.
+ */
+static DEFINE_PER_CPU(u64, group_read_at);
+#define NOT_YET	1
+
+void pmubox_reading_group(bool reading)
+{
+	__this_cpu_write(group_read_at, reading ? NOT_YET : 0);
+}
+
+static void read_group(struct pmubox_meter *meter, u64 clock)
+{
+	u64 read_at = __this_cpu_read(group_read_at);
+
+	if (meter->settled_at == read_at)
+		return;
+	pmubox_group_settle(meter, pmubox_die_tick_at(meter->die, clock));
+	if (read_at)
+		__this_cpu_write(group_read_at, meter->settled_at);
+}
+
+void pmubox_read(struct perf_event *event)
 {
 	struct pmubox_event *state = to_pmubox_event(event);
 	struct pmubox_meter *meter = &state->meter;
 	bool locked;
+	u64 clock;
 
 	if ((in_nmi() && !meter->nmi_safe) || !pmubox_die_trylock(meter->die))
-		return fresh;
+		return;
 
 	if (meter->active) {
-		locked = times_are_locked(state);
+		locked = times_are_locked(event, state);
 		/* To move the time stamp, perf has just read the clock. */
-		if (meter->settled_at != fresh)
-			pmubox_meter_read(meter, locked ?
-					  pmubox_context_clock(event->ctx) :
-					  local_clock());
-		report(state, locked);
-		fresh = meter->settled_at;
+		clock = locked ? pmubox_context_clock(event->ctx) : local_clock();
+		if (list_empty(&meter->group))
+			pmubox_read_alone(meter, clock);
+		else
+			read_group(meter, clock);
+		report(event, state, locked);
 	}
 	pmubox_die_unlock(meter->die);
-	return fresh;
 }
