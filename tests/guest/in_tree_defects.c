@@ -5,6 +5,7 @@
  *
  * lab: --driver in-tree --kernel newest --machine {spr|gnr|dmr|skx|icx}
  * lab: --driver in-tree --kernel newest --machine {skl|adl}
+ * lab-all: --driver in-tree --kernel newest --machine skx,dies=2
  */
 #include "boxes.h"
 
@@ -77,6 +78,16 @@ static bool third_pcu_band(void)
 static bool constraint_of_intels_list(void)
 {
 	return counts(LAB_BOX("iio", 0, 0), LAB_EVENT(0x01c1));
+}
+
+static bool read_from_the_other_die(void)
+{
+	bool right;
+
+	cpu_pin(0);
+	right = counts(LAB_BOX("cha", 1, 0), PLAIN);
+	cpu_pin(-1);
+	return right;
 }
 
 static const char *loaded_driver(void)
@@ -227,6 +238,7 @@ static const struct defect {
 	DEFECT(high_dword_of_pcie, "dmr"),
 	DEFECT(third_pcu_band, "skx icx"),
 	DEFECT(constraint_of_intels_list, "gnr"),
+	DEFECT(read_from_the_other_die, "skx,dies=2"),
 	DEFECT(load_writes_only_registers, "icx"),
 	DEFECT(load_spares_other_tools, "spr"),
 	DEFECT(wraps_of_36_bits, "skx"),
@@ -269,7 +281,8 @@ int main(void)
 	size_t count = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(defects); i++) {
-		if (!strstr(defects[i].machines, getenv("LAB_MACHINE")))
+		if (!strstr(text(" %s ", defects[i].machines),
+			    text(" %s ", getenv("LAB_MACHINE"))))
 			continue;
 		tests[count] =
 			(struct CMUnitTest)guest_test(only_ours_is_right);

@@ -7,6 +7,10 @@
  * lab: --driver in-tree --kernel {6.1|6.12}
  * lab: --driver in-tree --kernel newest --machine {spr|gnr|dmr|skx|icx}
  * lab: --driver in-tree --kernel newest --machine {skl|tgl|adl|unknown}
+ * lab: --machine {skx|icx|spr|gnr|dmr|skl|tgl|adl|unknown}
+ * lab-all: --machine {gnr,gnr-d|gnr,srf|gnr,grr|gnr,cwf}
+ * lab-all: --machine {spr,emr|spr,mcc|skx,cpx|icx,model=0x6c}
+ * lab-all: --machine {tgl,model=0x8d|tgl,model=0xa7}
  * lab-all: --driver in-tree --kernel newest --machine spr,{emr|mcc|dies=2}
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed}
  * lab-all: --driver in-tree --kernel newest --machine gnr,{gnr-d|srf|cwf|grr}
@@ -26,11 +30,13 @@ static bool is_link(const struct lab_box_info *info)
 	return unit_is(info, "upi") || unit_is(info, "m3upi");
 }
 
-/* Boxes that neither driver offers, and those that the in-tree one gets wrong. */
+/* Boxes that the driver does not offer, or that the in-tree one gets wrong. */
 static bool is_left_out(const struct lab_box_info *info)
 {
 	if (info->fault != LAB_HEALTHY)
 		return true;
+	if (machine_is("dmr") && info->free_running)
+		return !driver_is("in-tree");
 	if (machine_is("dmr"))
 		return unit_is(info, "mse") || unit_is(info, "sb2ucie");
 	if (machine_is("unknown"))
@@ -73,6 +79,7 @@ static void count_events(const struct lab_box_info *info, const char *pmu,
 	int fds[32];
 
 	assert_in_range(count, 1, ARRAY_SIZE(fds));
+	move_to_box(info, pmu);
 	for (unsigned int i = 0; i < count; i++) {
 		fds[i] = open_raw(pmu, info->socket, events[i]);
 		if (fds[i] < 0)

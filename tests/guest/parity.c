@@ -141,6 +141,7 @@ static void survey_count(const struct lab_box_info *info, const char *pmu,
 
 static void survey_box(const struct lab_box_info *info, const char *pmu)
 {
+	move_to_box(info, pmu);
 	if (info->fixed)
 		survey_count(info, pmu, LAB_EVENT(FIXED_CONFIG));
 	if (!info->counters)

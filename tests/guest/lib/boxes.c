@@ -45,6 +45,11 @@ const char *any_pmu(const struct lab_box_info *info)
 	return pmu_of_type(info, text("type_%d", info->type_id));
 }
 
+void move_to_box(const struct lab_box_info *info, const char *pmu)
+{
+	cpu_pin(pmu_cpu(pmu, info->socket));
+}
+
 int open_raw(const char *pmu, int socket, struct lab_event event)
 {
 	return event_try(socket, -1,

@@ -24,6 +24,9 @@ const char *named_pmu(const struct lab_box_info *info);
 /* That PMU, or the one that has the type's number, or NULL. */
 const char *any_pmu(const struct lab_box_info *info);
 
+/* Pins the thread there: the in-tree driver cannot read from another die. */
+void move_to_box(const struct lab_box_info *info, const char *pmu);
+
 /* Returns a descriptor or -errno. */
 int open_raw(const char *pmu, int socket, struct lab_event event);
 
