@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Encoding configs into requests. */
+
+/* pmubox.ko exports some of request.c, and no symbol may be exported twice. */
+#define __DISABLE_EXPORTS
+
 #include <kunit/test.h>
 
-/* Compiled in, as the module exports none of it. */
+/* Compiled in, as the module does not export all of it. */
 #include "engine/request.c"
 
 #define ENABLE	BIT(22)
