@@ -16,7 +16,8 @@
 #define MOST_REFUSALS 10
 #define MOST_NAMED 4
 #define LOG_PREFIX "pmubox: "
-#define REFUSAL_PREFIX "perf: "
+#define PERF_PREFIX "perf: "
+#define CLAIM_PREFIX "claim: "
 
 static const struct statistic {
 	const char *file;
@@ -38,7 +39,7 @@ struct lines {
 };
 
 struct driver_log {
-	struct lines refusals;	/* the recent ones */
+	struct lines refusals;	/* recent ones, since the driver was loaded */
 	struct lines load;	/* complaints of the last attempt to load */
 	bool load_ended;
 };
@@ -125,12 +126,16 @@ static void take_message(struct driver_log *log, int priority, double age,
 {
 	/* Each attempt to load ends with one of these. */
 	bool ends_load = priority <= LOG_ERR || strstr(text, "kinds of unit");
+	bool from_perf = strstr(text, PERF_PREFIX) == text;
 
-	if (strstr(text, REFUSAL_PREFIX) == text) {
+	if (from_perf || strstr(text, CLAIM_PREFIX) == text) {
 		if (age < RECENT_MINUTES * 60)
-			add_line(&log->refusals, text + strlen(REFUSAL_PREFIX));
+			add_line(&log->refusals,
+				 from_perf ? text + strlen(PERF_PREFIX) : text);
 		return;
 	}
+	if (ends_load)
+		forget_lines(&log->refusals);
 	/* Skipped boxes are in dead_boxes, and any outside module taints. */
 	if ((priority > LOG_WARNING && !ends_load) ||
 	    strstr(text, "skipped, since") || strstr(text, "taints kernel"))
@@ -189,7 +194,7 @@ static void check_log(struct exam *exam)
 		       "none in the last %d minutes", RECENT_MINUTES);
 	if (count > MOST_REFUSALS)
 		report(exam, "refusals", LEVEL_WARNING,
-		       "dmesg | grep 'pmubox: perf:'",
+		       "dmesg | grep pmubox:",
 		       "%zu earlier ones are left out", count - MOST_REFUSALS);
 	for (size_t i = 0; i < count; i++)
 		if (count - i <= MOST_REFUSALS)

@@ -192,6 +192,7 @@ static void test_node(struct exam *exam, struct traffic *traffic, int node)
 		return;
 	}
 	trial.buffer = mmap(NULL, AMOUNT, PROT_READ | PROT_WRITE,
+			    /* cppcheck-suppress invalidFunctionArg */
 			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (trial.buffer == MAP_FAILED)
 		err(EXIT_FAILURE, "cannot allocate %d MiB", AMOUNT / MIB);

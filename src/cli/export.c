@@ -89,7 +89,8 @@ static void keep_file(struct metrics *metrics, struct traffic *traffic,
 	bool stopped;
 
 	do {
-		traffic_renew(traffic);
+		if (traffic_is_stale(traffic))
+			traffic_reopen(traffic);
 		stopped = pace_wait(pace, -1) == PACE_STOP;
 		traffic_sample(traffic);
 		publish(metrics, traffic, path);

@@ -203,7 +203,7 @@ const char *pmu_open_error(int error)
 	switch (error) {
 	case EACCES:
 	case EPERM:
-		return "permission denied; run as root, or with CAP_PERFMON and perf_event_paranoid <= 2";
+		return "this needs root, or CAP_PERFMON and perf_event_paranoid <= 2";
 	case EMFILE:
 		return "out of file descriptors; raise 'ulimit -n'";
 	case EINVAL:

@@ -34,7 +34,8 @@ static void run_printer(struct traffic *traffic, struct pace *pace, int format)
 			print_json_line(stdout, traffic, time);
 		else
 			print_lines(stdout, traffic, time);
-		traffic_renew(traffic);
+		if (traffic_is_stale(traffic))
+			traffic_reopen(traffic);
 	}
 }
 

@@ -337,8 +337,12 @@ bool run_screen(struct traffic *traffic, struct pace *pace)
 			continue;
 		traffic_sample(traffic);
 		record(&screen);
-		if (traffic_renew(traffic))
+		if (traffic_is_stale(traffic)) {
+			/* An error must not vanish with the screen. */
+			endwin();
+			traffic_reopen(traffic);
 			forget_history(&screen);
+		}
 	} while (event != PACE_STOP && read_keys(&screen));
 
 	leave_screen();

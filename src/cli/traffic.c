@@ -367,19 +367,23 @@ void traffic_sample(struct traffic *traffic)
 	}
 }
 
-bool traffic_renew(struct traffic *traffic)
+bool traffic_is_stale(const struct traffic *traffic)
 {
-	char *online = sysfs_read(CPU_DIR "/online"), *why;
-	unsigned int kinds = traffic->kinds;
+	char *online = sysfs_read(CPU_DIR "/online");
 	bool hotplug = online && traffic->online_cpus &&
 		       strcmp(online, traffic->online_cpus);
 
 	free(online);
-	if (!hotplug && !traffic->stalled)
-		return false;
+	return hotplug || traffic->stalled;
+}
+
+void traffic_reopen(struct traffic *traffic)
+{
+	unsigned int kinds = traffic->kinds;
+	char *why;
+
 	traffic_close(traffic);
 	why = traffic_open(traffic, kinds);
 	if (why)
 		errx(EXIT_FAILURE, "%s", why);
-	return true;
 }

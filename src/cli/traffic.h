@@ -65,11 +65,10 @@ unsigned int parse_traffic_kinds(const char *list);
 char *traffic_open(struct traffic *traffic, unsigned int kinds);
 /* End the interval, and fill in the flows. */
 void traffic_sample(struct traffic *traffic);
-/*
- * Events do not outlive their socket's last CPU, so open them anew after CPU
- * hotplug. Returns whether it did, which replaces the meters. Exits on failure.
- */
-bool traffic_renew(struct traffic *traffic);
+/* True after CPU hotplug: events do not outlive their socket's last CPU. */
+bool traffic_is_stale(const struct traffic *traffic);
+/* Replace the meters with those that there are now. Exits on failure. */
+void traffic_reopen(struct traffic *traffic);
 void traffic_close(struct traffic *traffic);
 
 #endif

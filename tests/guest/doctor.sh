@@ -11,7 +11,6 @@
 
 reload() {
 	modprobe -r pmubox
-	dmesg -C
 	modprobe pmubox
 }
 
@@ -61,6 +60,9 @@ test_dead_boxes() {
 }
 
 test_in_tree_driver() {
+	local index
+
+	index=/lib/modules/$(uname -r)/modules.dep
 	at_end 'modprobe -r intel_uncore; modprobe pmubox'
 	modprobe -r pmubox
 	exits 1 pmubox doctor
@@ -69,6 +71,15 @@ test_in_tree_driver() {
 	exits 1 pmubox doctor --test
 	printed '^PROBLEM +driver .*intel_uncore, is active' 'fix: pmubox switch' \
 		'^PROBLEM +clock-test +nothing was tested' '!not installed'
+
+	# A driver that is built in has PMUs, and no initstate.
+	mount -t tmpfs tmpfs /sys/module/intel_uncore
+	at_end 'umount /sys/module/intel_uncore'
+	mount --bind /dev/null "$index"
+	at_end "umount $index"
+	exits 1 pmubox doctor
+	printed 'built into this kernel' 'fix: .*initcall_blacklist=' \
+		'not installed for the running kernel' 'fix: .*dkms autoinstall'
 }
 
 test_nmi_watchdog() {
@@ -96,8 +107,10 @@ test_conflict_starvation_refusal_and_report() {
 	reload
 	at_end reload
 	hostname secret-host
-	perf stat -a -o /dev/null -e uncore_cha_1/event=0x01/ \
-		labctl reset-box cha:1:1
+	pmubox top -n 3 -m upi >"$work/upi" &
+	eventually test -s "$work/upi"
+	labctl reset-box upi:1:1
+	wait $!
 	pmubox claim --tag 'secret"tag' uncore_imc_0 -- \
 		pmubox top -n 1 -i 0.1 -m memory >"$work/top"
 	matches "$(<"$work/top")" 'socket 0 total +read +--\*' \
@@ -106,7 +119,7 @@ test_conflict_starvation_refusal_and_report() {
 		true
 
 	exits 0 pmubox doctor
-	printed '^warning +conflicts .*: uncore_cha_1 \(1\)$' 'fix: .*pmubox claim ' \
+	printed '^warning +conflicts .*: uncore_upi_1 \([1-9]\)$' 'fix: .*pmubox claim ' \
 		'^warning +starved .*uncore_imc_0' 'fix: .*pmubox claims' \
 		'^warning +refusals +uncore_cha_0: .*config2' \
 		'^warning +refusals .*secret"tag'

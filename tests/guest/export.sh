@@ -2,10 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox export. tests/host/prometheus.sh gives its output to the real tools.
 #
-# lab: --machine spr
+# lab: -- @(exact*|restart*|driver_reload*|odd*)
 # lab: --kernel 6.12 --driver in-tree -- exact*
 # lab-all: --kernel {6.1|newest} --driver in-tree -- !driver_*
-# lab-all: --kernel newest
+# lab-all: --kernel newest -- !driver_on_gnr*
+# lab-all: --machine gnr -- driver_on_gnr*
 
 # shellcheck source=tests/guest/lib/traffic.sh
 . tests/guest/lib/traffic.sh
@@ -92,7 +93,7 @@ test_multiplexing_shows_in_the_share() {
 	rm -f "$file"
 	crowd_channel
 	start_export
-	eventually file_has 'ratio\{socket="0",.*channel="0",direction="read"\} 0\.[78]'
+	eventually file_has 'ratio\{socket="0",.*channel="0",direction="read"\} 0\.[45]'
 }
 
 test_driver_reload_lowers_no_counter() {
@@ -141,13 +142,23 @@ test_full_disk_keeps_the_last_file() {
 
 test_odd_name_stays_text() {
 	rm -f "$file"
-	start_traffic
 	name_bus "$odd_name"
-	exits 0 pmubox export --measure pcie
-	printed '^pmubox_pcie_bytes.*,bus="=a\\"b\\\\c,\\n.\[31m\{d\}",direction="write"\} (20|19)[0-9]{8}$'
-	echo "$output" >"$file"
-	pmubox export -m pcie -n 1 -i 1 "$file"
-	file_has '^pmubox_pcie_bytes.*\{d\}",direction="write"\} (40|39)[0-9]{8}$'
+	exits 0 pmubox export --measure pcie --interval 0.1
+	contains "$output" ',bus="=a\"b\\c,\n'$'\e''[31m{d}",direction="write"} 0'
+	echo "${output//\} 0/\} 7}" >"$file"
+	pmubox export -m pcie -n 1 -i 0.1 "$file"
+	file_has '^pmubox_pcie_bytes.*\{d\}",direction="write"\} 7$'
+}
+
+# There the export takes every counter of a channel.
+test_driver_on_gnr_shares_counters_with_perf() {
+	rm -f "$file"
+	start_export
+	exits 0 perf stat -a -x , -e uncore_imc/cas_count_write/ \
+		-e socket_imc/memory_read_bytes/ labctl inject imc:1:3 0xcf06 1000
+	printed '^64000,bytes,.*,100\.00,' 'cas_count_write/,[0-9]+,100\.00,'
+	add_64000_bytes
+	eventually bytes_are 128000
 }
 
 run_tests

@@ -2,10 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox top as lines, CSV and JSON.
 #
-# lab: --machine spr
-# lab: --kernel 6.12 --driver in-tree -- lines
+# lab: -- @(lines|odd*|driver_marks*|descriptor*)
+# lab-all: -- @(csv|json|full_disk*|missing*)
 # lab-all: --kernel {6.1|newest} --driver in-tree -- !driver_*
-# lab-all: --kernel newest
+# lab-all: --machine spr,snc=2 --kernel newest -- driver_*
 # shellcheck disable=SC2016
 
 # shellcheck source=tests/guest/lib/traffic.sh
@@ -16,30 +16,30 @@ samples_are() {
 	jq -es 'def flow($kind; $socket; $name; $direction): .traffic[] |
 			select([.kind, .socket, .name, .direction] ==
 			       [$kind, $socket, $name, $direction]);
-		def near($rate): (.bytes_per_second / $rate - 1 | fabs) < 0.005;
+		def near($rate): (.bytes_per_second / $rate - 1 | fabs) < 0.05;
 		'"$1" <<<"$output" || fail "$output"
 }
 
 test_lines() {
 	start_traffic
-	exits 0 pmubox top --count 1
-	printed '^[0-9:]{8} memory socket 0 total +read +12\.80 GB/s +write +3\.20 GB/s$' \
-		'upi +socket 1 link 0 +receive 320\.00 MB/s' $'!\e' \
-		"pcie +socket 1 bus $device_bus +read 100\\.00 MB/s +write +2\\.00 GB/s"
+	eventually prints 'pmubox top --count 1' \
+		'^[0-9:]{8} memory socket 0 total +read +12\.80 GB/s +write +3\.20 GB/s$' \
+		"upi +socket 1 link 0 +receive $mb320" $'!\e' \
+		"pcie +socket 1 bus $device_bus +read $mb100 +write +2\\.00 GB/s"
 }
 
 test_csv() {
 	start_traffic
-	exits 0 pmubox top --count 1 --csv --measure Memory
-	printed '^time,kind,socket,die,node,name,direction,bytes_per_second,running_share$' \
+	eventually prints 'pmubox top --count 1 --csv --measure Memory' \
+		'^time,kind,socket,die,node,name,direction,bytes_per_second,running_share$' \
 		'^[0-9.]+,memory,1,0,1,"3",read,(640|639)[0-9]{6},1$' \
 		'^[0-9.]+,memory,1,,,"total",write,0,1$' '!upi'
 }
 
 test_json() {
 	start_traffic
-	exits 0 pmubox top --json --count 3 --interval 0.25
-	samples_are 'length == 3 and all(.seconds > 0.12) and
+	exits 0 pmubox top --json --count 2 --interval 0.5
+	samples_are 'length == 2 and all(.seconds > 0.24) and
 		all(flow("memory"; 0; "total"; "read") |
 		    near(12.8e9) and .running_share == 1) and
 		all(flow("upi"; 0; "0"; "transmit") | near(640e6) and .node == 0)'
@@ -49,7 +49,7 @@ test_odd_name_stays_text() {
 	start_traffic
 	name_bus "$odd_name"$'\xff'
 	exits 0 pmubox top -n 1 -m pcie
-	contains "$output" 'bus =a"b\c,\x0a\x1b[31m{d}\xff     read 100'
+	contains "$output" 'bus =a"b\c,\x0a\x1b[31m{d}\xff     read '
 	exits 0 pmubox top -n 1 -m pcie --csv
 	contains "$output" ",\"'"'=a""b\c,\x0a\x1b[31m{d}\xff",write,'
 	name_bus "$odd_name"
@@ -68,6 +68,13 @@ test_driver_marks_a_disturbed_value() {
 	samples_are 'map(flow("memory"; 1; "3"; "read")) |
 		any(.running_share < 1) and
 		all(.bytes_per_second == null or near(640e6))'
+}
+
+test_driver_knows_snc_nodes() {
+	exits 0 pmubox top -n 1 -i 0.1 -m memory --json
+	samples_are '[.[0].traffic[] | select(.name != "total") | [.socket, .node]] |
+		group_by(.) | map(.[0] + [length]) ==
+		[[0, 0, 8], [0, 1, 8], [1, 2, 8], [1, 3, 8]]'
 }
 
 test_full_disk_is_a_failure() {

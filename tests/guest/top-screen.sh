@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox top, driven in a real terminal.
 #
-# lab: --machine spr
+# lab: -- @(rates|resize*|no_color*)
+# lab-all: -- !@(rates|resize*|no_color*)
 # lab: --kernel 6.12 --driver in-tree -- rates
 # lab-all: --kernel 6.12 --driver in-tree -- !rates
 
@@ -41,15 +42,15 @@ shows() {
 test_rates() {
 	start 120 70 'pmubox top'
 	# A quarter of the rate gets a quarter of the bar.
-	shows 'socket 0 +12\.80 GB/s (█){25} +3\.20 GB/s (█){6}▎ ' \
-		'socket 1 +640\.00 MB/s .* 0\.00  B/s' \
-		'socket 1 +100\.00 MB/s .* 2\.00 GB/s █' '!/s\*' \
-		'channel 7 +1\.60 GB/s (█)+ 400\.00 MB/s' \
-		'channel 3 +640\.00 MB/s' 'link 0 +320\.00 MB/s' \
-		"bus $device_bus +100\\.00 MB/s .* 2\\.00 GB/s"
+	shows 'socket 0 +12\.80 GB/s (█){24}(█|▉) +3\.20 GB/s (█){6}(▏|▎) ' \
+		"socket 1 +$mb640 .* 0\.00  B/s" \
+		"socket 1 +$mb100 .* 2\.00 GB/s █" '!/s\*' \
+		"channel 7 +1\.60 GB/s (█)+ $mb400" \
+		"channel 3 +$mb640" "link 0 +$mb320" \
+		"bus $device_bus +$mb100 .* 2\\.00 GB/s"
 	# The in-tree driver reads link 0 for every link.
 	[[ $LAB_DRIVER != pmubox ]] ||
-		screen_has 'socket 0 +0\.00  B/s +640\.00 MB/s' '!link [12] .*MB/s'
+		screen_has "socket 0 +0\.00  B/s +$mb640" '!link [12] .*MB/s'
 	styled_screen_has "$colour"
 
 	# From 16 GB/s both ways to 8: the history goes on at half its height.
@@ -86,7 +87,7 @@ test_multiplexed_value_is_scaled_and_starred() {
 test_no_color_ascii_odd_name_and_interrupt() {
 	name_bus "$odd_name"
 	start 100 40 'NO_COLOR=1 LC_ALL=C pmubox top --measure pcie'
-	shows '2\.00 GB/s #{10}' 'bus =a"b\\c,\\x +100\.00 MB/s'
+	shows '2\.00 GB/s #{10}' "bus =a\"b\\\\c,\\\\x +$mb100"
 	styled_screen_has "!$colour"
 	tmux send-keys C-c
 	shows "$restored"
@@ -94,7 +95,7 @@ test_no_color_ascii_odd_name_and_interrupt() {
 
 test_dumb_terminal_gets_lines() {
 	start 100 40 'TERM=dumb pmubox top --count 1 --measure upi'
-	shows 'upi +socket 0 link 0 .* transmit 640\.00 MB/s' "$restored"
+	shows "upi +socket 0 link 0 .* transmit $mb640" "$restored"
 }
 
 run_tests

@@ -3,6 +3,9 @@
 # Runs the commands that README.md and Documentation/ show, by the rules in
 # tests/docs/extract.bash. "scripts/test docs:top.rst" takes one page, and
 # VERBOSE=1 shows what the commands print.
+#
+# lab: -- !(recipes.rst|tutorial.rst)
+# lab-all: -- @(recipes.rst|tutorial.rst)
 set -uo pipefail
 shopt -s nullglob
 

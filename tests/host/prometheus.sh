@@ -31,8 +31,9 @@ test_promtool_accepts_the_export() {
 	scripts/lab "${lab_options[@]}" --share "$work/textfiles" -- bash -ec '
 		. tests/guest/lib/traffic.sh
 		name_bus "$odd_name"
-		start_traffic
-		pmubox export -m all -n 1 -i 1 /share/pmubox.prom'
+		in_background pmubox export -m all -i 1 /share/pmubox.prom
+		eventually test -e /share/pmubox.prom
+		labctl inject imc:1:3 $cas_read 1000'
 	promtool check metrics <"$work/textfiles/pmubox.prom"
 	matches "$(<"$work/textfiles/pmubox.prom")" '^pmubox_upi_bytes_total'
 }
@@ -53,7 +54,7 @@ test_node_exporter_serves_it() {
 	printf 'GET /metrics HTTP/1.0\r\n\r\n' >&4
 	served=$(grep -aE '^(pmubox|node_textfile)' <&4)
 	matches "$served" '^node_textfile_scrape_error 0' \
-		'^pmubox_memory_bytes_total\{channel="3",die="0",direction="read",node="1",socket="1"\} 6\.[34]' \
+		'^pmubox_memory_bytes_total\{channel="3",die="0",direction="read",node="1",socket="1"\} 64000$' \
 		'^pmubox_pcie_bytes_total\{bus="=a\\"b\\\\c,\\n.\[31m\{d\}",die="0",direction="write"'
 	equal "$(grep -c ^pmubox <<<"$served")" \
 		"$(grep -c ^pmubox "$work/textfiles/pmubox.prom")"

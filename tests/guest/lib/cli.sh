@@ -64,6 +64,11 @@ eventually() {
 	"$@"
 }
 
+# prints COMMAND REGEX...: succeeds, and the output is as for matches.
+prints() {
+	output=$(eval "$1") && printed "${@:2}"
+}
+
 # unprivileged ARGUMENT...: pmubox, from where any user can reach it.
 unprivileged() {
 	install build/pmubox /tmp/pmubox

@@ -9,6 +9,10 @@ cas_read=0xcf05 cas_write=0xf005
 flits_in=0x0f03 flits_out=0x0f02
 dma_read=0x70ff000000483 dma_write=0x70ff000000183
 
+# Counts and times are read a moment apart, which shows in the last digits.
+mb100='(99\.9.|100\.0.) MB/s' mb320='(319\.9.|320\.0.) MB/s'
+mb400='(399\.9.|400\.0.) MB/s' mb640='(639\.9.|640\.0.) MB/s'
+
 # The in-tree driver does not know the root buses there.
 device_bus=0000:84
 [[ $LAB_DRIVER == pmubox ]] || device_bus=stack2
@@ -24,11 +28,16 @@ start_traffic() {
 	labctl steady iio:1:2 $dma_read 25000000   # 100 MB/s
 }
 
-# With three more events on channel 0, five take turns on four counters.
+# Leaves reads and writes on channel 0 half the time each. A claim is the
+# quicker way, since perf takes seconds to start here.
 crowd_channel() {
-	in_background perf stat -a -o /dev/null -e uncore_imc_0/event=0x01/ \
-		-e uncore_imc_0/event=0x02,umask=0xff/ \
-		-e uncore_imc_0/event=0x03,umask=0xff/
+	if [[ $LAB_DRIVER == pmubox ]]; then
+		in_background pmubox claim uncore_imc_0:1-3 -- sleep 1000
+		eventually sh -c 'pmubox claims | grep uncore_imc_0'
+	else
+		in_background perf stat -a -o /dev/null \
+			--event=uncore_imc_0/event=0x02,umask={1..6}/
+	fi
 }
 
 odd_name=$'=a"b\\c,\n\e[31m{d}'
