@@ -21,11 +21,12 @@ static int enable_failing(unsigned int nth, bool *reached)
 	assert_true(control >= 0 && enable >= 0);
 	assert_true(write(control, number, strlen(number)) > 0);
 	error = write(enable, "1", 1) < 0 ? -errno : 0;
-	assert_int_equal(pread(control, &left, 1, 0), 1);
-	assert_int_equal(write(control, "0", 1), 1);
+	/* A failure that is still to come may strike either copy, once. */
+	*reached = pread(control, &left, 1, 0) == 1 && left == '0';
+	if (write(control, "0", 1) < 0)
+		assert_int_equal(errno, EFAULT);
 	close(enable);
 	close(control);
-	*reached = left == '0';
 	return error;
 }
 
