@@ -46,7 +46,8 @@ static int list_boxes(struct pmubox_claim *claim, struct pmubox_reason *why)
 	}
 	claim->num_reservations = next - claim->reservations;
 	if (!claim->num_reservations)
-		return pmubox_because(why, -ENODEV, "the dies of these CPUs have no such box; use the CPUs in cpumask");
+		return pmubox_because(why, -ENODEV,
+				      "the dies of these CPUs have no such box; use the CPUs in cpumask");
 	return 0;
 }
 
@@ -63,7 +64,8 @@ static int reserve(struct pmubox_reservation *reservation,
 	if (holder[0])
 		return pmubox_because(why, err, "a counter of %s, die %u, " PMUBOX_CLAIMED_BY,
 				      box->name, box->die->id, holder);
-	return pmubox_because(why, err, "the perf events on %s, die %u, fit nowhere else; close them or claim fewer counters",
+	return pmubox_because(why, err,
+			      "the perf events on %s, die %u, fit nowhere else; close them or claim fewer counters",
 			      box->name, box->die->id);
 }
 
@@ -97,11 +99,13 @@ int pmubox_take_boxes(struct pmubox_claim *claim, struct pmubox_reason *why)
 
 	claim->pmu = pmubox_pmu_get(claim->pmu_name);
 	if (!claim->pmu)
-		return pmubox_because(why, -ENOENT, "pmubox has no such PMU; see /sys/bus/event_source/devices");
+		return pmubox_because(why, -ENOENT,
+				      "pmubox has no such PMU; see /sys/bus/event_source/devices");
 
 	existing = pmubox_mask(pmubox_controlled_counters(claim->pmu->bank->type));
 	if (claim->grant.has_handler)
-		err = pmubox_because(why, -EOPNOTSUPP, "uncore counters raise no interrupt; only pmubox_core takes handlers");
+		err = pmubox_because(why, -EOPNOTSUPP,
+				     "uncore counters raise no interrupt; only pmubox_core takes handlers");
 	else
 		err = pmubox_choose_counters(&claim->needs, existing,
 					     &claim->grant.counters, why) ?:

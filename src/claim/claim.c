@@ -37,7 +37,8 @@ static int check_core_is_free(const struct pmubox_grant *grant,
 		both = other->grant.counters & grant->counters;
 		cpu = cpumask_first_and(other->grant.cpus, grant->cpus);
 		if (other->provider && both && cpu < nr_cpu_ids)
-			return pmubox_because(why, -EBUSY, "counter %u of CPU %u " PMUBOX_CLAIMED_BY,
+			return pmubox_because(why, -EBUSY,
+					      "counter %u of CPU %u " PMUBOX_CLAIMED_BY,
 					      (u32)__ffs64(both), cpu,
 					      other->grant.tag);
 	}
@@ -94,7 +95,8 @@ static int set_cpus(struct pmubox_claim *claim, const struct cpumask *cpus,
 		return 0;
 
 	if (cpumask_empty(claim->grant.cpus))
-		return pmubox_because(why, -EINVAL, "the set of CPUs is empty; give none to claim on every CPU");
+		return pmubox_because(why, -EINVAL,
+				      "the set of CPUs is empty; give none to claim on every CPU");
 	/* The die of a CPU is not known until it has been online. */
 	for_each_cpu(cpu, claim->grant.cpus) {
 		if (!cpu_online(cpu))

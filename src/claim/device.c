@@ -51,7 +51,8 @@ static int copy_cpus(struct claim_call *call, struct pmubox_reason *why)
 	int err;
 
 	if (!args->cpus != !args->cpus_size)
-		return pmubox_because(why, -EINVAL, "cpus and cpus_size must both be set, or neither");
+		return pmubox_because(why, -EINVAL,
+				      "cpus and cpus_size must both be set, or neither");
 	if (args->cpus_size > PAGE_SIZE)
 		return pmubox_because(why, -E2BIG, "a set of CPUs has at most %lu bytes",
 				      PAGE_SIZE);
@@ -101,7 +102,8 @@ static int translate(const struct pmubox_user_resource *given,
 		return 0;
 	}
 	if (stray)
-		return pmubox_because(why, -EINVAL, "a resource has a field set that its type does not use");
+		return pmubox_because(why, -EINVAL,
+				      "a resource has a field set that its type does not use");
 	return 0;
 }
 
@@ -117,7 +119,8 @@ static int copy_resources(struct claim_call *call, struct pmubox_reason *why)
 		err = copy_sized(&call->given[i], sizeof(call->given[i]),
 				 RESOURCE_SIZE_0, from, args->resource_size);
 		if (err)
-			return pmubox_because(why, err, "resource %u cannot be read, has a bad size, or has fields that this driver lacks",
+			return pmubox_because(why, err,
+					      "resource %u cannot be read, has a bad size, or has fields that this driver lacks",
 					      i);
 		err = translate(&call->given[i], &call->resources[i], why);
 		from += args->resource_size;

@@ -44,7 +44,8 @@ static int add_overflow(struct pmubox_needs *needs, pmubox_overflow_fn handler,
 			struct pmubox_reason *why)
 {
 	if (!handler || needs->overflow)
-		return pmubox_because(why, -EINVAL, "the overflow handler is NULL, or not the only one");
+		return pmubox_because(why, -EINVAL,
+				      "the overflow handler is NULL, or not the only one");
 	needs->overflow = handler;
 	return 0;
 }
@@ -58,9 +59,11 @@ static int add_buffer(struct pmubox_needs *needs,
 	u32 threshold = resource->buffer.threshold;
 
 	if (!resource->buffer.handler || needs->drain)
-		return pmubox_because(why, -EINVAL, "the event buffer has no handler, or is not the only one");
+		return pmubox_because(why, -EINVAL,
+				      "the event buffer has no handler, or is not the only one");
 	if (size < least || size % sizeof(u64))
-		return pmubox_because(why, -EINVAL, "the entry size must be 0, or a multiple of 8 from %u",
+		return pmubox_because(why, -EINVAL,
+				      "the entry size must be 0, or a multiple of 8 from %u",
 				      least);
 	if (!threshold)
 		return pmubox_because(why, -EINVAL, "the event buffer's threshold is 0");
@@ -82,7 +85,8 @@ static int add_tag(struct pmubox_needs *needs, const char *tag,
 	if (tag)
 		pmubox_copy_name(needs->tag, tag, PMUBOX_TAG_SIZE);
 	if (!needs->tag[0] || strncmp(needs->tag, tag, PMUBOX_TAG_SIZE))
-		return pmubox_because(why, -EINVAL, "a tag has 1 to %u bytes and no control characters",
+		return pmubox_because(why, -EINVAL,
+				      "a tag has 1 to %u bytes and no control characters",
 				      PMUBOX_TAG_SIZE - 1);
 	return 0;
 }
@@ -102,7 +106,8 @@ static int add_resource(struct pmubox_needs *needs,
 		return add_block(needs, resource->range.first,
 				 resource->range.last, why);
 	case PMUBOX_RESOURCE_EXTENDED:
-		return pmubox_because(why, -EOPNOTSUPP, "extended counter configuration cannot be claimed");
+		return pmubox_because(why, -EOPNOTSUPP,
+				      "extended counter configuration cannot be claimed");
 	case PMUBOX_RESOURCE_OVERFLOW:
 		return add_overflow(needs, resource->overflow, why);
 	case PMUBOX_RESOURCE_BUFFER:
@@ -118,7 +123,8 @@ int pmubox_check_count(bool has_list, unsigned int count,
 		       struct pmubox_reason *why)
 {
 	if (has_list && !count)
-		return pmubox_because(why, -EINVAL, "the list of resources is empty; give none to claim the whole PMU");
+		return pmubox_because(why, -EINVAL,
+				      "the list of resources is empty; give none to claim the whole PMU");
 	if (!has_list && count)
 		return pmubox_because(why, -EINVAL, "there is a number of resources, but no list");
 	if (count > PMUBOX_MAX_RESOURCES)
@@ -146,9 +152,11 @@ int pmubox_choose_counters(const struct pmubox_needs *needs, u64 existing,
 	u64 missing = needs->counters & ~existing;
 
 	if (!existing)
-		return pmubox_because(why, -EOPNOTSUPP, "free-running counters have no control, and need no claim");
+		return pmubox_because(why, -EOPNOTSUPP,
+				      "free-running counters have no control, and need no claim");
 	if (missing)
-		return pmubox_because(why, -ERANGE, "there is no counter %u; the mask of counters is %#llx",
+		return pmubox_because(why, -ERANGE,
+				      "there is no counter %u; the mask of counters is %#llx",
 				      (u32)__ffs64(missing), existing);
 	*counters = needs->counters ?: existing;
 	return 0;

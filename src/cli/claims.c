@@ -74,7 +74,7 @@ static json_t *claim_json(const struct listed_claim *claim)
 {
 	const struct pmubox_claim_info *info = &claim->info;
 
-	return json_pack("{so so so sb so so so}",
+	return json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}",
 			 "pmu", json_text(info->pmu),
 			 "counters", numbers_json(&info->counters,
 						  sizeof(info->counters)),

@@ -140,8 +140,7 @@ static void bad_pmus_and_cpus_get_their_errno(void **state)
 
 static void bad_addresses_grant_nothing(void **state)
 {
-	void *page = mmap(NULL, PAGE_BYTES, PROT_READ | PROT_WRITE,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	static char page[PAGE_BYTES] __attribute__((__aligned__(PAGE_BYTES)));
 	const struct pmubox_claim_info info = { .size = sizeof(info) };
 
 	assert_int_equal(try_ioctl(PMUBOX_IOC_CLAIM, NULL), -EFAULT);
@@ -151,7 +150,6 @@ static void bad_addresses_grant_nothing(void **state)
 	memcpy(page, &request.args, sizeof(request.args));
 	assert_return_code(mprotect(page, PAGE_BYTES, PROT_READ), errno);
 	assert_int_equal(try_ioctl(PMUBOX_IOC_CLAIM, page), -EFAULT);
-	munmap(page, PAGE_BYTES);
 
 	request_add(&request, COUNTER, 0, 0);
 	request.args.resources = 8;

@@ -23,13 +23,13 @@ static struct steady {
 	{ "socket_m2m", { "m2m", SOCKET, LAB_ALL } },
 };
 
-#define for_each_steady(steady) \
+#define for_each_steady() \
 	for (struct steady *steady = steadies; \
 	     steady < steadies + ARRAY_SIZE(steadies); steady++)
 
 void open_steady_events(void)
 {
-	for_each_steady(steady) {
+	for_each_steady() {
 		struct perf_event_attr attr =
 			event_attr("%s/config=%#x/", steady->pmu, PLAIN(0));
 
@@ -67,7 +67,7 @@ bool check_steady_event(struct actor *actor)
 
 void close_steady_events(struct actor *actor)
 {
-	for_each_steady(steady) {
+	for_each_steady() {
 		uint64_t total = check(steady);
 
 		expect(total, "nothing happened on %s", steady->pmu);

@@ -40,15 +40,16 @@ static const char *list_boxes(void)
 /* The command writes the text once; the tests then use configfs alone. */
 static void learn_descriptor(void)
 {
-	struct command_result result = types_try_load(
-		"{\"name\": \"spare\", \"access\": \"mmio\", \"boxes\": [%s],"
+	static const char fields[] =
+		"\"name\": \"spare\", \"access\": \"mmio\","
 		"\"box_freeze\": 1, \"event_mask\": \"0xffff\", \"num_counters\": 4,"
 		"\"perf_ctr_bits\": 48, \"perf_ctr\": 8, \"event_ctl\": 64,"
 		"\"formats\": [{\"name\": \"event\", \"bits\": \"config:0-15\"}],"
 		"\"constraints\": [{\"first\": 128, \"counters\": 4}],"
 		"\"socket_events\": [{\"name\": \"spare_total\", \"terms\": \"event=1\"}],"
-		"\"events\": [{\"name\": \"plain\", \"terms\": \"event=0x150\"}]}",
-		list_boxes());
+		"\"events\": [{\"name\": \"plain\", \"terms\": \"event=0x150\"}]";
+	struct command_result result =
+		types_try_load("{%s, \"boxes\": [%s]}", fields, list_boxes());
 
 	assert_contains(result.output, "spare");
 	assert_int_equal(result.status, 0);
