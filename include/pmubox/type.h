@@ -303,7 +303,8 @@ int pmubox_check_type(const struct pmubox_type *type,
  * @places: the boxes, in any order. NULL puts &pmubox_type.num_boxes MSR boxes
  *	on every die
  * @num_places: how many there are
- * @owner: the caller's module, which open events pin
+ * @owner: the caller's module. Events and claims are refused until its init
+ *	function has returned, and then pin it
  * @why: filled in on failure
  *
  * Dead boxes are skipped and logged. A type from another module may not share
@@ -326,7 +327,7 @@ struct pmubox_bank *pmubox_register_type(const struct pmubox_type *type,
  *
  * Context: may sleep; takes the CPU hotplug lock.
  * Return: 0, or -EBUSY while it has events or claims. That cannot happen in
- * the exit function of its owner.
+ * the init or exit function of its owner.
  */
 int pmubox_unregister_type(struct pmubox_bank *bank);
 

@@ -120,16 +120,20 @@ static void carry_out(struct pmubox_box *box, const struct plan *plan)
 static noinline void replan(struct pmubox_box *box)
 {
 	struct plan *plan = this_cpu_ptr(&plans);
-	u64 clear = box->running | box->warm;
 	struct pmubox_tally *tally;
 	bool newcomer = false;
+	u64 clear;
 
 	plan->count = 0;
 	list_for_each_entry(tally, &box->active, active_node) {
 		if (plan->count < PMUBOX_MAX_COUNTERS)
 			plan->tallies[plan->count++] = tally;
 		newcomer |= tally->may_evict;
+		/* Only a new start writes the filter again. */
+		if (box->foreign_filter && tally->request.fields && tally->counter)
+			pmubox_tally_stop(tally);
 	}
+	clear = box->running | box->warm;
 	if (!clear)
 		pmubox_box_rescan(box);
 	if (box->frozen && newcomer)
@@ -140,6 +144,13 @@ static noinline void replan(struct pmubox_box *box)
 	    newcomer && !box->frozen)
 		make_plan(box, plan, true, &clear);
 	carry_out(box, plan);
+
+	/* Those that were in doubt already have been reported. */
+	list_for_each_entry(tally, &box->active, active_node) {
+		if (!tally->counter && tally->sound_from < box->die->now &&
+		    !box->dirty)
+			pmubox_tell(box, PMUBOX_FOUND_TAKEN);
+	}
 }
 
 /*

@@ -3,6 +3,7 @@
 #ifndef PMUBOX_BANK_H
 #define PMUBOX_BANK_H
 
+#include <linux/module.h>
 #include <linux/mutex.h>
 
 #include "description/print.h"
@@ -36,6 +37,13 @@ struct pmubox_bank {
  */
 extern struct mutex pmubox_banks_lock;
 extern struct list_head pmubox_banks;
+
+/* A module whose set-up fails is freed, however many references it has. */
+static inline bool pmubox_bank_get(struct pmubox_bank *bank)
+{
+	return READ_ONCE(bank->owner->state) != MODULE_STATE_COMING &&
+	       atomic_inc_unless_negative(&bank->users);
+}
 
 /* @stem is the type's name or its alias. */
 void pmubox_box_name(char name[PMUBOX_PMU_NAME_SIZE],

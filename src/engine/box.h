@@ -48,6 +48,7 @@ struct pmubox_counter {
 	u64 mask;
 	u64 step_floor;
 	u64 wrap_ns;		/* the least time for a whole turn */
+	u64 orphan;		/* our control, left when the box fell silent */
 	u64 raw;		/* as last read or written */
 };
 

@@ -26,7 +26,8 @@ void pmubox_gate_open(struct pmubox_box *box)
 		return;
 
 	list_for_each_entry(other, &box->die->busy, busy_node) {
-		if (same_gate(box, other) && other->running) {
+		if (same_gate(box, other) && other->running &&
+		    (other->type->global_enable & missing)) {
 			pmubox_tell(other, PMUBOX_GATE_CLOSED);
 			pmubox_box_doubt(other);
 		}

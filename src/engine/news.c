@@ -32,6 +32,8 @@ static const struct {
 		"another tool rewrote the box control" DROPPED SHARE },
 	[PMUBOX_GATE_CLOSED] = { CONFLICT,
 		"another tool cleared the global control" DROPPED SHARE },
+	[PMUBOX_FOUND_TAKEN] = { CONFLICT,
+		WAITS "another tool has frozen the box or taken its counters. " SHARE },
 	[PMUBOX_COUNTER_TAKEN] = { CONFLICT,
 		"a new event took a counter that looked in use by another tool, as none was free. " SHARE },
 	[PMUBOX_FILTER_TAKEN] = { CONFLICT,

@@ -138,6 +138,7 @@ void pmubox_tally_stop(struct pmubox_tally *tally)
 		return;
 	if (counter->has_ctl && pmubox_write_control(box, counter, 0)) {
 		pmubox_tell(box, PMUBOX_BAD_WRITE);
+		counter->orphan = tally->request.control;
 		pmubox_tally_abandon(tally);
 		return;
 	}

@@ -53,8 +53,8 @@ void pmubox_box_thaw(struct pmubox_box *box)
 	if (!(box->control & type->box_freeze))
 		return;
 	pmubox_tell(box, PMUBOX_BOX_THAWED);
-	box->ops->write(&box->window, type->box_ctl, false,
-			box->control & ~type->box_freeze);
+	box->control &= ~type->box_freeze;
+	box->ops->write(&box->window, type->box_ctl, false, box->control);
 	pmubox_box_check(box);
 }
 
@@ -75,9 +75,17 @@ bool pmubox_looks_used(struct pmubox_box *box, unsigned int index)
 	struct pmubox_counter *counter = &box->counters[index];
 	u64 control;
 
-	return counter->has_ctl &&
-	       (pmubox_read_control(box, counter, &control) ||
-		is_enabled(box->type, index, control));
+	if (!counter->has_ctl)
+		return false;
+	if (pmubox_read_control(box, counter, &control))
+		return true;
+	if (counter->orphan && control == counter->orphan) {
+		if (pmubox_write_control(box, counter, 0))
+			return true;
+		control = 0;
+	}
+	counter->orphan = 0;
+	return is_enabled(box->type, index, control);
 }
 
 /* Looks for what other tools have given up. True if there was anything. */
@@ -106,18 +114,25 @@ bool pmubox_box_rescan(struct pmubox_box *box)
 	return (before & ~box->foreign) || had_filter != box->foreign_filter;
 }
 
-static bool filter_is_ours(struct pmubox_tally *tally)
+static void verify_filter(struct pmubox_tally *tally)
 {
+	struct pmubox_box *box = tally->box;
 	unsigned int tries;
 	u64 filter;
 
+	if (box->foreign_filter)
+		return;
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
-		if (!pmubox_read_filter(tally->box, tally->request.fields,
-					&filter) &&
+		if (!pmubox_read_filter(box, tally->request.fields, &filter) &&
 		    filter == tally->request.filter)
-			return true;
+			return;
 	}
-	return false;
+	pmubox_tell(box, PMUBOX_FILTER_CHANGED);
+	pmubox_box_doubt(box);
+	box->foreign_filter = true;
+	box->filter_fields = 0;
+	box->filter = 0;
+	pmubox_box_touch(box);
 }
 
 /*
@@ -136,29 +151,22 @@ bool pmubox_tally_verify(struct pmubox_tally *tally)
 		return true;
 
 	/* Half of a control may read as all ones, once. */
-	for (tries = 1; ; tries++) {
-		if (pmubox_read_control(box, counter, &control))
-			goto abandon;
-		if (control == tally->request.control)
-			break;
-		if (tries == PMUBOX_READ_TRIES) {
-			pmubox_tell(box, PMUBOX_CONTROL_CHANGED);
+	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
+		if (pmubox_read_control(box, counter, &control)) {
+			counter->orphan = tally->request.control;
 			goto abandon;
 		}
+		if (control == tally->request.control)
+			break;
 	}
-	if (tries > 1)
-		pmubox_tell(box, PMUBOX_BAD_READ);
-
-	if (tally->request.fields && !box->foreign_filter &&
-	    !filter_is_ours(tally)) {
-		pmubox_tell(box, PMUBOX_FILTER_CHANGED);
-		pmubox_box_doubt(box);
-		box->foreign_filter = true;
-		box->filter_fields = 0;
-		box->filter = 0;
-		pmubox_box_touch(box);
+	if (tally->request.fields)
+		verify_filter(tally);
+	if (tries < PMUBOX_READ_TRIES) {
+		if (tries)
+			pmubox_tell(box, PMUBOX_BAD_READ);
+		return true;
 	}
-	return true;
+	pmubox_tell(box, PMUBOX_CONTROL_CHANGED);
 
 abandon:
 	pmubox_tally_abandon(tally);

@@ -89,6 +89,8 @@ static long hand_over(void *arg)
 				move_events(pmu, die, from);
 		}
 	}
+	/* An event that was enabled meanwhile may have started the timer here. */
+	pmubox_poll_follow_owner(die);
 	if (stranded)
 		pr_warn("perf: die %u went offline; its events keep their counts and stop for good. Open them again when it is back\n",
 			die->id);

@@ -92,7 +92,7 @@ static int hold_bank(struct pmubox_event *state, struct pmubox_bank *bank,
 {
 	struct file *file;
 
-	if (!atomic_inc_unless_negative(&bank->users))
+	if (!pmubox_bank_get(bank))
 		return pmubox_because(why, -ENODEV, "the PMU is being added or removed; try again");
 	if (bank->owner == THIS_MODULE && !bank->type->unnamed)
 		return 0;

@@ -42,7 +42,7 @@ struct pmubox_pmu *pmubox_pmu_get(const char *name)
 	pmu = find_published(name);
 	if (pmu && !try_module_get(pmu->bank->owner)) {
 		pmu = NULL;
-	} else if (pmu && !atomic_inc_unless_negative(&pmu->bank->users)) {
+	} else if (pmu && !pmubox_bank_get(pmu->bank)) {
 		module_put(pmu->bank->owner);
 		pmu = NULL;
 	}

@@ -170,13 +170,17 @@ static void box_is_reset(void **state)
 	assert_int_equal(conflicts(), 1);
 }
 
-static void filter_is_rewritten(void **state)
+static int open_filtered(void)
 {
-	int fd = event_open(1, PMU "/config=%#x,tid_en=1,filter_tid=3/",
-			    PLAIN(0));
-
 	lab_inject_steady(BOX, LAB_FILTERED(PLAIN(0), 3), RATE);
 	lab_inject_steady(BOX, LAB_FILTERED(PLAIN(0), 4), 20 * RATE);
+	return event_open(1, PMU "/config=%#x,tid_en=1,filter_tid=3/", PLAIN(0));
+}
+
+static void filter_is_rewritten(void **state)
+{
+	int fd = open_filtered();
+
 	sleep_ms(1500);
 	take_counter(BOX, 3);
 	lab_poke(BOX, LAB_FILTER, 0, 4);
@@ -188,6 +192,59 @@ static void filter_is_rewritten(void **state)
 	sleep_ms(2500);
 	assert_int_equal(lab_peek(BOX, LAB_FILTER, 0), 3);
 	assert_scaled(fd);
+}
+
+static void filter_is_left_behind_by_a_tool_that_is_gone(void **state)
+{
+	int fd = open_filtered();
+
+	sleep_ms(1500);
+	lab_poke(BOX, LAB_FILTER, 0, 4);
+	sleep_ms(2500);
+	assert_int_equal(lab_peek(BOX, LAB_FILTER, 0), 3);
+	assert_int_equal(conflicts(), 1);
+	assert_scaled(fd);
+}
+
+static void filter_is_taken_along_with_the_counter(void **state)
+{
+	int fd = open_filtered();
+
+	sleep_ms(1500);
+	take_counter(BOX, 0);
+	lab_poke(BOX, LAB_FILTER, 0, 4);
+	sleep_ms(1500);
+	assert_scaled(fd);
+	close(fd);
+	assert_int_equal(lab_peek(BOX, LAB_FILTER, 0), 4);
+}
+
+static void box_is_frozen_while_the_event_is_disabled(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	sleep_ms(500);
+	event_disable(fd);
+	lab_freeze(BOX, true);
+	event_enable(fd);
+	sleep_ms(1500);
+	assert_scaled(fd);
+	assert_int_equal(conflicts(), 1);
+	assert_int_equal(log_count("has frozen the box"), 1);
+}
+
+static void box_falls_silent_and_answers_again(void **state)
+{
+	int fd = open_flow(BOX, PMU, COUNTER_0_ONLY, RATE);
+
+	sleep_ms(1500);
+	lab_fault(BOX, LAB_FAULTING);
+	sleep_ms(1000);
+	lab_fault(BOX, LAB_HEALTHY);
+	sleep_ms(2500);
+	assert_scaled(fd);
+	assert_within(running_percent(fd), 60, 5);
+	assert_int_equal(conflicts(), 0);
 }
 
 static void group_drops_the_interval_as_one(void **state)
@@ -332,6 +389,10 @@ int main(void)
 		tool_test(box_is_frozen_for_a_while),
 		tool_test(box_is_reset),
 		tool_test(filter_is_rewritten),
+		tool_test(filter_is_left_behind_by_a_tool_that_is_gone),
+		tool_test(filter_is_taken_along_with_the_counter),
+		tool_test(box_is_frozen_while_the_event_is_disabled),
+		tool_test(box_falls_silent_and_answers_again),
 		tool_test(group_drops_the_interval_as_one),
 		tool_test(event_waits_until_the_tool_is_done),
 		tool_test(new_open_takes_a_counter_only_if_it_must),
