@@ -31,9 +31,9 @@ struct pmubox_ops {
 		    u64 *value);
 	int (*write)(const struct pmubox_window *window, u32 reg, bool wide,
 		     u64 value);
-	/* The same for a register that moves, which must not tear. */
-	int (*read_counter)(const struct pmubox_window *window, u32 reg,
-			    bool wide, u64 *value);
+	/* A counter moves, and must not tear. A failed read gives all ones. */
+	u64 (*read_counter)(const struct pmubox_window *window, u32 reg,
+			    bool wide);
 	int (*write_counter)(const struct pmubox_window *window, u32 reg,
 			     bool wide, u64 value);
 };

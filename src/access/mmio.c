@@ -32,11 +32,10 @@ static int mmio_put(const struct pmubox_window *window, u32 reg, bool wide,
 	return pmubox_write_halves(mmio_put32, window, reg, wide, value);
 }
 
-static int mmio_get_counter(const struct pmubox_window *window, u32 reg,
-			    bool wide, u64 *value)
+static u64 mmio_get_counter(const struct pmubox_window *window, u32 reg,
+			    bool wide)
 {
-	*value = wide ? readq(window->io + reg) : readl(window->io + reg);
-	return 0;
+	return wide ? readq(window->io + reg) : readl(window->io + reg);
 }
 
 static int mmio_put_counter(const struct pmubox_window *window, u32 reg,

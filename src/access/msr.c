@@ -16,6 +16,14 @@ static int msr_get(const struct pmubox_window *window, u32 reg, bool wide,
 	return 0;
 }
 
+static u64 msr_get_counter(const struct pmubox_window *window, u32 reg,
+			   bool wide)
+{
+	u64 value;
+
+	return rdmsrq_safe(window->base + reg, &value) ? U64_MAX : value;
+}
+
 static int msr_put(const struct pmubox_window *window, u32 reg, bool wide,
 		   u64 value)
 {
@@ -27,7 +35,7 @@ const struct pmubox_ops pmubox_msr_ops = {
 	.nmi_safe	= true,
 	.read		= msr_get,
 	.write		= msr_put,
-	.read_counter	= msr_get,
+	.read_counter	= msr_get_counter,
 	.write_counter	= msr_put,
 };
 EXPORT_SYMBOL_GPL(pmubox_msr_ops);

@@ -32,31 +32,28 @@ static int config_put(const struct pmubox_window *window, u32 reg, bool wide,
 	return pmubox_write_halves(config_put32, window, reg, wide, value);
 }
 
-static int config_get_counter(const struct pmubox_window *window, u32 reg,
-			      bool wide, u64 *value)
+static u64 config_get_counter(const struct pmubox_window *window, u32 reg,
+			      bool wide)
 {
 	unsigned int tries;
 	u32 before, high;
 	u64 whole;
 
 	if (!wide)
-		return config_get(window, reg, false, value);
+		return config_get(window, reg, false, &whole) ? U64_MAX : whole;
 	if (config_get32(window, reg + 4, &high))
-		return -EIO;
+		return U64_MAX;
 
 	for (tries = 0; tries < CARRY_TRIES; tries++) {
 		before = high;
 		if (before == U32_MAX || config_get(window, reg, true, &whole))
-			return -EIO;
+			break;
 		high = upper_32_bits(whole);
 		/* A low half of all ones is believed once it is seen twice. */
-		if (high == before &&
-		    (lower_32_bits(whole) != U32_MAX || tries)) {
-			*value = whole;
-			return 0;
-		}
+		if (high == before && (lower_32_bits(whole) != U32_MAX || tries))
+			return whole;
 	}
-	return -EIO;
+	return U64_MAX;
 }
 
 static int config_attach(struct pmubox_window *window, u32 size)

@@ -140,7 +140,7 @@ static inline unsigned int pmubox_index(const struct pmubox_box *box,
 
 static inline bool pmubox_all_ones(u64 value, bool wide)
 {
-	return value == (wide ? U64_MAX : U32_MAX);
+	return wide ? value == U64_MAX : (u32)value == U32_MAX;
 }
 
 /* Has the box rearranged before the die is left. */
@@ -190,7 +190,7 @@ void pmubox_tally_stop(struct pmubox_tally *tally);
 void pmubox_tally_move(struct pmubox_tally *tally, unsigned int index);
 void pmubox_tally_abandon(struct pmubox_tally *tally);
 void pmubox_tally_retry(struct pmubox_tally *tally);
-void pmubox_tally_reread(struct pmubox_tally *tally, bool failed, u64 raw);
+void pmubox_tally_reread(struct pmubox_tally *tally, u64 raw);
 
 /* Adds what the counter of a running tally has counted. */
 static __always_inline void pmubox_tally_collect(struct pmubox_tally *tally,
@@ -200,15 +200,11 @@ static __always_inline void pmubox_tally_collect(struct pmubox_tally *tally,
 	struct pmubox_box *box = tally->box;
 	u64 raw, step;
 
-	if (unlikely(box->ops->read_counter(&box->window, counter->ctr,
-					    counter->wide, &raw))) {
-		pmubox_tally_reread(tally, true, 0);
-		return;
-	}
+	raw = box->ops->read_counter(&box->window, counter->ctr, counter->wide);
 	step = pmubox_step(counter->raw, raw, counter->mask);
 	if (unlikely(step > counter->step_floor || (u32)raw == U32_MAX ||
 		     now - tally->sampled_at >= counter->wrap_ns)) {
-		pmubox_tally_reread(tally, false, raw);
+		pmubox_tally_reread(tally, raw);
 		return;
 	}
 	counter->raw = raw;

@@ -53,9 +53,7 @@ void pmubox_tally_put(struct pmubox_tally *tally)
 static int read_counter(struct pmubox_box *box,
 			const struct pmubox_counter *counter, u64 *raw)
 {
-	if (box->ops->read_counter(&box->window, counter->ctr, counter->wide,
-				   raw))
-		return -EIO;
+	*raw = box->ops->read_counter(&box->window, counter->ctr, counter->wide);
 	return pmubox_all_ones(*raw, counter->wide) ? -EIO : 0;
 }
 
@@ -225,17 +223,17 @@ static bool is_credible(const struct pmubox_tally *tally, u64 step, u64 elapsed)
 	       elapsed;
 }
 
-/* The slow half of pmubox_tally_collect(), whose read @failed or gave @raw. */
-void pmubox_tally_reread(struct pmubox_tally *tally, bool failed, u64 raw)
+/* The slow half of pmubox_tally_collect(), whose read gave @raw. */
+void pmubox_tally_reread(struct pmubox_tally *tally, u64 raw)
 {
 	struct pmubox_counter *counter = tally->counter;
 	struct pmubox_box *box = tally->box;
 	u64 step, now = box->die->now;
 	u64 elapsed = now - tally->sampled_at;
 	unsigned int tries;
-	bool good;
+	bool good, failed;
 
-	failed |= pmubox_all_ones(raw, counter->wide);
+	failed = pmubox_all_ones(raw, counter->wide);
 	for (tries = 1; ; tries++) {
 		step = pmubox_step(counter->raw, raw, counter->mask);
 		good = !failed && is_credible(tally, step, elapsed);

@@ -91,10 +91,11 @@ void pmubox_read(struct perf_event *event)
 {
 	struct pmubox_event *state = to_pmubox_event(event);
 	struct pmubox_meter *meter = &state->meter;
+	struct pmubox_die *die = meter->die;
 	bool locked;
 	u64 clock;
 
-	if ((in_nmi() && !meter->nmi_safe) || !pmubox_die_trylock(meter->die))
+	if ((in_nmi() && !meter->nmi_safe) || !pmubox_die_trylock(die))
 		return;
 
 	if (meter->active) {
@@ -107,5 +108,5 @@ void pmubox_read(struct perf_event *event)
 			read_group(meter, clock);
 		report(event, state, locked);
 	}
-	pmubox_die_unlock(meter->die);
+	pmubox_die_unlock(die);
 }
