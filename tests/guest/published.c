@@ -37,13 +37,14 @@ static const char *try_event(const struct lab_box_info *info, const char *terms,
 	count = event_count(fd);
 	close(fd);
 	if (count != AMOUNT)
-		return "some of its bits did not reach the register";
+		return "it lost some of its bits, or is on the wrong counter";
 
 	/* Alone, it took the first counter.  Now let it have each in turn. */
 	snprintf(code, sizeof(code), "%s/%llx", info->unit, attr.config & 0xffff);
 	if ((attr.config & 0xff) != FIXED_CONFIG && !json_object_get(placed, code)) {
 		json_object_set_new(placed, code, json_true());
-		reachable_counters(info, attr.config & 0xffff);
+		if (reachable_counters(info, attr.config & 0xffff) & DEAF_COUNTER)
+			return "it was put on a counter that cannot count it";
 	}
 	if (lab_meter(LAB_EVERY_BOX, LAB_COMPLAINTS) != complaints)
 		return lab_last_complaint();

@@ -62,9 +62,7 @@ uint64_t reachable_counters(const struct lab_box_info *info, uint64_t config)
 	for (uint64_t i = 1; i <= count; i++) {
 		int counter = lab_find_counter(box_of(info), config | i << shift);
 
-		require(counter >= 0, "%s: %#" PRIx64 " is on no counter", pmu,
-			config | i << shift);
-		mask |= 1ULL << counter;
+		mask |= counter < 0 ? DEAF_COUNTER : 1ULL << counter;
 	}
 	while (count)
 		close(fds[--count]);

@@ -5,6 +5,9 @@
 
 #include "boxes.h"
 
+/* In a mask of counters: one on which the event does not count. */
+#define DEAF_COUNTER (1ULL << 63)
+
 /* Finds a working box that has a named PMU.  @unit is the model's name. */
 bool first_box(const char *unit, struct lab_box_info *info);
 /* Fails unless @amount injected into the box shows on its PMU and socket. */
