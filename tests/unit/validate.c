@@ -74,7 +74,7 @@ static void registers(struct kunit *test)
 	CHECK(NULL, t.window = 0x50);
 	CHECK("outside the box", t.ctr_step = U32_MAX - 3);
 	CHECK("not aligned", t.event_ctl = 0x42);
-	CHECK("overlaps perf_ctr", t.event_ctl = 0x24);
+	CHECK("overlaps perf_ctr", t.event_ctl = 0xc);
 	CHECK("overlaps event_ctl", t.event_mask = 0xff0000ffff);
 	CHECK(NULL, t.event_mask = 0xff0000ffff, t.ctl_step = 8);
 	CHECK("overlaps", t.ops = &pmubox_msr_ops, t.event_ctl = 7);
@@ -123,9 +123,9 @@ static void names(struct kunit *test)
 	CHECK("formats:", t.formats = ONE(format, "a.b", 1));
 	CHECK("needs bits", t.formats = ONE(format, "event", 1, 3));
 	CHECK("events:", t.events = ONE(named_event, "Reads", "event=1"));
-	CHECK("needs terms", t.events = ONE(named_event, "reads"));
-	CHECK("no format field", t.events = ONE(named_event, "a", "event=1,"));
-	CHECK("no number", t.events = ONE(named_event, "a", "event=+1"));
+	CHECK("must have 1 to", t.events = ONE(named_event, "reads"));
+	CHECK("not one of", t.events = ONE(named_event, "a", "event=1,"));
+	CHECK("not a decimal", t.events = ONE(named_event, "a", "event=+1"));
 	CHECK("too wide", t.socket_events = ONE(named_event, "a", "event=256"));
 	CHECK("scale", t.events = ONE(named_event, "a", "event", "1,5"));
 	CHECK("unit", t.events = ONE(named_event, "a", "event", NULL, "a\nb"));
@@ -153,7 +153,7 @@ static void places(struct kunit *test)
 	check_places(test, &t, at, 0, "1 to 1024 boxes");
 	check_places(test, &t, at, 1, "the last die is");
 	at[0].die = 0;
-	at[0].base = __pa(test) & PAGE_MASK;
+	at[0].base = __pa(kunit_kzalloc(test, PAGE_SIZE, GFP_KERNEL));
 	check_places(test, &t, at, 1, "in RAM");
 	at[0].base = U64_MAX - 3;
 	check_places(test, &t, at, 1, "impossible");
