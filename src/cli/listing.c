@@ -154,7 +154,8 @@ void print_listing(const json_t *units)
 			print_hardware(unit);
 		putchar('\n');
 		print_boxes(json_object_get(unit, "boxes"));
-		json_array_foreach(json_object_get(unit, "events"), j, event)
+		json_array_foreach(json_object_get(unit, "events"), j, event) {
 			print_event(event);
+		}
 	}
 }

@@ -7,6 +7,7 @@
 #include "engine/bank.h"
 #include "engine/validate.h"
 
+/* See bank.h for what it guards. */
 DEFINE_MUTEX(pmubox_banks_lock);
 LIST_HEAD(pmubox_banks);
 

@@ -24,7 +24,8 @@ static int join_box(struct pmubox_meter *meter, struct pmubox_box *box,
 	if (state == PMUBOX_ABSENT || !box_has(box, encoding->requests))
 		return 0;
 	if (state != PMUBOX_LIVE)
-		return pmubox_because(why, -ENODEV, "%s cannot count on die %u; see /sys/module/pmubox/dead_boxes, and use the other boxes",
+		return pmubox_because(why, -ENODEV,
+				      "%s cannot count on die %u; see /sys/module/pmubox/dead_boxes, and use the other boxes",
 				      box->name, box->die->id);
 
 	for (i = 0; i < encoding->count; i++) {
@@ -62,9 +63,11 @@ int pmubox_meter_open(struct pmubox_meter *meter,
 	for (i = 0; i < span->count && !err; i++)
 		err = join_box(meter, span->boxes[i], encoding, why);
 	if (!err && !box_has(box, encoding->requests))
-		err = pmubox_because(why, -EINVAL, "only box 0 has the fixed counter; open it there");
+		err = pmubox_because(why, -EINVAL,
+				     "only box 0 has the fixed counter; open it there");
 	if (!err && !meter->num_tallies)
-		err = pmubox_because(why, -ENODEV, "the box is disabled on die %u; use the CPUs in cpumask",
+		err = pmubox_because(why, -ENODEV,
+				     "the box is disabled on die %u; use the CPUs in cpumask",
 				     box->die->id);
 	if (err) {
 		pmubox_meter_close(meter);

@@ -35,21 +35,28 @@ static const struct {
 	[PMUBOX_FOUND_TAKEN] = { CONFLICT,
 		WAITS "another tool has frozen the box or taken its counters. " SHARE },
 	[PMUBOX_COUNTER_TAKEN] = { CONFLICT,
-		"a new event took a counter that looked in use by another tool, as none was free. " SHARE },
+		"a new event took a counter that looked in use by another tool, as none was free. "
+		SHARE },
 	[PMUBOX_FILTER_TAKEN] = { CONFLICT,
 		"a new event took the filter from another tool. " SHARE },
 	[PMUBOX_BOX_THAWED] = { CONFLICT,
 		"a new event thawed the box, which another tool had frozen" },
 	[PMUBOX_BAD_READ] = { BAD_READ,
-		"a register read as all ones, as nonsense or not at all; if that lasts, the time is dropped" },
+		"a register read as all ones, as nonsense or not at all; if that lasts, the time is dropped"
+	},
 	[PMUBOX_BAD_WRITE] = { BAD_READ,
 		"a register refused a write; the event is not counted" },
 	[PMUBOX_LATE_POLL] = { BAD_READ,
-		"the poll was so late that a counter may have wrapped unseen; the interval is dropped" },
+		"the poll was so late that a counter may have wrapped unseen; the interval is dropped"
+	},
 	[PMUBOX_STARVED_BY_BOX] = { NO_STATISTIC,
-		WAITS "the socket PMU needs counters that events of this box hold. It starts when they end; use one kind of PMU to multiplex" },
+		WAITS
+		"the socket PMU needs counters that events of this box hold. It starts when they end; use one kind of PMU to multiplex"
+	},
 	[PMUBOX_STARVED_BY_SOCKET] = { NO_STATISTIC,
-		WAITS "events of the socket PMU hold the counters. It starts when they end; use one kind of PMU to multiplex" },
+		WAITS
+		"events of the socket PMU hold the counters. It starts when they end; use one kind of PMU to multiplex"
+	},
 	[PMUBOX_STARVED_BY_CLAIM] = { NO_STATISTIC,
 		WAITS "see 'pmubox claims'. The counters are claimed by" },
 	[PMUBOX_STARVED_BY_TOOL] = { NO_STATISTIC,

@@ -76,7 +76,8 @@ static int check_box(const struct pmubox_box *box, const struct pmubox_bank *ban
 				&prints[1].registers[j];
 
 			if (covers(&prints[0], reg->offset, reg->size))
-				return pmubox_because(why, -EBUSY, "%s, die %u: the register at %#llx belongs to %s",
+				return pmubox_because(why, -EBUSY,
+						      "%s, die %u: the register at %#llx belongs to %s",
 						      box->name, box->die->id,
 						      reg->offset, other->name);
 		}

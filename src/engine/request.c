@@ -38,10 +38,12 @@ static int encode_general(const struct pmubox_type *type, u64 config,
 	const struct pmubox_filter *rule;
 
 	if (unknown)
-		return pmubox_because(why, -EINVAL, "this unit has no config bits %#llx; use the fields in format/",
+		return pmubox_because(why, -EINVAL,
+				      "this unit has no config bits %#llx; use the fields in format/",
 				      unknown);
 	if ((config & EVENT_CODE) == EVENT_CODE && !type->counter_field)
-		return pmubox_because(why, -EINVAL, "config %#llx names a fixed or free-running counter that this unit lacks; see events/",
+		return pmubox_because(why, -EINVAL,
+				      "config %#llx names a fixed or free-running counter that this unit lacks; see events/",
 				      config);
 
 	request->counters = pmubox_allowed_counters(type, config);
@@ -50,7 +52,8 @@ static int encode_general(const struct pmubox_type *type, u64 config,
 
 		if (counter >= type->num_counters ||
 		    !(request->counters & BIT_ULL(counter)))
-			return pmubox_because(why, -EINVAL, "this unit has no counter %llu for the event; see events/",
+			return pmubox_because(why, -EINVAL,
+					      "this unit has no counter %llu for the event; see events/",
 					      counter);
 		request->counters = BIT_ULL(counter);
 	}
@@ -79,12 +82,14 @@ static int check_other_words(const struct pmubox_type *type,
 	for (i = 0; i < PMUBOX_MAX_SHARED_REGS; i++)
 		unknown &= ~pmubox_shared_fields(&type->shared_regs[i]);
 	if (unknown)
-		return pmubox_because(why, -EINVAL, "this unit has no config1 bits %#llx; use the fields in format/",
+		return pmubox_because(why, -EINVAL,
+				      "this unit has no config1 bits %#llx; use the fields in format/",
 				      unknown);
 
 	unknown = config[2] & ~(type->two_schedulers ? BOTH_SCHEDULERS : 0);
 	if (unknown)
-		return pmubox_because(why, -EINVAL, "this unit has no config2 bits %#llx; use the fields in format/",
+		return pmubox_because(why, -EINVAL,
+				      "this unit has no config2 bits %#llx; use the fields in format/",
 				      unknown);
 	return 0;
 }
@@ -101,7 +106,8 @@ int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
 		return -EINVAL;
 
 	if (both && (event & EVENT_CODE) >= EVENT_CODE - 1)
-		return pmubox_because(why, -EINVAL, "event %#llx has no twin on the other scheduler; leave out both_sch",
+		return pmubox_because(why, -EINVAL,
+				      "event %#llx has no twin on the other scheduler; leave out both_sch",
 				      event & EVENT_CODE);
 	if (both)
 		return encode_general(type, event, config[1], request, why) ?:
@@ -118,7 +124,8 @@ int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
 	if (request->counters)
 		return 0;
 	if (!type->num_counters)
-		return pmubox_because(why, -EINVAL, "config %#llx names none of this unit's fixed or free-running counters; see events/",
+		return pmubox_because(why, -EINVAL,
+				      "config %#llx names none of this unit's fixed or free-running counters; see events/",
 				      config[0]);
 	return encode_general(type, event, config[1], request, why);
 }

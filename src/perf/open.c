@@ -16,15 +16,19 @@ static int check_attr(const struct perf_event *event, struct pmubox_reason *why)
 	const struct perf_event_attr *attr = &event->attr;
 
 	if (attr->sample_period)
-		return pmubox_because(why, -EOPNOTSUPP, "uncore counters cannot sample; use perf stat, or a group such as {cpu-clock,EVENT}:S");
+		return pmubox_because(why, -EOPNOTSUPP,
+				      "uncore counters cannot sample; use perf stat, or a group such as {cpu-clock,EVENT}:S");
 	if (event->cpu < 0 || (event->attach_state & PERF_ATTACH_TASK))
-		return pmubox_because(why, -EINVAL, "uncore counters cannot follow a task; count system-wide, with -a");
+		return pmubox_because(why, -EINVAL,
+				      "uncore counters cannot follow a task; count system-wide, with -a");
 	/* perf sets exclude_guest without being asked. */
 	if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
 	    attr->exclude_idle || attr->exclude_host)
-		return pmubox_because(why, -EINVAL, "uncore counters cannot tell user, kernel, guest and idle apart; leave out modifiers such as :u");
+		return pmubox_because(why, -EINVAL,
+				      "uncore counters cannot tell user, kernel, guest and idle apart; leave out modifiers such as :u");
 	if (pmubox_later_configs(attr))
-		return pmubox_because(why, -EINVAL, "this unit has no bits after config2; use the fields in format/");
+		return pmubox_because(why, -EINVAL,
+				      "this unit has no bits after config2; use the fields in format/");
 	return 0;
 }
 
@@ -37,14 +41,16 @@ static int add_member(struct pmubox_trial *trial, const struct perf_event *event
 	if (member->pmu != event->pmu) {
 		if (is_software_event(member))
 			return 0;
-		return pmubox_because(why, -EINVAL, "a group cannot also hold events of %s; make one group for each PMU",
+		return pmubox_because(why, -EINVAL,
+				      "a group cannot also hold events of %s; make one group for each PMU",
 				      member->pmu->name ?: "another PMU");
 	}
 
 	encoding = &to_pmubox_event(member)->encoding;
 	for (i = 0; i < encoding->count; i++) {
 		if (!pmubox_trial_add(trial, &encoding->requests[i]))
-			return pmubox_because(why, -EINVAL, "the events of this group disagree on a filter, or are too many; split the group");
+			return pmubox_because(why, -EINVAL,
+					      "the events of this group disagree on a filter, or are too many; split the group");
 	}
 	return 0;
 }
@@ -64,7 +70,8 @@ static int check_group(struct perf_event *event, struct pmubox_reason *why)
 			err = err ?: add_member(&trial, event, member, why);
 	}
 	if (!err && !pmubox_trial_fits(&trial, U64_MAX))
-		return pmubox_because(why, -EINVAL, "this group can never fit on the counters that its events may use; split the group");
+		return pmubox_because(why, -EINVAL,
+				      "this group can never fit on the counters that its events may use; split the group");
 	return err;
 }
 
@@ -136,11 +143,12 @@ static int open_on_die(struct perf_event *event, struct pmubox_reason *why)
 	int err, owner;
 
 	if (!part || !part->span.count)
-		return pmubox_because(why, -ENODEV, "the die of CPU %d has no such box; use the CPUs in cpumask",
+		return pmubox_because(why, -ENODEV,
+				      "the die of CPU %d has no such box; use the CPUs in cpumask",
 				      event->cpu);
 
-	/* Pairs with set_owner(): it sees this event, or we see its choice. */
 	atomic_inc(&part->events);
+	/* Pairs with set_owner(): it sees this event, or we see its choice. */
 	smp_mb__after_atomic();
 	owner = READ_ONCE(die->cpu);
 

@@ -58,7 +58,8 @@ static int make_room(const struct pmubox_bank *newcomer,
 		if (err != -EBUSY || !bank->type->unnamed)
 			return err;
 		if (pmubox_withdraw(bank))
-			return pmubox_because(why, -EBUSY, "uncore_%s has these registers and is in use; close its events and claims",
+			return pmubox_because(why, -EBUSY,
+					      "uncore_%s has these registers and is in use; close its events and claims",
 					      bank->type->name);
 		bank->displaced_by = newcomer;
 	}

@@ -97,7 +97,7 @@ static void perf_multiplexes_on_what_is_left(void **state)
 
 static void running_events_move_aside(void **state)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		const struct lab_event event = LAB_EVENT(sample->config);
 		int fd = open_config(1, sample->pmu, event.config);
 		uint64_t injected = 0;
@@ -121,7 +121,7 @@ static void running_events_move_aside(void **state)
 
 static void nothing_is_missed_during_a_move(void **state)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		const struct lab_event event = LAB_EVENT(sample->config);
 		int fd = open_config(1, sample->pmu, event.config);
 

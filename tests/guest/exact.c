@@ -44,7 +44,7 @@ static void every_pci_box(void **state)
 
 static void every_counter_of_a_box(void **state)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		int fds[4];
 
 		for (int i = 0; i < 4; i++)
@@ -110,7 +110,7 @@ static void group_is_read_at_once(void **state)
 
 static void disabled_time_is_not_counted(void **state)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		const struct lab_event event = LAB_EVENT(sample->config);
 		int fd = open_config(1, sample->pmu, sample->config);
 

@@ -22,7 +22,7 @@ static int all_online(void **state)
 
 static void check_new_opens(int socket)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		struct lab_box box = sample->box;
 		int fd = open_config(socket, sample->pmu, sample->config);
 
@@ -36,7 +36,7 @@ static void totals_stay_exact_as_owners_leave(void **state)
 {
 	int total = open_config(1, "socket_cha", PLAIN(0)), fds[3];
 
-	for_each_method(sample) {
+	for_each_sample() {
 		fds[sample - sample_boxes] =
 			open_config(1, sample->pmu, sample->config);
 		lab_inject_at(sample->box, LAB_EVENT(sample->config), AMOUNT,
@@ -91,7 +91,7 @@ static void whole_socket_goes_and_returns(void **state)
 {
 	int fds[3];
 
-	for_each_method(sample) {
+	for_each_sample() {
 		fds[sample - sample_boxes] =
 			open_config(1, sample->pmu, sample->config);
 		lab_inject(sample->box, LAB_EVENT(sample->config), 1234);

@@ -99,7 +99,7 @@ static void check_takeover(const struct sample_box *sample, unsigned int ms)
 
 static void counter_is_taken_over(void **state)
 {
-	for_each_method(sample)
+	for_each_sample()
 		check_takeover(sample, 1500);
 	check_takeover(sample_boxes, 10);
 	check_takeover(sample_boxes, 50);
@@ -328,7 +328,7 @@ static void one_read_of_all_ones_loses_nothing(void **state)
 		LAB_COUNTER, LAB_CONTROL, LAB_BOX_CONTROL
 	};
 
-	for_each_method(sample) {
+	for_each_sample() {
 		uint64_t before = pmu_number(sample->pmu, "stats/bad_reads");
 		uint64_t clashes = pmu_number(sample->pmu, "stats/conflicts");
 		int fd = open_config(1, sample->pmu, sample->config);

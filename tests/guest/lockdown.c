@@ -51,7 +51,7 @@ static int pcm_program(const char *pmu)
 static void pcm_and_perf_agree(void **state)
 {
 	uint64_t count, sum = 0;
-	int fds[12], channels = 0;
+	int fds[12] = {}, channels = 0;
 	struct perf_stat stat;
 
 	lock_down();

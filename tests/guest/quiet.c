@@ -3,9 +3,9 @@
  * What counting costs in descriptors and interrupts.  Socket 1 has CPUs 2 and 3.
  *
  * lab: --machine gnr -- big_*
- * lab: --machine spr,small --append isolcpus=2 --append nohz_full=2 -- isolated_*
+ * lab: --machine spr,small --append isolcpus=2 --append nohz_full=2 -- isol*
  * lab-all: --machine gnr --kernel newest -- big_*
- * lab-all: --machine spr,small --kernel {6.12|newest} --append isolcpus=2 --append nohz_full=2 -- isolated_*
+ * lab-all: --kernel {6.12|newest} --append isolcpus=2 --append nohz_full=2 -- isol*
  */
 #include "engine.h"
 

@@ -15,7 +15,7 @@
 
 static void eight_events_scale_on_four_counters(void **state)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		int fds[8];
 
 		for (int i = 0; i < 8; i++)
@@ -124,7 +124,7 @@ static void other_user_resets_and_exits(void **state)
 		event_disable(same);
 		event_enable(same);
 		sleep_ms(20);
-		_exit(!event_count(same));
+		_exit(event_count(same) ? EXIT_SUCCESS : EXIT_FAILURE);
 	}
 	assert_int_equal(waitpid(other, &status, 0), other);
 	assert_int_equal(status, 0);
@@ -138,7 +138,7 @@ static void other_user_resets_and_exits(void **state)
  */
 static void nested_transactions_keep_busy_counters(void **state)
 {
-	const char *pmus[] = { "socket_cha", PMU, "socket_cha", PMU };
+	static const char *const pmus[] = { "socket_cha", PMU, "socket_cha", PMU };
 	struct perf_event_attr clock = {
 		.size = sizeof(clock),
 		.type = PERF_TYPE_SOFTWARE,
@@ -194,11 +194,11 @@ static void closed_events_leave_nothing_behind(void **state)
 {
 	uint64_t accesses;
 
-	for_each_method(sample)
+	for_each_sample()
 		open_config(1, sample->pmu, sample->config);
 	close_events();
 
-	for_each_method(sample)
+	for_each_sample()
 		assert_int_equal(lab_peek(sample->box, LAB_CONTROL, 0), 0);
 	accesses = register_accesses();
 	sleep_ms(2500);

@@ -18,7 +18,7 @@ static void suspend_to_ram(void)
 
 static void inject_everywhere(uint64_t amount)
 {
-	for_each_method(sample)
+	for_each_sample()
 		lab_inject(LAB_BOX(sample->box.unit, LAB_ALL, 1),
 			   LAB_EVENT(sample->config), amount);
 	lab_inject(LAB_BOX("iio_free_running", 0, 0), LAB_EVENT(0x20ff), amount);

@@ -10,7 +10,7 @@
 
 static void total_equals_the_sum_of_the_boxes(void **state)
 {
-	for_each_method(sample) {
+	for_each_sample() {
 		const struct lab_event event = LAB_EVENT(sample->config);
 		const char *unit = sample->box.unit;
 		int boxes = lab_count_boxes(LAB_BOX(unit, 1, LAB_ALL));

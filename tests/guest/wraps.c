@@ -32,7 +32,7 @@ static void three_wraps_of_32_bits(void **state)
 	int fds[3];
 
 	use_32_bit_counters();
-	for_each_method(sample) {
+	for_each_sample() {
 		fds[sample - sample_boxes] =
 			open_config(1, sample->pmu, sample->config);
 		lab_inject_at(sample->box, LAB_EVENT(sample->config), amount,

@@ -122,7 +122,8 @@ static void assert_error(char *text, const char *expected)
 	for (char *quote = text; (quote = strchr(quote, '\''));)
 		*quote = '"';
 	error = parse_type_file(text, strlen(text), &file);
-	if (!error != !expected || (error && strstr(error, expected) != error))
+	if (error && expected ? strstr(error, expected) != error :
+				error != expected)
 		fail_msg("%s\ngave: %s\nnot:  %s", text, error, expected);
 	assert_int_equal(file.count, !expected);
 	free_type_file(&file);

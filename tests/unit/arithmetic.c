@@ -5,15 +5,13 @@
 
 #include "engine/arithmetic.h"
 
-#define for_each_width(bits) for ((bits) = 1; (bits) <= 64; (bits)++)
-
 static void steps_survive_wraps_and_junk_above_the_width(struct kunit *test)
 {
 	struct rnd_state random;
 	unsigned int bits, i;
 
 	prandom_seed_state(&random, 2);
-	for_each_width(bits) {
+	for (bits = 1; bits <= 64; bits++) {
 		u64 mask = pmubox_mask(bits), dice[3];
 
 		KUNIT_ASSERT_EQ(test, mask, GENMASK_ULL(bits - 1, 0));
@@ -52,7 +50,7 @@ static void floor_is_an_eighth_of_the_range_at_most(struct kunit *test)
 {
 	unsigned int bits;
 
-	for_each_width(bits) {
+	for (bits = 1; bits <= 64; bits++) {
 		u64 floor = bits < 3 ? 0 : BIT_ULL(min(bits - 3, 30U));
 
 		KUNIT_EXPECT_EQ(test, pmubox_step_floor(pmubox_mask(bits)), floor);
@@ -64,7 +62,7 @@ static void poll_comes_before_half_a_turn(struct kunit *test)
 	static const u64 rates[] = { 1, 1000, 4000000000, BIT_ULL(38), U64_MAX };
 	unsigned int bits, i;
 
-	for_each_width(bits) {
+	for (bits = 1; bits <= 64; bits++) {
 		for (i = 0; i < ARRAY_SIZE(rates); i++) {
 			u64 period = pmubox_poll_period(pmubox_mask(bits), rates[i]);
 

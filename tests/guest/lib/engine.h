@@ -24,7 +24,8 @@ struct sample_box {
 
 extern const struct sample_box sample_boxes[3];
 
-#define for_each_method(sample) \
+/* Declares "sample". */
+#define for_each_sample() \
 	for (const struct sample_box *sample = sample_boxes; \
 	     sample < sample_boxes + ARRAY_SIZE(sample_boxes); sample++)
 

@@ -2,6 +2,7 @@
 #ifndef PMUBOX_SHIM_EXPORT_H
 #define PMUBOX_SHIM_EXPORT_H
 
-#define EXPORT_SYMBOL_GPL(symbol) extern typeof(symbol) symbol
+/* A declaration, so that the semicolon after it is not a stray one. */
+#define EXPORT_SYMBOL_GPL(...) _Static_assert(1, "")
 
 #endif
