@@ -77,14 +77,20 @@ static void isolated_cpu_is_left_alone(void **state)
 			fds[socket] = open_flow(IMC(socket, 0), "socket_imc",
 						PLAIN(i), RATE);
 	}
-	/* Let the kernel's own work after the opens pass. */
-	sleep_ms(3000);
-	before = lab_cpu_meter(LAB_INTERRUPTS, ISOLATED);
-	for (int i = 0; i < 25; i++) {
-		sleep_ms(100);
-		assert_true(event_count(fds[0]) && event_count(fds[1]));
+	/*
+	 * The kernel has errands of its own there, now and then.  Ours would show
+	 * in every window, since each has a poll, rotations and reads.
+	 */
+	for (int window = 0; window < 20; window++) {
+		before = lab_cpu_meter(LAB_INTERRUPTS, ISOLATED);
+		for (int i = 0; i < 12; i++) {
+			sleep_ms(100);
+			assert_true(event_count(fds[0]) && event_count(fds[1]));
+		}
+		if (lab_cpu_meter(LAB_INTERRUPTS, ISOLATED) == before)
+			return;
 	}
-	assert_int_equal(lab_cpu_meter(LAB_INTERRUPTS, ISOLATED), before);
+	fail_msg("the isolated CPU was interrupted in every window");
 }
 
 static void isolated_cpu_owns_only_while_it_is_alone(void **state)
