@@ -66,9 +66,32 @@ static void big_socket_is_read_without_calls(void **state)
 	cpu_pin(-1);
 }
 
+/* The fewest interrupts in five seconds, reading @count events meanwhile. */
+static uint64_t calmest_window(const int *fds, int count)
+{
+	uint64_t before, seen, fewest = UINT64_MAX;
+
+	for (int window = 0; window < 3; window++) {
+		before = lab_cpu_meter(LAB_INTERRUPTS, ISOLATED);
+		for (int step = 0; step < 50; step++) {
+			sleep_ms(100);
+			for (int i = 0; i < count; i++)
+				assert_true(event_count(fds[i]));
+		}
+		seen = lab_cpu_meter(LAB_INTERRUPTS, ISOLATED) - before;
+		if (seen < fewest)
+			fewest = seen;
+	}
+	return fewest;
+}
+
+/*
+ * In some boots the kernel keeps a timer of its own there, of which a window may
+ * catch one more.  Our rarest work, the poll, would add five.
+ */
 static void isolated_cpu_is_left_alone(void **state)
 {
-	uint64_t before;
+	uint64_t idle = calmest_window(NULL, 0);
 	int fds[2];
 
 	assert_string_equal(file_read(PMU_DIR "/socket_imc/cpumask"), "0,3");
@@ -77,20 +100,8 @@ static void isolated_cpu_is_left_alone(void **state)
 			fds[socket] = open_flow(IMC(socket, 0), "socket_imc",
 						PLAIN(i), RATE);
 	}
-	/*
-	 * The kernel has errands of its own there, now and then.  Ours would show
-	 * in every window, since each has a poll, rotations and reads.
-	 */
-	for (int window = 0; window < 20; window++) {
-		before = lab_cpu_meter(LAB_INTERRUPTS, ISOLATED);
-		for (int i = 0; i < 12; i++) {
-			sleep_ms(100);
-			assert_true(event_count(fds[0]) && event_count(fds[1]));
-		}
-		if (lab_cpu_meter(LAB_INTERRUPTS, ISOLATED) == before)
-			return;
-	}
-	fail_msg("the isolated CPU was interrupted in every window");
+	printf("# %" PRIu64 " interrupts with no event open\n", idle);
+	assert_in_range(calmest_window(fds, 2), 0, idle + 1);
 }
 
 static void isolated_cpu_owns_only_while_it_is_alone(void **state)
