@@ -211,7 +211,7 @@ static void module_loads_with_a_cpu_offline(void **state)
 
 static void assert_unload_is_safe(void)
 {
-	bool pinned = kernel_is("6.1") || kernel_is("rt");
+	bool pinned = linux_is("6.1");
 
 	assert_int_equal(module_try_unload("pmubox_core"),
 			 pinned ? -EWOULDBLOCK : 0);

@@ -8,14 +8,6 @@
  */
 #include "core.h"
 
-static void suspend_to_ram(void)
-{
-	file_write("/sys/class/rtc/rtc0/wakealarm", "+2");
-	file_write("/sys/power/mem_sleep", "deep");
-	file_write("/sys/power/state", "mem");
-	assert_contains(log_text(), "Waking up from system sleep state S3");
-}
-
 static void counts_and_periods_survive_suspend(void **state)
 {
 	int sampled, task, fixed, other;

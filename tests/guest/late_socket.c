@@ -26,7 +26,7 @@ static void socket_counts_once_it_runs(void **state)
 	cpu_set_online(3, true);
 
 	/* That kernel numbers a socket only when its first CPU starts. */
-	if (kernel_is("6.1")) {
+	if (linux_is("6.1")) {
 		assert_contains(log_text(), "bring every socket online and reload");
 		use_driver("pmubox");
 	}

@@ -44,7 +44,7 @@ static bool is_left_out(const struct lab_box_info *info)
 	if (!driver_is("in-tree"))
 		return false;
 	if (machine_is("spr"))
-		return is_link(info) && info->box && !kernel_is("6.1");
+		return is_link(info) && info->box && !linux_is("6.1");
 	return machine_is("skx") && unit_is(info, "upi") && info->box >= 3;
 }
 
@@ -55,7 +55,7 @@ static bool may_be_unnamed(const struct lab_box_info *info)
 	if (!machine_is("spr") || !driver_is("in-tree"))
 		return false;
 	return unit_is(info, "ubox") ||
-	       (kernel_is("6.1") && info->type_id >= 12);
+	       (linux_is("6.1") && info->type_id >= 12);
 }
 
 /* The name lasts until the next call. */

@@ -13,6 +13,7 @@
 
 #define NS_PER_S 1000000000ULL
 #define REPORT_EVERY (60 * NS_PER_S)
+#define PATIENCE (60 * NS_PER_S)
 /* What each actor must have done, however short the run. */
 #define LEAST_DONE 4
 
@@ -99,18 +100,21 @@ static void steady_events_stay_exact(void **state)
 /* An event of the other thread may be in the way, for a moment. */
 static void unload(const char *module)
 {
+	uint64_t start = now_ns();
 	int error;
 
-	while ((error = module_try_unload(module)) == -EAGAIN)
+	while ((error = module_try_unload(module)) == -EAGAIN &&
+	       now_ns() - start < PATIENCE)
 		sleep_ms(1);
-	assert_int_equal(error, 0);
+	expect(!error, "%s does not unload: %s", module, strerror(-error));
 }
 
 static void enable_spare(bool on)
 {
+	uint64_t start = now_ns();
 	int error;
 
-	while ((error = spare_enable(on)) == -EBUSY)
+	while ((error = spare_enable(on)) == -EBUSY && now_ns() - start < PATIENCE)
 		sleep_ms(1);
 	assert_int_equal(error, 0);
 }

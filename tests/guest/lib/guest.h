@@ -116,9 +116,13 @@ struct perf_stat perf_stat_find(const char *output, const char *prefix,
 bool machine_is(const char *name);
 bool kernel_is(const char *name);
 bool driver_is(const char *name);
+/* The release, whichever kernel has it: Debian 12's "rt" is 6.1 too. */
+bool linux_is(const char *release);
 
 void sleep_ms(unsigned int ms);
 uint64_t now_ns(void);
+/* Needs the lab's --tmpfs. */
+void suspend_to_ram(void);
 void cpu_set_online(int cpu, bool online);
 /* A negative @cpu lets the thread run anywhere again. */
 void cpu_pin(int cpu);

@@ -42,6 +42,14 @@ bool driver_is(const char *name)
 	return option_is("LAB_DRIVER", name);
 }
 
+bool linux_is(const char *release)
+{
+	struct utsname name;
+
+	require(!uname(&name), "uname: %m");
+	return strstr(name.release, text("%s.", release)) == name.release;
+}
+
 void sleep_ms(unsigned int ms)
 {
 	struct timespec left = { ms / 1000, ms % 1000 * 1000000L };
@@ -56,6 +64,14 @@ uint64_t now_ns(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+void suspend_to_ram(void)
+{
+	file_write("/sys/class/rtc/rtc0/wakealarm", "+2");
+	file_write("/sys/power/mem_sleep", "deep");
+	file_write("/sys/power/state", "mem");
+	assert_contains(log_text(), "Waking up from system sleep state S3");
 }
 
 void cpu_set_online(int cpu, bool online)
