@@ -132,7 +132,7 @@ static bool carry_between_halves(void)
 	struct lab_box m2m = LAB_BOX("m2m", 0, 0);
 	int fd = open_on(m2m, PLAIN);
 
-	lab_carry_mid_read(m2m, PLAIN);
+	lab_carry_mid_read(m2m, PLAIN, 1);
 	event_count(fd);
 	return gives(event_count(fd), lab_injected(m2m, PLAIN));
 }

@@ -107,9 +107,12 @@ static void carry_between_the_halves_of_a_read(void **state)
 	const struct lab_event event = LAB_EVENT(PLAIN(0));
 	int fd = open_config(0, "uncore_m2m_1", PLAIN(0));
 
-	lab_carry_mid_read(box, event);
-	event_count(fd);
-	assert_whole(fd, lab_injected(box, event));
+	/* Whichever half the driver reads first, and however often. */
+	for (unsigned int reads = 1; reads <= 3; reads++) {
+		lab_carry_mid_read(box, event, reads);
+		event_count(fd);
+		assert_whole(fd, lab_injected(box, event));
+	}
 	/* A torn value would have been noticed as an impossible step. */
 	assert_int_equal(pmu_number("uncore_m2m_1", "stats/bad_reads"), 0);
 	assert_int_equal(pmu_number("uncore_m2m_1", "stats/conflicts"), 0);

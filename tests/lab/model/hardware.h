@@ -133,7 +133,8 @@ struct flow {
 	uint64_t start; /* the time, or the lines moved, when it began */
 	uint64_t delivered; /* since @start */
 	uint64_t total;
-	uint64_t mid_read; /* waits for a read of half a counter */
+	uint64_t mid_read; /* arrives after... */
+	uint64_t half_reads; /* ...this many reads of half a counter */
 	unsigned int share; /* of real traffic, it gets line @share ... */
 	unsigned int shares; /* ... of every @shares */
 };

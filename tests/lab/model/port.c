@@ -25,7 +25,10 @@ static const char *inject(struct box *box, struct lab_call *call)
 
 static const char *inject_mid_read(struct box *box, struct lab_call *call)
 {
-	injected_flow(box, call->arg[0], call->arg[1])->mid_read = call->arg[2];
+	struct flow *flow = injected_flow(box, call->arg[0], call->arg[1]);
+
+	flow->mid_read = call->arg[2];
+	flow->half_reads = call->arg[3];
 	return NULL;
 }
 

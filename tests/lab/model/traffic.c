@@ -109,10 +109,9 @@ void traffic_half_read(const struct reg *counter)
 	struct box *box = counter->box;
 
 	for (struct flow *flow = box->flows; flow; flow = flow->next) {
-		if (!flow->mid_read || !counter_sees(counter, flow))
-			continue;
-		flow_inject(box, flow, flow->mid_read);
-		flow->mid_read = 0;
+		if (flow->half_reads && counter_sees(counter, flow) &&
+		    !--flow->half_reads)
+			flow_inject(box, flow, flow->mid_read);
 	}
 }
 

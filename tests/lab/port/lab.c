@@ -201,12 +201,14 @@ void lab_bad_reads(struct lab_box box, enum lab_register reg,
 }
 
 void lab_inject_mid_read(struct lab_box box, struct lab_event event,
-			 uint64_t amount)
+			 uint64_t amount, unsigned int reads)
 {
-	ask(box, REQUEST(INJECT_MID_READ, event.config, event.filter, amount));
+	ask(box,
+	    REQUEST(INJECT_MID_READ, event.config, event.filter, amount, reads));
 }
 
-void lab_carry_mid_read(struct lab_box box, struct lab_event event)
+void lab_carry_mid_read(struct lab_box box, struct lab_event event,
+			unsigned int reads)
 {
 	int counter = lab_find_counter(box, event.config);
 	uint32_t to_go;
@@ -218,7 +220,7 @@ void lab_carry_mid_read(struct lab_box box, struct lab_event event)
 	to_go = -CARRY_MARGIN - lab_peek(box, LAB_COUNTER, counter);
 	lab_inject_at(box, event, to_go, CARRY_RATE);
 	lab_wait();
-	lab_inject_mid_read(box, event, 2 * CARRY_MARGIN);
+	lab_inject_mid_read(box, event, 2 * CARRY_MARGIN, reads);
 }
 
 void lab_lose_registers(void)

@@ -117,15 +117,16 @@ void lab_fault(struct lab_box box, enum lab_fault fault);
 /* The next @reads reads of registers of the kind @reg give all ones. */
 void lab_bad_reads(struct lab_box box, enum lab_register reg,
 		   unsigned int reads);
-/* @amount arrives just after the next read of half of the event's counter. */
+/* @amount arrives just after @reads reads of half of the event's counter. */
 void lab_inject_mid_read(struct lab_box box, struct lab_event event,
-			 uint64_t amount);
+			 uint64_t amount, unsigned int reads);
 /*
  * Runs the event's counter up to just below a carry into its high half, which
- * takes up to 4 s, and makes the carry fall between the halves of the next
- * read.  lab_injected() has the total once that read is done.
+ * takes up to 4 s, and makes the carry come after @reads reads of a half.
+ * lab_injected() has the total once those are done.
  */
-void lab_carry_mid_read(struct lab_box box, struct lab_event event);
+void lab_carry_mid_read(struct lab_box box, struct lab_event event,
+			unsigned int reads);
 /* Every register of the machine returns to its reset value. */
 void lab_lose_registers(void);
 

@@ -118,7 +118,7 @@ static void do_injected(char **arg)
 
 static void do_carry(char **arg)
 {
-	lab_carry_mid_read(box(arg[0]), event(arg[1]));
+	lab_carry_mid_read(box(arg[0]), event(arg[1]), 1);
 }
 
 static void do_peek(char **arg)
