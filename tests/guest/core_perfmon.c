@@ -358,15 +358,16 @@ static void reg_set_lets_a_group_outgrow_the_counters(void **state)
 
 static void reg_set_reports_runs_and_active_time(void **state)
 {
-	int first = open_leader("arch_instructions,period=300000,switch_after=2");
-	int second = core_open(first, "arch_instructions,period=200000,set=1,switch_after=1");
+	int first = open_leader("arch_instructions,period=3000000,switch_after=2");
+	int second = core_open(first, "arch_instructions,period=2000000,set=1,switch_after=1");
 	struct sample sample;
 
 	ring_attach(first);
 	ring_attach(second);
 	event_enable(first);
+	/* Time in the kernel is active time too, so let the loop dwarf it. */
 	for (int i = 0; i < 4; i++) {
-		spin(1020000);
+		spin(10200000);
 		sleep_ms(50);
 	}
 	event_disable(first);

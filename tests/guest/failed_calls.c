@@ -126,7 +126,7 @@ static void fail_module_loads(unsigned int stride)
 	fail_in_turn(&core, ALL_ALLOCATIONS, stride);
 	module_load("pmubox_core");
 	module_unload("pmubox_runtime");
-	fail_in_turn(&runtime, ALL_ALLOCATIONS, stride);
+	fail_in_turn(&runtime, ALL_ALLOCATIONS, 1);
 	module_load("pmubox_runtime");
 }
 
