@@ -41,7 +41,12 @@ static const char *const space_names[] = {
 	[LAB_PCI] = "configuration space",
 };
 
-uint64_t stray_writes;
+uint64_t stray_writes, stray_addresses[STRAYS_KEPT];
+
+void note_stray_write(uint64_t address)
+{
+	stray_addresses[stray_writes++ % STRAYS_KEPT] = address;
+}
 
 static uint64_t make_key(enum lab_access space, unsigned int die,
 			 uint64_t address)
@@ -198,7 +203,7 @@ enum model_msr_result model_msr_write(unsigned int die, uint32_t msr,
 	if (entry->target == FREE && !is_claimed(msr))
 		return MODEL_MSR_UNCLAIMED;
 
-	stray_writes++;
+	note_stray_write(msr);
 	model_complain("die %u: %#" PRIx64 " written to MSR %#x, which %s", die,
 		       value, msr,
 		       entry->target == CONSTANT ? "is read-only" :
@@ -242,7 +247,7 @@ void decode_write(enum lab_access space, uint64_t address, unsigned int size,
 		return;
 	}
 
-	stray_writes++;
+	note_stray_write(address);
 	if (entry->target != TOLERATED)
 		model_complain("%#" PRIx64 " written to %s at %#" PRIx64
 			       ", where no %u-byte register is",

@@ -165,7 +165,7 @@ static uint32_t first_channel_offset(void)
 static void add_compute(struct table **tables, const struct variant *variant,
 			uint64_t window)
 {
-	unsigned int chas = option_boxes("chas", variant->chas, 4, 126);
+	unsigned int chas = option_chas(tables[IO]->die, variant->chas, 126);
 	unsigned int channels =
 		option_boxes("channels", variant->channels, 4, 12);
 	unsigned int die = tables[IO]->die, bus = ubox_bus(die);

@@ -220,6 +220,8 @@ unsigned int option_number(const char *name, unsigned int fallback,
 /* As option_number(), but at most @if_small by default on a "small" machine. */
 unsigned int option_boxes(const char *name, unsigned int fallback,
 			  unsigned int if_small, unsigned int max);
+unsigned int option_chas(unsigned int die, unsigned int fallback,
+			 unsigned int max);
 /* Applies the faults and settings, and refuses options that nothing used. */
 void options_finish(void);
 const char *set_option(const char *text);
@@ -276,7 +278,10 @@ bool decode_read(enum lab_access space, uint64_t address, unsigned int size,
 void decode_write(enum lab_access space, uint64_t address, unsigned int size,
 		  uint64_t value);
 
-extern uint64_t stray_writes;
+/* Writes to no register, and where the latest ones went. */
+#define STRAYS_KEPT 1024
+extern uint64_t stray_writes, stray_addresses[STRAYS_KEPT];
+void note_stray_write(uint64_t address);
 
 /* pci.c */
 

@@ -168,7 +168,7 @@ void build_icx(unsigned int die)
 	static const struct span status[] = {
 		{ LAB_BOX_STATUS, 2, 0x70e, 1, 8 }, {}
 	};
-	unsigned int chas = option_boxes("chas", 40, 4, 40);
+	unsigned int chas = option_chas(die, 40, 40);
 	struct box *gate = add_unlisted_base(die, chas);
 	uint64_t fuses = PCI(ubox_bus(die) + 1, 30, 3);
 

@@ -107,6 +107,14 @@ unsigned int option_boxes(const char *name, unsigned int fallback,
 	return option_number(name, fallback, max);
 }
 
+unsigned int option_chas(unsigned int die, unsigned int fallback,
+			 unsigned int max)
+{
+	unsigned int chas = option_boxes("chas", fallback, 4, max);
+
+	return die ? chas : option_number("first-chas", chas, max);
+}
+
 static bool parse_place(const char *text, int *number)
 {
 	uint64_t value;

@@ -122,7 +122,7 @@ uint64_t model_bar_read(unsigned int index, uint64_t offset, unsigned int size)
 void model_bar_write(unsigned int index, uint64_t offset, unsigned int size,
 		     uint64_t value)
 {
-	stray_writes++;
+	note_stray_write(offset);
 	model_complain("die %u: %#" PRIx64
 		       " written to %u bytes of a discovery table at %#" PRIx64,
 		       functions[index].table->die, value, size, offset);

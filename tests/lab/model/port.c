@@ -216,6 +216,14 @@ static const char *table_word(struct lab_call *call)
 	return NULL;
 }
 
+static const char *stray_address(struct lab_call *call)
+{
+	if (stray_writes - 1 - call->arg[0] >= STRAYS_KEPT)
+		return "that stray write is forgotten, or yet to come";
+	call->result[0] = stray_addresses[call->arg[0] % STRAYS_KEPT];
+	return NULL;
+}
+
 static const char *read_meter(struct lab_call *call)
 {
 	const char *error = "the machine has no such box";
@@ -288,6 +296,7 @@ static const struct op {
 	[LAB_OP_TABLE_READ] = { .on_machine = table_word },
 	[LAB_OP_TABLE_WRITE] = { .on_machine = table_word },
 	[LAB_OP_METER] = { .on_machine = read_meter },
+	[LAB_OP_STRAY_ADDRESS] = { .on_machine = stray_address },
 	[LAB_OP_CPU_METER] = { .on_machine = cpu_meter },
 	[LAB_OP_LAST_COMPLAINT] = { .on_machine = complaint },
 };

@@ -173,7 +173,7 @@ void build_skx(unsigned int die)
 	static const struct span status[] = {
 		{ LAB_BOX_STATUS, 1, 0x701, 0, 8 }, {}
 	};
-	unsigned int chas = option_boxes("chas", 28, 4, 28);
+	unsigned int chas = option_chas(die, 28, 28);
 	struct box *gate = add_unlisted_base(die, chas);
 	uint64_t fuses = PCI(root_bus(die, 1), 30, 3);
 

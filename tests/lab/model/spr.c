@@ -128,7 +128,7 @@ static const struct unit imc_free_running = {
 
 static void add_chas(struct table *table, bool mcc)
 {
-	unsigned int count = option_boxes("chas", mcc ? 32 : 56, 4, 128);
+	unsigned int count = option_chas(table->die, mcc ? 32 : 56, 128);
 	uint64_t fuses = PCI(ubox_bus(table->die) + 1, 30, 3);
 	uint64_t present = count < 64 ? BIT(count) - 1 : ~0ULL;
 
@@ -136,7 +136,10 @@ static void add_chas(struct table *table, bool mcc)
 
 	/* Emerald Rapids XCC leaves the count to the table. */
 	settings.cha_count = option_flag("emr") && !mcc ? 0 : count;
-	add_live_msr(table->die, MSR_CHA_COUNT, &settings.cha_count);
+	if (!table->die && option_number("first-chas", 0, 128))
+		add_constant_msr(0, MSR_CHA_COUNT, settings.cha_count);
+	else
+		add_live_msr(table->die, MSR_CHA_COUNT, &settings.cha_count);
 
 	add_function(fuses, 0x325b);
 	set_config(fuses + 0x94, (mcc ? 1 : 3) << 6);

@@ -244,6 +244,11 @@ uint64_t lab_meter(struct lab_box box, enum lab_meter meter)
 	return ask(box, REQUEST(METER, meter));
 }
 
+uint64_t lab_stray_address(uint64_t nth)
+{
+	return ask(LAB_EVERY_BOX, REQUEST(STRAY_ADDRESS, nth));
+}
+
 uint64_t lab_cpu_meter(enum lab_cpu_meter meter, int cpu)
 {
 	return ask(LAB_EVERY_BOX, REQUEST(CPU_METER, meter, (int64_t)cpu));

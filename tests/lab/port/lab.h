@@ -142,6 +142,8 @@ void lab_table_write(int socket, unsigned int table, unsigned int word,
 /* Meters only rise: take differences. */
 
 uint64_t lab_meter(struct lab_box box, enum lab_meter meter);
+/* Where the write went that raised LAB_STRAY_WRITES from @nth. */
+uint64_t lab_stray_address(uint64_t nth);
 uint64_t lab_cpu_meter(enum lab_cpu_meter meter, int cpu);
 /* Valid until this thread's next call of it. */
 const char *lab_last_complaint(void);
