@@ -15,7 +15,7 @@
 
 static struct perf_event_attr attr;
 static struct claim_request request;
-static unsigned int mappings;
+static struct holdings holdings;
 static int device;
 
 static int open_event(void)
@@ -153,14 +153,14 @@ static void unload_type(int result)
 	}
 	assert_true(!rmdir(SPARE_DIR) || (result && errno == ENOENT));
 	assert_true(pmu_exists(UNNAMED_PMU));
-	assert_int_equal(count_mappings(), mappings);
+	assert_holdings(holdings);
 }
 
 static void fail_type_loads(unsigned int stride)
 {
 	const struct sweep sweep = { "type", load_type, unload_type };
 
-	mappings = count_mappings();
+	holdings = holdings_now();
 	fail_in_turn(&sweep, ALL_ALLOCATIONS, stride);
 	assert_pmu_counts(UNNAMED_PMU, "hbm");
 }

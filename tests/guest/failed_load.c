@@ -4,13 +4,19 @@
  *
  * lab: --kernel debug --machine spr,small -- some*
  * lab-all: --kernel debug --machine spr,small,chas=2,channels=2 --timeout 3600 -- every*
+ * lab-all: --kernel debug --machine {gnr,small|skx,small|icx,small|dmr,small|skl|tgl|adl} -- each*
  */
 #include <pmubox.h>
 
+#include "counters.h"
 #include "failing.h"
-#include "spare.h"
 
-static unsigned int pmus, mappings;
+#define DEAD_BOXES "/sys/module/pmubox/dead_boxes"
+
+static struct holdings holdings;
+static unsigned int pmus;
+static char *dead_boxes;
+static bool failed_after_probing;
 
 static unsigned int count_pmus(void)
 {
@@ -19,23 +25,28 @@ static unsigned int count_pmus(void)
 
 static int load(void)
 {
-	return module_try_load("pmubox", "");
+	uint64_t reads = lab_meter(LAB_EVERY_BOX, LAB_READS);
+	int error = module_try_load("pmubox", "");
+
+	failed_after_probing = error && lab_meter(LAB_EVERY_BOX, LAB_READS) != reads;
+	return error;
 }
 
 static void unload(int result)
 {
 	/* A box that cannot be mapped is left out, but never in silence. */
 	if (!result) {
-		if (!log_count(" skipped")) {
-			assert_int_equal(count_pmus(), pmus);
-			assert_string_equal(file_read("/sys/module/pmubox/dead_boxes"), "");
+		assert_int_equal(count_pmus(), pmus);
+		if (strcmp(file_read(DEAD_BOXES), dead_boxes)) {
+			assert_contains(file_read(DEAD_BOXES), "could not be mapped");
+			assert_int_equal(log_count("could not be mapped"), 1);
 		}
 		module_unload("pmubox");
 	}
 	assert_false(module_loaded("pmubox"));
 	assert_false(file_exists(PMUBOX_DEVICE));
 	assert_int_equal(count_pmus(), 0);
-	assert_int_equal(count_mappings(), mappings);
+	assert_holdings(holdings);
 }
 
 /* The work grows with the square of the PMUs, so keep a unit for each method. */
@@ -52,18 +63,44 @@ static void shrink_machine(void)
 	assert_int_equal(log_count(" skipped"), 0);
 }
 
+static void sweep_loads(const struct sweep *sweep, unsigned int depth,
+			unsigned int stride)
+{
+	struct lab_box_info info;
+
+	pmus = count_pmus();
+	free(dead_boxes);
+	dead_boxes = strdup(file_read(DEAD_BOXES));
+	module_unload("pmubox");
+	holdings = holdings_now();
+	fail_in_turn(sweep, depth, stride);
+
+	module_load("pmubox");
+	assert_int_equal(count_pmus(), pmus);
+	assert_true(first_box("imc", &info) || first_box("imc_free_running", &info));
+	assert_box_counts(&info, 123);
+}
+
 static void fail_loads(unsigned int depth, unsigned int stride)
 {
 	const struct sweep sweep = { "load", load, unload };
 
 	shrink_machine();
-	pmus = count_pmus();
-	module_unload("pmubox");
-	mappings = count_mappings();
-	fail_in_turn(&sweep, depth, stride);
-	module_load("pmubox");
-	assert_int_equal(count_pmus(), pmus);
-	assert_pmu_counts("uncore_cha_0", "cha");
+	sweep_loads(&sweep, depth, stride);
+}
+
+static bool is_past_the_survey(void)
+{
+	return failed_after_probing;
+}
+
+/* Once the first type is registered, the rest is the same for every family. */
+static void each_allocation_of_the_survey(void **state)
+{
+	const struct sweep sweep = { "survey", load, unload,
+				     .enough = is_past_the_survey };
+
+	sweep_loads(&sweep, OWN_ALLOCATIONS, 1);
 }
 
 static void some_allocations_of_the_driver(void **state)
@@ -85,6 +122,7 @@ static void every_so_often_one_of_the_kernel(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		guest_test(each_allocation_of_the_survey),
 		guest_test(some_allocations_of_the_driver),
 		guest_test(every_allocation_of_the_driver),
 		guest_test(every_so_often_one_of_the_kernel),

@@ -106,7 +106,7 @@ static void unload(const char *module)
 	while ((error = module_try_unload(module)) == -EAGAIN &&
 	       now_ns() - start < PATIENCE)
 		sleep_ms(1);
-	expect(!error, "%s does not unload: %s", module, strerror(-error));
+	expect(!error, "%s stays loaded: %s", module, strerror(-error));
 }
 
 static void enable_spare(bool on)
@@ -126,7 +126,7 @@ static void modules_come_and_go(void **state)
 		{ "sysfs", read_sysfs, .pause_ms = 40 },
 	};
 	uint64_t cycles = setting("CYCLES", 2);
-	uint64_t mappings = count_mappings();
+	struct holdings holdings = holdings_now();
 
 	actors_start(actors, ARRAY_SIZE(actors), setting("SEED", 1));
 	for (uint64_t cycle = 0; cycle < cycles; cycle++) {
@@ -149,7 +149,7 @@ static void modules_come_and_go(void **state)
 	printf("# %" PRIu64 " cycles\n", cycles);
 
 	assert_quiet();
-	assert_int_equal(count_mappings(), mappings);
+	assert_holdings(holdings);
 }
 
 int main(void)

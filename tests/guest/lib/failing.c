@@ -6,6 +6,7 @@
 
 #define MODULES_START "0xffffffffa0000000"
 #define MODULES_END "0xffffffffff000000"
+#define PAST_ALL 1000000
 
 static void set(const char *fault, const char *name, const char *value)
 {
@@ -82,6 +83,8 @@ void fail_in_turn(const struct sweep *sweep, unsigned int depth,
 				sweep->name, nth, strerror(-result));
 			sweep->after(result);
 		}
+		if (sweep->enough && sweep->enough())
+			stride = PAST_ALL;
 	}
 
 	require(result >= 0, "%s fails by itself: %s\n%s", sweep->name,

@@ -25,6 +25,8 @@ struct sweep {
 	void (*after)(int result);
 	/* Try again after each error, and not only at the end. */
 	bool retry;
+	/* Optional: the faults have come far enough. */
+	bool (*enough)(void);
 };
 
 /* Fails every @stride-th allocation, until the call gets through untouched. */

@@ -30,6 +30,8 @@
 #endif
 
 #define PMU_DIR "/sys/bus/event_source/devices"
+/* In /proc/timer_list. */
+#define MUX_TIMER "perf_mux_hrtimer_handler"
 
 /* A test after which events are closed and the model is reset. */
 #define guest_test(function) cmocka_unit_test_teardown(function, guest_teardown)
@@ -138,6 +140,16 @@ void module_load(const char *name);
 void module_unload(const char *name);
 /* Unloads the uncore's driver, then loads "pmubox", "in-tree" or "none". */
 void use_driver(const char *name);
+
+/* What the whole kernel holds (holdings.c) */
+
+struct holdings {
+	unsigned int mappings; /* from ioremap() */
+	unsigned int pci_references;
+};
+
+struct holdings holdings_now(void);
+void assert_holdings(struct holdings before);
 
 /* The kernel's log (log.c), since log_mark() or the end of the last test. */
 

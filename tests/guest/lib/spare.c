@@ -97,12 +97,3 @@ void assert_pmu_counts(const char *pmu, const char *unit)
 	close(fd);
 }
 
-unsigned int count_mappings(void)
-{
-	const char *rest = file_read("/proc/vmallocinfo");
-	unsigned int count = 0;
-
-	for (; (rest = strstr(rest, " ioremap")); rest++)
-		count++;
-	return count;
-}

@@ -25,8 +25,6 @@ extern const char *spare_descriptor;
 void spare_create(void);
 /* Returns 0 or -errno. */
 int spare_enable(bool on);
-/* The ioremap() mappings in the whole kernel. */
-unsigned int count_mappings(void);
 /* An event on box 0 of @unit, on socket 1, counts exactly. */
 void assert_pmu_counts(const char *pmu, const char *unit);
 
