@@ -162,6 +162,11 @@ void core_sets_switch(struct core_cpu *cpu, struct core_event *ev);
 unsigned int core_sets_report(struct core_cpu *cpu, struct core_event *ev,
 			      u16 *sets, struct pmubox_core_set *out);
 
+/* orphans.c */
+void core_watch_members(struct core_cpu *cpu, struct core_event *leader);
+void core_orphans_init(void);
+void core_orphans_exit(void);
+
 /* owner.c */
 #define CORE_BUSY_TEXT \
 	"the built-in cpu PMU holds the counters; close its events and set kernel.nmi_watchdog=0"

@@ -7,6 +7,7 @@
 
 #include "compat/cpu.h"
 #include "compat/msr.h"
+#include "compat/perf.h"
 #include "compat/syscore.h"
 #include "core/core.h"
 #include "perf/attrs.h"
@@ -103,6 +104,7 @@ static int __init core_init(void)
 
 	for_each_possible_cpu(cpu)
 		INIT_LIST_HEAD(&per_cpu(core_cpus, cpu).events);
+	core_orphans_init();
 
 	formats = pmubox_format_group(core_hw.type.formats);
 	events = pmubox_events_group(core_hw.type.events);
@@ -146,7 +148,8 @@ module_init(core_init);
 static void __exit core_exit(void)
 {
 	pmubox_set_provider(NULL);
-	perf_pmu_unregister(&core_pmu);
+	pmubox_pmu_unregister(&core_pmu);
+	core_orphans_exit();
 	core_claims_exit();
 	unregister_syscore(&core_syscore);
 	core_overflow_exit();

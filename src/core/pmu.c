@@ -213,6 +213,8 @@ static void core_event_del(struct perf_event *event, int flags)
 	}
 
 	core_sets_del(cpu, ev);
+	if (core_leader(ev) == event)
+		core_watch_members(cpu, ev);
 	core_run_all(cpu);
 	core_leave(cpu);
 }

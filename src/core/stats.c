@@ -13,6 +13,8 @@
 #include "core/core.h"
 
 #define QUIET_JIFFIES	(60 * HZ)
+/* A new culprit earns a new line, but two may take turns at every fork. */
+#define MOST_LINES	10
 
 /**
  * struct incident - a kind of trouble
@@ -20,7 +22,8 @@
  * @text: its log line
  * @count: how often it has happened
  * @busy: whoever sets bit 0 owns what follows, until the line is out
- * @logged: when that last was, or 0
+ * @since: when the first line of this quiet period was printed
+ * @lines: how many that period has had
  * @culprit: a name for the end of the line, or empty
  * @work: prints the line
  */
@@ -29,7 +32,8 @@ struct incident {
 	const char *text;
 	atomic_long_t count;
 	unsigned long busy;
-	unsigned long logged;
+	unsigned long since;
+	unsigned int lines;
 	char culprit[PMUBOX_TAG_SIZE];
 	struct irq_work work;
 };
@@ -75,12 +79,15 @@ static void note(struct incident *incident, const char *culprit)
 	if (test_and_set_bit_lock(0, &incident->busy))
 		return;
 
-	if (incident->logged && !strcmp(incident->culprit, culprit) &&
-	    time_before(jiffies, incident->logged + QUIET_JIFFIES)) {
+	if (!incident->lines || time_after(jiffies, incident->since + QUIET_JIFFIES)) {
+		incident->since = jiffies;
+		incident->lines = 0;
+	} else if (incident->lines == MOST_LINES ||
+		   !strcmp(incident->culprit, culprit)) {
 		clear_bit_unlock(0, &incident->busy);
 		return;
 	}
-	incident->logged = jiffies;
+	incident->lines++;
 	strscpy(incident->culprit, culprit, sizeof(incident->culprit));
 	irq_work_queue(&incident->work);
 }

@@ -5,6 +5,7 @@
 #include <linux/platform_device.h>
 #include <linux/slab.h>
 
+#include "compat/perf.h"
 #include "engine/reason.h"
 #include "perf/pmu.h"
 
@@ -147,7 +148,7 @@ static void destroy_pmus(struct list_head *pmus)
 
 	list_for_each_entry_safe_reverse(pmu, next, pmus, node) {
 		if (pmu->registered)
-			perf_pmu_unregister(&pmu->pmu);
+			pmubox_pmu_unregister(&pmu->pmu);
 		pmubox_sysfs_destroy(pmu);
 		kfree(pmu);
 	}

@@ -207,6 +207,21 @@ static void module_loads_with_a_cpu_offline(void **state)
 	assert_int_equal(event_count(fd), 100);
 }
 
+static void unload_stops_the_multiplexing_timer(void **state)
+{
+	file_write(PMU_DIR "/pmubox_core/perf_event_mux_interval_ms", "2000");
+	for (unsigned int i = 0; i <= general_counters(); i++)
+		core_open_on(CORE_CPU, core_attr("event=0xc5,umask=%d", i + 1), -1);
+	close_events();
+	assert_contains(file_read("/proc/timer_list"), MUX_TIMER);
+
+	module_unload("pmubox_core");
+	/* On 6.1 it is the built-in PMU's timer, and must run out. */
+	if (linux_is("6.1"))
+		sleep_ms(2100);
+	assert_null(strstr(file_read("/proc/timer_list"), MUX_TIMER));
+}
+
 /* The tests from here on open per-task events, which pin the module on 6.1. */
 
 static void assert_unload_is_safe(void)
@@ -291,6 +306,7 @@ int main(void)
 		core_test(watchdog_keeps_its_counter),
 		core_test(unprivileged_open_is_refused_quietly),
 		core_test(unload_is_refused_while_an_event_is_open),
+		core_test(unload_stops_the_multiplexing_timer),
 		core_test(cpu_goes_and_returns_under_its_events),
 		core_test(module_loads_with_a_cpu_offline),
 		core_test(unload_after_a_failed_task_open),

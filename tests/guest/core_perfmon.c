@@ -10,6 +10,7 @@
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 
+#include "claims.h"
 #include "core.h"
 
 /* Lets @config happen until a sample comes, and returns how often that was. */
@@ -419,6 +420,50 @@ static void reg_set_without_members_gives_up_its_turn(void **state)
 	assert_int_equal(event_count(leader), 15);
 }
 
+/* Events of a CPU, since a task's would recover at its next context switch. */
+static int open_waiting_member(int *leader, const char *event)
+{
+	struct perf_event_attr attr =
+		core_attr(EVENT_A ",period=100,switch_after=1,counter_mask=1");
+
+	attr.disabled = 1;
+	if (*leader < 0)
+		*leader = core_open_on(CORE_CPU, attr, -1);
+	return core_open_on(CORE_CPU, core_attr("%s", event), *leader);
+}
+
+static void reg_set_members_outlive_their_leader(void **state)
+{
+	int leader = -1;
+	int member = open_waiting_member(&leader, EVENT_C ",set=1,counter_mask=1");
+
+	event_enable(leader);
+	happen(CONFIG_C, 3);
+	close(leader);
+	happen(CONFIG_C, 7);
+	assert_int_equal(event_count(member), 7);
+}
+
+static void reg_set_members_without_room_are_disabled(void **state)
+{
+	int leader = -1;
+	int first = open_waiting_member(&leader, EVENT_C ",set=1,counter_mask=1");
+	int second = open_waiting_member(&leader, EVENT_B ",set=2,counter_mask=1");
+	uint64_t running;
+
+	event_enable(leader);
+	close(leader);
+	sleep_ms(10);
+	running = event_read(first).running + event_read(second).running;
+	sleep_ms(10);
+	assert_int_equal(event_read(first).running + event_read(second).running,
+			 running);
+
+	event_enable(second);
+	happen(CONFIG_B, 7);
+	assert_int_equal(event_count(second), 7);
+}
+
 static void reg_set_groups_are_multiplexed(void **state)
 {
 	int leaders[2];
@@ -508,6 +553,25 @@ static void contradictions_are_refused(void **state)
 		       EINVAL, "as the group's leader");
 }
 
+static void forks_between_two_claims_do_not_flood_the_log(void **state)
+{
+	struct perf_event_attr attr = core_attr(EVENT_A ",counter_mask=1");
+
+	claim_hold("pmubox_core", 0, 1, "left");
+	claim_hold("pmubox_core", 1, 1, "right");
+	attr.inherit = 1;
+	core_open_attr(attr, -1);
+	for (int i = 0; i < 40; i++) {
+		cpu_pin(i % 2);
+		if (!fork())
+			_exit(0);
+		assert_int_equal(child_status(), 0);
+	}
+	close_claims();
+	assert_true(pmu_number("pmubox_core", "stats/starved") >= 40);
+	assert_in_range(log_count("an event cannot run"), 2, 10);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -531,9 +595,12 @@ int main(void)
 		core_test(reg_set_reports_runs_and_active_time),
 		core_test(reg_set_has_room_kept_for_it),
 		core_test(reg_set_without_members_gives_up_its_turn),
+		core_test(reg_set_members_outlive_their_leader),
+		core_test(reg_set_members_without_room_are_disabled),
 		core_test(reg_set_groups_are_multiplexed),
 		core_test(reg_ovfl_switch_cnt_waits_for_the_restart),
 		core_test(children_inherit_the_fields),
+		core_test(forks_between_two_claims_do_not_flood_the_log),
 		core_test(contradictions_are_refused),
 	};
 

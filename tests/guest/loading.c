@@ -70,6 +70,20 @@ static void unloading_is_refused_while_an_event_is_open(void **state)
 	use_driver("pmubox");
 }
 
+/* perf frees the timer with the PMU, and does not stop it. */
+static void unloading_stops_the_multiplexing_timer(void **state)
+{
+	file_write(PMU_DIR "/uncore_cha_0/perf_event_mux_interval_ms", "20000");
+	for (int i = 0; i < 5; i++)
+		open_config(0, "uncore_cha_0", PLAIN(i));
+	close_events();
+	assert_contains(file_read("/proc/timer_list"), MUX_TIMER);
+
+	use_driver("none");
+	assert_null(strstr(file_read("/proc/timer_list"), MUX_TIMER));
+	use_driver("pmubox");
+}
+
 static void loading_resets_nothing(void **state)
 {
 	uint64_t writes;
@@ -87,18 +101,13 @@ static void alias_for_the_cpu_loads_it(void **state)
 	assert_contains(shell("modprobe -R '%s'", alias), "pmubox");
 }
 
-static const char *mappings(void)
-{
-	return shell("grep -c ioremap /proc/vmallocinfo");
-}
-
 static void reloads_leak_nothing_while_sysfs_is_read(void **state)
 {
-	const char *before;
+	struct holdings before;
 	pid_t reader;
 
 	use_driver("none");
-	before = mappings();
+	before = holdings_now();
 	reader = fork();
 	if (!reader) {
 		execlp("sh", "sh", "-c",
@@ -115,7 +124,7 @@ static void reloads_leak_nothing_while_sysfs_is_read(void **state)
 	kill(reader, SIGKILL);
 	waitpid(reader, NULL, 0);
 
-	assert_string_equal(mappings(), before);
+	assert_holdings(before);
 	use_driver("pmubox");
 }
 
@@ -126,6 +135,7 @@ int main(void)
 		guest_test(in_tree_driver_is_refused_after_ours),
 		guest_test(ours_is_refused_after_the_in_tree_driver),
 		guest_test(unloading_is_refused_while_an_event_is_open),
+		guest_test(unloading_stops_the_multiplexing_timer),
 		guest_test(loading_resets_nothing),
 		guest_test(alias_for_the_cpu_loads_it),
 		guest_test(reloads_leak_nothing_while_sysfs_is_read),
