@@ -23,7 +23,9 @@ struct pmubox_die *pmubox_die(unsigned int id)
 
 struct pmubox_die *pmubox_cpu_die(unsigned int cpu)
 {
-	unsigned int id = topology_logical_die_id(cpu);
+	/* Until a CPU has run, the usual id says die 0. */
+	unsigned int id = cpu_online(cpu) ? topology_logical_die_id(cpu) :
+					    pmubox_die_of_present_cpu(cpu);
 
 	return id < pmubox_num_dies() ? dies[id] : NULL;
 }
@@ -70,7 +72,7 @@ void pmubox_dies_exit(void)
 	unsigned int id;
 
 	for (id = 0; id < pmubox_num_dies() && dies[id]; id++) {
-		hrtimer_cancel(&dies[id]->timer);
+		pmubox_poll_exit(dies[id]);
 		irq_work_sync(&dies[id]->news_work);
 		kfree(dies[id]);
 	}

@@ -13,6 +13,7 @@
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
 #include <linux/spinlock.h>
+#include <linux/workqueue.h>
 
 #define PMUBOX_NO_CPU	(-1)
 #define PMUBOX_NEVER	U64_MAX
@@ -30,6 +31,7 @@ struct pmubox_die {
 
 	struct hrtimer timer;
 	u64 poll_at;
+	struct work_struct homing;	/* brings a stray timer back */
 
 	struct list_head news;		/* boxes with something to log */
 	struct irq_work news_work;
@@ -106,7 +108,7 @@ static inline void pmubox_die_tick(struct pmubox_die *die)
 int pmubox_dies_init(void);
 void pmubox_dies_exit(void);
 struct pmubox_die *pmubox_die(unsigned int id);
-/* NULL for a CPU outside the topology that was known at load. */
+/* NULL if the CPU's die is not known, or was not at load. */
 struct pmubox_die *pmubox_cpu_die(unsigned int cpu);
 
 /*
@@ -119,6 +121,7 @@ void pmubox_die_call(struct pmubox_die *die, void (*work)(void *), void *arg);
 void pmubox_poll_within(struct pmubox_die *die, u64 period);
 void pmubox_poll_stop(struct pmubox_die *die);
 void pmubox_poll_init(struct pmubox_die *die);
+void pmubox_poll_exit(struct pmubox_die *die);
 /* Moves the timer to the owner. */
 void pmubox_poll_follow_owner(struct pmubox_die *die);
 

@@ -3,6 +3,8 @@
  * Uncore counters raise no interrupt, so one timer on each die reads them
  * before they can wrap. It runs only while something counts there.
  */
+#include <linux/cpu.h>
+
 #include "compat/hrtimer.h"
 #include "engine/meter.h"
 
@@ -39,6 +41,8 @@ static void poll_here(void *arg)
 		pmubox_settle_die(die);
 		list_for_each_entry(meter, &die->meters, node)
 			period = min(period, meter->poll_period);
+	} else if (!list_empty(&die->meters)) {
+		schedule_work(&die->homing);
 	}
 	if (period != PMUBOX_NEVER)
 		pmubox_poll_within(die, period);
@@ -59,8 +63,22 @@ void pmubox_poll_follow_owner(struct pmubox_die *die)
 	pmubox_die_call(die, poll_here, die);
 }
 
+static void go_home(struct work_struct *work)
+{
+	cpus_read_lock();
+	pmubox_poll_follow_owner(container_of(work, struct pmubox_die, homing));
+	cpus_read_unlock();
+}
+
 void pmubox_poll_init(struct pmubox_die *die)
 {
 	die->poll_at = PMUBOX_NEVER;
 	hrtimer_setup(&die->timer, poll_timer, CLOCK_MONOTONIC, POLL_MODE);
+	INIT_WORK(&die->homing, go_home);
+}
+
+void pmubox_poll_exit(struct pmubox_die *die)
+{
+	hrtimer_cancel(&die->timer);
+	cancel_work_sync(&die->homing);
 }

@@ -2,6 +2,8 @@
 /*
  * The driver loads before the second socket has ever run.
  *
+ * lab: --append maxcpus=2 --machine spr,small --kernel 6.12
+ * lab-all: --append maxcpus=2 --machine spr,small --kernel debug
  * lab-all: --append maxcpus=2 --machine {gnr,srf,small|icx} --kernel {6.1|newest}
  */
 #include "counters.h"
@@ -19,9 +21,14 @@ static void count_on_socket(int socket)
 
 static void socket_counts_once_it_runs(void **state)
 {
+	struct perf_event_attr attr;
+
 	use_driver("pmubox");
 	assert_string_equal(file_read("/sys/devices/system/cpu/online"), "0-1");
 	count_on_socket(0);
+	/* Socket 0 must not answer for it. */
+	attr = event_attr("uncore_cha_0/event=%d/", PLAIN_CODE);
+	assert_int_equal(event_open_attr(&attr, -1, 2, -1), -ENODEV);
 	cpu_set_online(2, true);
 	cpu_set_online(3, true);
 
