@@ -259,9 +259,12 @@ struct pmubox_type {
  * @die: its logical die, which may be offline
  * @id: the number in its PMU's name
  * @base: an MSR number, an offset in configuration space or a physical address
- * @pdev: the function, for the PCI ops. The box takes its own reference
+ * @pdev: the function, for the PCI ops; or the one whose BAR holds an MMIO box.
+ *	The box takes its own reference, and stops when the function is removed
  * @unreachable: the box exists but cannot be reached, so that the die has no
  *	true total
+ * @partial: the die may have boxes that are not given, so that it has no true
+ *	total
  * @has_node: @node is known
  * @node: the NUMA node that the box serves
  * @root_bus: such as "0000:15", or empty
@@ -273,6 +276,7 @@ struct pmubox_place {
 	u64 base;
 	struct pci_dev *pdev;
 	bool unreachable;
+	bool partial;
 	bool has_node;
 	int node;
 	char root_bus[16];

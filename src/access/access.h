@@ -38,6 +38,9 @@ struct pmubox_ops {
 			     bool wide, u64 value);
 };
 
+/* Whether the pages of this range hold memory, which we must never write. */
+bool pmubox_is_ram(u64 address, size_t size);
+
 /* The part of each method that the pmubox command needs, to check a type. */
 #define PMUBOX_MSR_SPACE	.name = "msr", .dword = 1, .limit = BIT_ULL(32)
 #define PMUBOX_PCI_SPACE	.name = "pci", .dword = 4, .limit = 4096

@@ -5,6 +5,7 @@
 #include <linux/ioport.h>
 #include <linux/mm.h>
 #include <linux/processor.h>
+#include <linux/sizes.h>
 
 #include "access/halves.h"
 
@@ -48,17 +49,37 @@ static int mmio_put_counter(const struct pmubox_window *window, u32 reg,
 	return 0;
 }
 
+/* ioremap() would warn about the first kind, and allow the others. */
+static const struct {
+	unsigned long flags;
+	unsigned long desc;
+} kinds_of_ram[] = {
+	{ IORESOURCE_SYSTEM_RAM, IORES_DESC_NONE },
+	{ IORESOURCE_MEM, IORES_DESC_ACPI_TABLES },
+	{ IORESOURCE_MEM, IORES_DESC_PERSISTENT_MEMORY },
+	{ IORESOURCE_MEM, IORES_DESC_PERSISTENT_MEMORY_LEGACY },
+	{ IORESOURCE_MEM, IORES_DESC_SOFT_RESERVED },
+};
+
+bool pmubox_is_ram(u64 address, size_t size)
+{
+	size_t pages = PAGE_ALIGN(offset_in_page(address) + size);
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(kinds_of_ram); i++) {
+		if (region_intersects(address & PAGE_MASK, pages,
+				      kinds_of_ram[i].flags,
+				      kinds_of_ram[i].desc) != REGION_DISJOINT)
+			return true;
+	}
+	return address < SZ_1M;
+}
+
 static int mmio_attach(struct pmubox_window *window, u32 size)
 {
-	u64 start = round_down(window->base, PAGE_SIZE);
-	u64 end = round_up(window->base + size, PAGE_SIZE);
-
-	/* ioremap() would warn about the first two, and allow the third. */
-	if ((end - 1) >> boot_cpu_data.x86_phys_bits)
+	if ((window->base + size - 1) >> boot_cpu_data.x86_phys_bits)
 		return -ENXIO;
-	if (region_intersects(start, end - start, IORESOURCE_SYSTEM_RAM,
-			      IORES_DESC_NONE) != REGION_DISJOINT ||
-	    start < SZ_1M)
+	if (pmubox_is_ram(window->base, size))
 		return -EPERM;
 
 	window->io = ioremap(window->base, size);

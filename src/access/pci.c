@@ -60,13 +60,7 @@ static int config_attach(struct pmubox_window *window, u32 size)
 {
 	if (!window->pdev || window->base + size > window->pdev->cfg_size)
 		return -ENXIO;
-	pci_dev_get(window->pdev);
 	return 0;
-}
-
-static void config_detach(struct pmubox_window *window)
-{
-	pci_dev_put(window->pdev);
 }
 
 const struct pmubox_ops pmubox_pci_ops = {
@@ -74,7 +68,6 @@ const struct pmubox_ops pmubox_pci_ops = {
 	/* Configuration accesses may take a lock. */
 	.nmi_safe	= false,
 	.attach		= config_attach,
-	.detach		= config_detach,
 	.read		= config_get,
 	.write		= config_put,
 	.read_counter	= config_get_counter,

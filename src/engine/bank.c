@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cpu.h>
 #include <linux/module.h>
+#include <linux/pci.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 
@@ -28,6 +29,7 @@ static void lay_out_counters(struct pmubox_box *box)
 			.has_ctl = at.has_ctl,
 			.wide_ctl = at.wide_ctl,
 			.wide = at.bits > 32,
+			.absent = at.absent,
 			.mask = mask,
 			.step_floor = pmubox_step_floor(mask),
 			.wrap_ns = pmubox_time_for(mask, rate),
@@ -61,6 +63,7 @@ static struct pmubox_box *new_box(struct pmubox_bank *bank,
 	box->bank = bank;
 	box->die = pmubox_die(place->die);
 	box->place = *place;
+	pci_dev_get(place->pdev);
 	box->window.base = place->base;
 	box->window.pdev = type->ops == &pmubox_pci_ops ? place->pdev : NULL;
 	box->num_counters = count;
@@ -290,6 +293,7 @@ void pmubox_bank_destroy(struct pmubox_bank *bank)
 
 		if (box->attached && box->ops->detach)
 			box->ops->detach(&box->window);
+		pci_dev_put(box->place.pdev);
 		kfree(box);
 	}
 	kvfree(bank->catalogue.buffer);

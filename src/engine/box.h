@@ -45,6 +45,7 @@ struct pmubox_counter {
 	bool has_ctl;
 	bool wide_ctl;
 	bool wide;
+	bool absent;		/* outside the box's window: never touched */
 	u64 mask;
 	u64 step_floor;
 	u64 wrap_ns;		/* the least time for a whole turn */

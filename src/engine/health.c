@@ -23,11 +23,13 @@ void pmubox_box_dies(struct pmubox_box *box, enum pmubox_box_state state,
 /* Reads the first control and the first counter, and writes nothing. */
 static enum pmubox_box_state probe(const struct pmubox_box *box)
 {
-	const struct pmubox_counter *first = box->counters;
+	const struct pmubox_counter *first = box->counters + box->counters->absent;
 	const struct pmubox_window *window = &box->window;
 	unsigned int tries;
 	u64 count, control;
 
+	if (first == box->counters + box->num_counters)
+		return PMUBOX_LIVE;
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
 		control = U32_MAX;
 		if ((first->has_ctl &&
@@ -116,7 +118,7 @@ static int pci_event(struct notifier_block *block, unsigned long action,
 		for (i = 0; i < bank->num_boxes; i++) {
 			struct pmubox_box *box = bank->boxes[i];
 
-			if (box->window.pdev != to_pci_dev(dev) ||
+			if (box->place.pdev != to_pci_dev(dev) ||
 			    box->state != PMUBOX_LIVE)
 				continue;
 			pmubox_die_call(box->die, retire_here, box);

@@ -55,11 +55,14 @@ struct pmubox_layout pmubox_counter_layout(const struct pmubox_type *type,
 		return general_layout(type, counter);
 
 	if (counter < pmubox_controlled_counters(type)) {
+		bool absent = type->single_fixed && box_id;
+
 		return (struct pmubox_layout) {
 			.ctr = type->fixed_ctr,
 			.ctl = type->fixed_ctl,
 			.bits = type->fixed_ctr_bits,
-			.has_ctl = true,
+			.has_ctl = !absent,
+			.absent = absent,
 		};
 	}
 
@@ -93,13 +96,13 @@ unsigned int pmubox_list_registers(const struct pmubox_type *type, u32 box_id,
 		struct pmubox_layout at = pmubox_counter_layout(type, box_id, i);
 		const char *ctr = "free_running", *ctl = NULL;
 
+		if (at.absent)
+			continue;
 		if (i < type->num_counters) {
 			ctr = "perf_ctr";
 			if (!i || !type->selector_bits)
 				ctl = "event_ctl";
 		} else if (at.has_ctl) {
-			if (type->single_fixed && box_id)
-				continue;
 			ctr = "fixed_ctr";
 			ctl = "fixed_ctl";
 		}

@@ -17,6 +17,7 @@ struct pmubox_layout {
 	u8 bits;
 	bool has_ctl;
 	bool wide_ctl;
+	bool absent;		/* a fixed counter that only box 0 has */
 };
 
 struct pmubox_register {

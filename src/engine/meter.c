@@ -8,10 +8,7 @@
 static bool box_has(const struct pmubox_box *box,
 		    const struct pmubox_request *request)
 {
-	const struct pmubox_type *type = box->type;
-
-	return !type->single_fixed || !type->fixed_ctr_bits || !box->place.id ||
-	       request->counters != BIT_ULL(type->num_counters);
+	return !box->counters[__ffs64(request->counters)].absent;
 }
 
 static int join_box(struct pmubox_meter *meter, struct pmubox_box *box,
@@ -27,6 +24,10 @@ static int join_box(struct pmubox_meter *meter, struct pmubox_box *box,
 		return pmubox_because(why, -ENODEV,
 				      "%s cannot count on die %u; see /sys/module/pmubox/dead_boxes, and use the other boxes",
 				      box->name, box->die->id);
+	if (box->place.partial && meter->by == PMUBOX_BY_SOCKET)
+		return pmubox_because(why, -ENODEV,
+				      "firmware may not have listed every box of die %u, so a total could be short; use the box PMUs",
+				      box->die->id);
 
 	for (i = 0; i < encoding->count; i++) {
 		struct pmubox_tally *tally;

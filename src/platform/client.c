@@ -57,7 +57,8 @@ static const struct pmubox_type skl_cbox = {
 	.socket_events = skl_cbox_totals,
 };
 
-static unsigned int count_cores(const struct pmubox_survey *survey)
+static unsigned int count_cores(const struct pmubox_survey *survey,
+				unsigned int die)
 {
 	return topology_num_cores_per_package();
 }
@@ -88,9 +89,10 @@ static const struct pmubox_type adl_cbox = {
 	.formats = adl_cbox_formats,
 };
 
-static unsigned int count_cboxes(const struct pmubox_survey *survey)
+static unsigned int count_cboxes(const struct pmubox_survey *survey,
+				 unsigned int die)
 {
-	return pmubox_count_in_msr(0x396, CBOX_COUNT);
+	return pmubox_count_in_msr(die, 0x396, CBOX_COUNT);
 }
 
 /* arb: the arbiter of requests that leave the cores */

@@ -94,9 +94,15 @@ static int register_draft(const struct pmubox_survey *survey,
 	unsigned int i;
 
 	complete_masks(&draft->type);
-	for (i = 0; draft->unit->label && i < draft->num_places; i++) {
-		if (!draft->places[i].unreachable)
-			draft->unit->label(survey, draft, &draft->places[i]);
+	for (i = 0; i < draft->num_places; i++) {
+		struct pmubox_place *place = &draft->places[i];
+
+		/* Some unlisted units are counted by the listed ones. */
+		if (draft->listed || draft->unit->count)
+			place->partial |= test_bit(place->die,
+						   survey->partial_dies);
+		if (draft->unit->label && !place->unreachable)
+			draft->unit->label(survey, draft, place);
 	}
 
 	bank = pmubox_register_type(&draft->type, draft->places,

@@ -34,7 +34,7 @@ struct pmubox_function {
  * @name: replaces the descriptor's, so that units can share one
  * @id: its type id in the discovery table
  * @locate: adds the boxes of a unit that the table does not list
- * @count: how many boxes this machine has, at most &pmubox_type.num_boxes; for
+ * @count: how many boxes a die has, at most &pmubox_type.num_boxes; for
  *	a listed unit, how many it truly has, or 0 to believe the table
  * @label: fills in what a box is connected to
  * @functions: for pmubox_locate_pci(), by box id
@@ -48,7 +48,8 @@ struct pmubox_unit {
 	u16 id;
 	int (*locate)(const struct pmubox_survey *survey,
 		      struct pmubox_draft *draft);
-	unsigned int (*count)(const struct pmubox_survey *survey);
+	unsigned int (*count)(const struct pmubox_survey *survey,
+			      unsigned int die);
 	void (*label)(const struct pmubox_survey *survey,
 		      const struct pmubox_draft *draft,
 		      struct pmubox_place *place);
@@ -156,8 +157,9 @@ int pmubox_locate_controllers(const struct pmubox_survey *survey,
 			      struct pmubox_draft *draft);
 int pmubox_locate_mchbar(const struct pmubox_survey *survey,
 			 struct pmubox_draft *draft);
-unsigned int pmubox_count_in_msr(u32 msr, u64 mask);
-unsigned int pmubox_count_chas(u16 device, u64 mask);
+unsigned int pmubox_count_in_msr(unsigned int die, u32 msr, u64 mask);
+unsigned int pmubox_count_chas(const struct pmubox_survey *survey,
+			       unsigned int die, u16 device, u64 mask);
 
 /* listed.c */
 unsigned int pmubox_listed_ids(const struct pmubox_survey *survey, u16 type_id);

@@ -18,10 +18,11 @@
 static struct pmubox_survey *watched;
 static int hotplug_state;
 
-static bool must_clear(const struct pmubox_table *table, u8 access)
+static bool must_clear_msr(const struct pmubox_table *table)
 {
-	return table->domain->clear_global && table->global.access == access &&
-	       !pmubox_address_fault(access, table->global.address);
+	return table->domain->clear_global &&
+	       table->global.access == PMUBOX_LISTED_MSR &&
+	       !pmubox_address_fault(PMUBOX_LISTED_MSR, table->global.address);
 }
 
 static void start_die_of(unsigned int cpu)
@@ -33,7 +34,7 @@ static void start_die_of(unsigned int cpu)
 			continue;
 		if (table->global_ctl)
 			writel(0, table->global_ctl);
-		else if (must_clear(table, PMUBOX_LISTED_MSR) &&
+		else if (must_clear_msr(table) &&
 			 wrmsrq_safe(table->global.address, 0))
 			pr_warn("die %u: global control MSR %#llx faults; some units may not count\n",
 				table->die, table->global.address);

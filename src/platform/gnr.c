@@ -104,7 +104,8 @@ static const struct pmubox_type iio_free_running = {
 	.events = pmubox_iio_free_running_events,
 };
 
-static unsigned int count_stacks(const struct pmubox_survey *survey)
+static unsigned int count_stacks(const struct pmubox_survey *survey,
+				 unsigned int die)
 {
 	return pmubox_listed_ids(survey, TYPE_IIO);
 }

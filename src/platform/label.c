@@ -127,6 +127,6 @@ void pmubox_label_cha(const struct pmubox_survey *survey,
 		if (draft->places[i].id < place->id)
 			rank++;
 	}
-	if (chas && chas % clusters == 0)
+	if (chas % clusters == 0)
 		set_node(place, &nodes, rank / (chas / clusters));
 }

@@ -84,8 +84,9 @@ static const char *reach(const struct pmubox_type *type, u64 address,
 		return "its PCI function is missing";
 	if (place->pdev->vendor != PCI_VENDOR_ID_INTEL)
 		return "its PCI function is not Intel's";
-	/* Root ports have both counters and a driver. */
-	if (READ_ONCE(place->pdev->driver) && !pci_is_bridge(place->pdev))
+	/* Root ports have both a driver and, past its registers, counters. */
+	if (READ_ONCE(place->pdev->driver) &&
+	    (!pci_is_bridge(place->pdev) || place->base < PCI_CFG_SPACE_SIZE))
 		return "its PCI function belongs to another driver";
 	if (place->base + extent(type) > place->pdev->cfg_size)
 		return "it lies beyond its function's configuration space";
@@ -105,26 +106,62 @@ static int add_box(struct pmubox_draft *draft, struct pmubox_unit_entry *entry)
 	return err;
 }
 
-/* Where the hardware has more boxes than the table, no total is whole. */
-static int add_missing_boxes(struct pmubox_draft *draft, unsigned int boxes)
+/* How many boxes the hardware says that @die has, or 0 to believe the table. */
+static unsigned int true_count(const struct pmubox_survey *survey,
+			       const struct pmubox_draft *draft,
+			       unsigned int die)
 {
-	struct pmubox_place place = { .unreachable = true };
-	unsigned int i, listed = draft->num_places;
+	return draft->unit->count ? draft->unit->count(survey, die) : 0;
+}
 
-	/* The places are sorted by id, so box 0 of each die comes first. */
-	for (i = 0; i < listed && !draft->places[i].id; i++) {
-		place.die = draft->places[i].die;
-		for (place.id = 1; place.id < boxes; place.id++) {
-			if (!pmubox_has_place(draft, place.die, place.id) &&
-			    pmubox_add_place(draft, &place))
-				return -ENOMEM;
-		}
+static bool has_die(const struct pmubox_draft *draft, unsigned int die)
+{
+	unsigned int i;
+
+	for (i = 0; i < draft->num_places; i++) {
+		if (draft->places[i].die == die)
+			return true;
+	}
+	return false;
+}
+
+/* Where the hardware has more boxes than the table, no total is whole. */
+static int add_missing_boxes(const struct pmubox_survey *survey,
+			     struct pmubox_draft *draft, unsigned int die)
+{
+	struct pmubox_place place = { .die = die, .unreachable = true };
+	unsigned int boxes = true_count(survey, draft, die);
+	unsigned int listed = draft->num_places;
+
+	for (place.id = 0; place.id < boxes; place.id++) {
+		if (!pmubox_has_place(draft, die, place.id) &&
+		    pmubox_add_place(draft, &place))
+			return -ENOMEM;
 	}
 	if (draft->num_places > listed)
-		pr_warn("%s: the CPU has %u boxes on a die, but the discovery tables lack %u\n",
-			draft->type.name, boxes, draft->num_places - listed);
-	draft->type.num_boxes = boxes;
+		pr_warn("%s: die %u has %u boxes, but the discovery tables lack %u\n",
+			draft->type.name, die, boxes, draft->num_places - listed);
+	draft->type.num_boxes = max(draft->type.num_boxes, boxes);
 	return 0;
+}
+
+/* @entry is the next of the sorted entries of a type. */
+static int add_entry(const struct pmubox_survey *survey,
+		     struct pmubox_draft *draft, struct pmubox_unit_entry *entry)
+{
+	unsigned int boxes = true_count(survey, draft, entry->die);
+	unsigned int last = draft->num_places - 1;
+
+	if (boxes && entry->id >= boxes)
+		return 0;
+	if (entry->repeat) {
+		/* With another address, it is a second box under one id. */
+		draft->places[last].partial |= entry->address != entry[-1].address;
+		return 0;
+	}
+	if (!draft->num_places || draft->places[last].id != entry->id)
+		draft->type.num_boxes++;
+	return add_box(draft, entry);
 }
 
 /* One line for a type, since a broken table may hold a thousand bad entries. */
@@ -148,9 +185,9 @@ static int draft_type(struct pmubox_survey *survey,
 		      const struct pmubox_geometry *geometry,
 		      struct pmubox_unit_entry *entries, size_t count)
 {
-	unsigned int boxes = unit->count ? unit->count(survey) : 0;
 	const struct pmubox_ops *ops = unit->type->ops;
 	struct pmubox_draft *draft;
+	unsigned int die;
 	size_t i;
 
 	if (ops && ops != ops_by_access[geometry->access]) {
@@ -163,13 +200,15 @@ static int draft_type(struct pmubox_survey *survey,
 		return -ENOMEM;
 	describe(draft, entries->type, geometry);
 
-	for (i = 0; i < count && (!boxes || entries[i].id < boxes); i++) {
-		if (!entries[i].repeat && add_box(draft, &entries[i]))
+	for (i = 0; i < count; i++) {
+		if (add_entry(survey, draft, &entries[i]))
 			return -ENOMEM;
-		if (!i || entries[i].id != entries[i - 1].id)
-			draft->type.num_boxes++;
 	}
-	return boxes ? add_missing_boxes(draft, boxes) : 0;
+	for (die = 0; die < pmubox_num_dies(); die++) {
+		if (has_die(draft, die) && add_missing_boxes(survey, draft, die))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 static int draft_types(struct pmubox_survey *survey,

@@ -25,22 +25,40 @@
 #define MCHBAR_ENABLE		BIT(0)
 #define MCHBAR_ADDRESS		GENMASK_ULL(63, 12)
 
-/* The low bits @mask of an MSR, or 0 if it faults. */
-unsigned int pmubox_count_in_msr(u32 msr, u64 mask)
+/* The low bits @mask of an MSR, or 0 if it faults.  Ours stands in while offline. */
+unsigned int pmubox_count_in_msr(unsigned int die, u32 msr, u64 mask)
 {
 	u64 value;
+	int err;
 
-	return rdmsrq_safe(msr, &value) ? 0 : value & mask;
+	err = pmubox_read_die_msr(die, msr, &value);
+	if (err == -ENXIO)
+		err = rdmsrq_safe(msr, &value);
+	return err ? 0 : value & mask;
+}
+
+/* Returns a reference to the die's own function, or failing that to any. */
+static struct pci_dev *get_function(const struct pmubox_survey *survey,
+				    unsigned int die, u16 device)
+{
+	struct pci_dev *pdev = NULL;
+
+	while (pmubox_next_function(&pdev, device)) {
+		if (pmubox_die_of_bus(survey->family, pdev->bus) == die)
+			return pdev;
+	}
+	return pci_get_device(PCI_VENDOR_ID_INTEL, device, NULL);
 }
 
 /* @mask has the bits of the bitmap.  Firmware may hide its function. */
-unsigned int pmubox_count_chas(u16 device, u64 mask)
+unsigned int pmubox_count_chas(const struct pmubox_survey *survey,
+			       unsigned int die, u16 device, u64 mask)
 {
-	struct pci_dev *pcu = pci_get_device(PCI_VENDOR_ID_INTEL, device, NULL);
+	struct pci_dev *pcu = get_function(survey, die, device);
 	u64 map;
 
 	if (!pcu)
-		return pmubox_count_in_msr(MSR_CHA_COUNT, CHA_COUNT);
+		return pmubox_count_in_msr(die, MSR_CHA_COUNT, CHA_COUNT);
 
 	map = pmubox_config_dword(pcu, CHA_MAP_LOW);
 	if (upper_32_bits(mask))
@@ -56,7 +74,11 @@ int pmubox_locate_msr(const struct pmubox_survey *survey,
 	struct pmubox_place place = {};
 
 	for (place.die = 0; place.die < pmubox_num_dies(); place.die++) {
-		for (place.id = 0; place.id < type->num_boxes; place.id++) {
+		unsigned int boxes = type->num_boxes;
+
+		if (draft->unit->count)
+			boxes = min(boxes, draft->unit->count(survey, place.die));
+		for (place.id = 0; place.id < boxes; place.id++) {
 			place.base = type->msr_offsets ?
 				     type->msr_offsets[place.id] :
 				     type->msr_offset * place.id;

@@ -12,6 +12,16 @@ static struct pmubox_survey machine = {
 	.drafts = LIST_HEAD_INIT(machine.drafts),
 };
 
+static unsigned int most_boxes(const struct pmubox_survey *survey,
+			       const struct pmubox_unit *unit)
+{
+	unsigned int die, most = 0;
+
+	for (die = 0; die < pmubox_num_dies(); die++)
+		most = max(most, unit->count(survey, die));
+	return min(most, unit->type->num_boxes);
+}
+
 static int draft_unlisted(struct pmubox_survey *survey)
 {
 	const struct pmubox_unit *unit = survey->family->unlisted;
@@ -23,8 +33,7 @@ static int draft_unlisted(struct pmubox_survey *survey)
 		if (!draft)
 			return -ENOMEM;
 		if (unit->count)
-			draft->type.num_boxes = min(unit->count(survey),
-						    unit->type->num_boxes);
+			draft->type.num_boxes = most_boxes(survey, unit);
 		err = unit->locate(survey, draft);
 		if (err)
 			return err;

@@ -81,9 +81,10 @@ static const struct pmubox_type cha = {
 	.socket_events = cha_totals,
 };
 
-static unsigned int count_chas(const struct pmubox_survey *survey)
+static unsigned int count_chas(const struct pmubox_survey *survey,
+			       unsigned int die)
 {
-	return pmubox_count_chas(0x2083, GENMASK_ULL(27, 0));
+	return pmubox_count_chas(survey, die, 0x2083, GENMASK_ULL(27, 0));
 }
 
 static const struct pmubox_format iio_formats[] = {

@@ -82,9 +82,10 @@ static const struct pmubox_type imc = {
 };
 
 /* Some parts list too many or too few CHAs.  This MSR is right, or else 0. */
-static unsigned int count_chas(const struct pmubox_survey *survey)
+static unsigned int count_chas(const struct pmubox_survey *survey,
+			       unsigned int die)
 {
-	unsigned int count = pmubox_count_in_msr(0x2ffe, U32_MAX);
+	unsigned int count = pmubox_count_in_msr(die, 0x2ffe, U32_MAX);
 
 	return count <= PMUBOX_MAX_BOXES ? count : 0;
 }
@@ -169,7 +170,8 @@ static const struct pmubox_type iio_free_running = {
 	.events = pmubox_iio_free_running_events,
 };
 
-static unsigned int count_stacks(const struct pmubox_survey *survey)
+static unsigned int count_stacks(const struct pmubox_survey *survey,
+				 unsigned int die)
 {
 	return pmubox_listed_ids(survey, TYPE_IIO);
 }
@@ -199,7 +201,8 @@ static const struct pmubox_type imc_free_running = {
 	.events = imc_free_running_events,
 };
 
-static unsigned int count_controllers(const struct pmubox_survey *survey)
+static unsigned int count_controllers(const struct pmubox_survey *survey,
+				      unsigned int die)
 {
 	return pmubox_listed_ids(survey, TYPE_IMC) / 2;
 }

@@ -56,12 +56,14 @@ struct pmubox_draft {
  * struct pmubox_survey - the machine
  * @family: its CPUs
  * @tables: its discovery tables
+ * @partial_dies: a bitmap of the dies with a table that could not be read whole
  * @drafts: its types
  * @debugfs: the directory that shows the tables
  */
 struct pmubox_survey {
 	const struct pmubox_family *family;
 	struct list_head tables;
+	unsigned long *partial_dies;
 	struct list_head drafts;
 	struct dentry *debugfs;
 };

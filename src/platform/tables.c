@@ -3,12 +3,13 @@
 #define pr_fmt(fmt) "pmubox: " fmt
 
 #include <linux/bitfield.h>
+#include <linux/bitmap.h>
 #include <linux/io.h>
 #include <linux/mm.h>
 #include <linux/overflow.h>
-#include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "access/access.h"
 #include "platform/survey.h"
 
 #define DVSEC_ENTRY		0x8
@@ -24,13 +25,7 @@ const char *pmubox_mmio_fault(u64 address, size_t size)
 
 	if (address >= limit || size > limit - address)
 		return "its address is beyond the physical address space";
-	if (address < SZ_1M ||
-	    region_intersects(address & PAGE_MASK,
-			      PAGE_ALIGN(offset_in_page(address) + size),
-			      IORESOURCE_SYSTEM_RAM,
-			      IORES_DESC_NONE) != REGION_DISJOINT)
-		return "its address is in RAM";
-	return NULL;
+	return pmubox_is_ram(address, size) ? "its address is in RAM" : NULL;
 }
 
 /* The same for registers that a table asks us to write. */
@@ -64,10 +59,10 @@ static int copy_words(u64 *words, u64 address, size_t count)
 	return 0;
 }
 
-/* Reads at most @room words.  Only -ENOMEM is an error. */
-static int add_table(struct pmubox_survey *survey,
-		     const struct pmubox_domain *domain, unsigned int die,
-		     u64 address, size_t room)
+/* Reads at most @room words.  -EINVAL if some or all of the table is lost. */
+static int read_table(struct pmubox_survey *survey,
+		      const struct pmubox_domain *domain, unsigned int die,
+		      u64 address, size_t room)
 {
 	struct pmubox_global_entry global;
 	u64 head[PMUBOX_ENTRY_WORDS];
@@ -77,25 +72,21 @@ static int add_table(struct pmubox_survey *survey,
 
 	err = copy_words(head, address, ARRAY_SIZE(head));
 	if (err)
-		return err == -ENOMEM ? err : 0;
+		return err;
 	if (!pmubox_parse_global(head, min(room, ARRAY_SIZE(head)), &global)) {
 		pr_warn("discovery table at %#llx skipped: its first entry is not valid\n",
 			address);
-		return 0;
+		return -EINVAL;
 	}
 
 	count = min(pmubox_table_words(&global), room);
-	if (count < pmubox_table_words(&global))
-		pr_warn("discovery table at %#llx is cut short by the end of its BAR\n",
-			address);
-
 	table = kvzalloc(struct_size(table, words, count), GFP_KERNEL);
 	if (!table)
 		return -ENOMEM;
 	err = copy_words(table->words, address, count);
 	if (err) {
 		kvfree(table);
-		return err == -ENOMEM ? err : 0;
+		return err;
 	}
 
 	/* The copy must keep the head that its size came from. */
@@ -106,7 +97,24 @@ static int add_table(struct pmubox_survey *survey,
 	table->blob.data = table->words;
 	table->blob.size = count * sizeof(*table->words);
 	list_add_tail(&table->link, &survey->tables);
-	return 0;
+	if (count == pmubox_table_words(&global))
+		return 0;
+
+	pr_warn("discovery table at %#llx is cut short by the end of its BAR\n",
+		address);
+	return -EINVAL;
+}
+
+/* Only -ENOMEM is an error. */
+static int add_table(struct pmubox_survey *survey,
+		     const struct pmubox_domain *domain, unsigned int die,
+		     u64 address, size_t room)
+{
+	int err = read_table(survey, domain, die, address, room);
+
+	if (err)
+		__set_bit(die, survey->partial_dies);
+	return err == -ENOMEM ? err : 0;
 }
 
 /* The next PerfMon capability after the one at @at, or 0. */
@@ -193,8 +201,12 @@ static int search_function(struct pmubox_survey *survey,
 	for_each_set_bit(bar, &bars, PCI_STD_NUM_BARS) {
 		int err;
 
-		if (!(pci_resource_flags(pdev, bar) & IORESOURCE_MEM))
+		if (!(pci_resource_flags(pdev, bar) & IORESOURCE_MEM)) {
+			pr_warn("discovery table of %s skipped: BAR %u has no memory\n",
+				pci_name(pdev), bar);
+			__set_bit(die, survey->partial_dies);
 			continue;
+		}
 		err = add_table(survey, domain, die,
 				pci_resource_start(pdev, bar),
 				pci_resource_len(pdev, bar) / sizeof(u64));
@@ -231,9 +243,11 @@ static int search_dies(struct pmubox_survey *survey,
 	for (nth = 0; nth < pmubox_dies_in_node(NUMA_NO_NODE, nth, &die);
 	     nth++) {
 		err = pmubox_read_die_msr(die, domain->msr, &address);
-		if (err == -ENXIO && any)
+		if (err == -ENXIO && any) {
 			pr_warn("die %d is offline, so some of its units cannot be found; bring it online and reload\n",
 				die);
+			__set_bit(die, survey->partial_dies);
+		}
 		if (err || !address)
 			continue;
 		any = true;
@@ -264,6 +278,9 @@ int pmubox_find_tables(struct pmubox_survey *survey)
 {
 	const struct pmubox_domain *domain = survey->family->domains;
 
+	survey->partial_dies = bitmap_zalloc(pmubox_num_dies(), GFP_KERNEL);
+	if (!survey->partial_dies)
+		return -ENOMEM;
 	if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL)
 		return 0;
 
@@ -286,4 +303,5 @@ void pmubox_free_tables(struct pmubox_survey *survey)
 	debugfs_remove(survey->debugfs);
 	list_for_each_entry_safe(table, next, &survey->tables, link)
 		kvfree(table);
+	bitmap_free(survey->partial_dies);
 }

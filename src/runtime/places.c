@@ -11,12 +11,12 @@
 #include "runtime/parse.h"
 #include "runtime/places.h"
 
+/* @name has been checked. */
 static struct pci_dev *get_function(const char *name)
 {
 	struct pmubox_pci_address at;
 
-	if (!pmubox_parse_pci(name, &at))
-		return NULL;
+	pmubox_parse_pci(name, &at);
 	return pci_get_domain_bus_and_slot(at.domain, at.bus,
 					   PCI_DEVFN(at.device, at.function));
 }
@@ -51,7 +51,6 @@ static int place_row(const struct pmubox_type *type,
 		.has_node = row->node != PMUBOX_NO_NODE,
 		.node = row->node,
 	};
-	struct pci_dev *pdev = NULL;
 	unsigned int i;
 	int error = 0;
 
@@ -63,15 +62,14 @@ static int place_row(const struct pmubox_type *type,
 		return invalid(why, "node: this machine has no node %u",
 			       row->node);
 	if (row->pci) {
-		pdev = get_function(row->pci);
-		if (!pdev)
+		place.pdev = get_function(row->pci);
+		if (!place.pdev)
 			return invalid(why, "pci: this machine has no %s",
 				       row->pci);
 	}
-	if (row->bar == PMUBOX_NO_BAR)
-		place.pdev = pdev;
-	else
-		error = find_in_bar(pdev, row, type->window, &place.base, why);
+	if (row->bar != PMUBOX_NO_BAR)
+		error = find_in_bar(place.pdev, row, type->window, &place.base,
+				    why);
 	strscpy(place.root_bus, row->root_bus ?: "", sizeof(place.root_bus));
 	strscpy(place.die_file, row->die_file ?: "", sizeof(place.die_file));
 
@@ -81,7 +79,7 @@ static int place_row(const struct pmubox_type *type,
 		place.id++;
 		place.base += row->step;
 	}
-	pci_dev_put(pdev);
+	pci_dev_put(place.pdev);
 	return error;
 }
 

@@ -2,9 +2,11 @@
 /*
  * Discovery tables that are wrong by accident or by design.
  *
- * lab: --machine spr,small
- * lab-all: --machine {spr|gnr},small --kernel debug
- * lab-all: --machine {spr|gnr|unknown},small --kernel newest --env ROUNDS=100
+ * lab: --machine spr,small -- !gnr_*
+ * lab: --machine gnr,small --append memmap=2M!256M -- gnr_*
+ * lab-all: --machine spr,small --kernel debug -- !gnr_*
+ * lab-all: --machine gnr,small --append memmap=2M!256M --kernel debug
+ * lab-all: --machine {spr|gnr|unknown},small --kernel newest --env ROUNDS=100 -- !gnr_*
  */
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -144,6 +146,64 @@ static void foreign_pci_function_is_refused(void **state)
 	assert_refused(unit, 0x33 << 20 | 0x438, "is missing");
 }
 
+static void assert_only_the_total_is_refused(const char *unit, const char *total)
+{
+	struct lab_box_info info;
+
+	assert_true(lab_describe(LAB_BOX(unit, 1, 0), 0, &info));
+	assert_box_counts(&info, 13);
+	close(event_open(0, "%s/event=0x70/", total));
+	assert_int_equal(event_try(1, -1, "%s/event=0x70/", total), -ENODEV);
+	assert_contains(log_text(), "a total could be short");
+}
+
+static void two_boxes_with_one_id_spoil_their_total(void **state)
+{
+	put(entry_of("imc", 1, 1), NAME, get(entry_of("imc", 1, 0), NAME));
+	reload();
+	assert_contains(log_text(), "listed twice");
+	assert_only_the_total_is_refused("imc", machine_is("unknown") ?
+						"socket_type_6" : "socket_imc");
+}
+
+/* Each of the first two tables has half of the socket's CHAs and channels. */
+static void gnr_lost_table_spoils_the_totals_of_its_die(void **state)
+{
+	lab_table_write(1, 1, 0, UINT64_MAX);
+	reload();
+	assert_only_the_total_is_refused("cha", "socket_cha");
+	assert_only_the_total_is_refused("imc", "socket_imc");
+}
+
+/* The kernel's command line makes it so. */
+static void gnr_persistent_memory_is_ram_too(void **state)
+{
+	assert_contains(file_read("/proc/iomem"), "10000000-101fffff : Persistent");
+	assert_refused("imc", 256 << 20, "its address is in RAM");
+}
+
+static void assert_global_control_refused(uint64_t access, uint64_t address,
+					  const char *why)
+{
+	lab_reset();
+	lab_table_write(1, 0, SHAPE,
+			lab_table_read(1, 0, SHAPE) << 2 >> 2 | access << 62);
+	lab_table_write(1, 0, ADDRESS, address);
+	reload();
+	assert_contains(log_text(), text("global control left alone: %s", why));
+	assert_canary_lives();
+}
+
+/* It is the one register that a load writes. */
+static void gnr_global_control_elsewhere_is_refused(void **state)
+{
+	const uint64_t syscall_entry = 0xc0000082;
+
+	assert_global_control_refused(MMIO, canary_address, "its address is in RAM");
+	assert_global_control_refused(MSR, syscall_entry, "its MSR is not");
+	assert_global_control_refused(PCI, 0x100, "it is in PCI");
+}
+
 static void no_valid_table_means_no_uncore(void **state)
 {
 	use_driver("none");
@@ -212,12 +272,9 @@ static const char *find_pmu(struct entry entry)
 	return pmu_exists(pmu) ? pmu : NULL;
 }
 
-/* Whether an entry of this name has a window that reaches into the box. */
-static bool is_listed_over(struct entry named, const struct lab_box_info *box)
+/* Whether an entry of this name has a window that reaches into the range. */
+static bool is_listed_over(struct entry named, uint64_t start, uint64_t size)
 {
-	uint64_t start = lab_address(box_of(box), LAB_BOX_CONTROL, 0);
-	uint64_t size = box->access == LAB_MSR ? 0x10 : 0x80;
-
 	for (unsigned int i = 0; i < count_slots(); i++) {
 		struct entry entry = slot(named.socket, i);
 		uint64_t shape = get(entry, SHAPE), base = get(entry, ADDRESS);
@@ -234,11 +291,14 @@ static bool is_listed_over(struct entry named, const struct lab_box_info *box)
 	return false;
 }
 
+/* Writes that met no register. */
+static unsigned int strays;
+
 /* Fills every counter of the entry's box.  Returns whether it took events. */
 static bool use_box(struct entry entry)
 {
 	const char *pmu = find_pmu(entry);
-	uint64_t writes[256];
+	uint64_t writes[256], stray = lab_meter(LAB_EVERY_BOX, LAB_STRAY_WRITES);
 	struct lab_box_info info;
 	struct perf_event_attr attr;
 	bool opened = false;
@@ -256,13 +316,19 @@ static bool use_box(struct entry entry)
 	}
 	close_events();
 
+	for (; stray < lab_meter(LAB_EVERY_BOX, LAB_STRAY_WRITES); stray++, strays++) {
+		if (!is_listed_over(entry, lab_stray_address(stray), 1))
+			fail_msg("%s wrote to %#" PRIx64, pmu, lab_stray_address(stray));
+	}
 	for_each_box(&info) {
 		if (lab_meter(box_of(&info), LAB_WRITES) == writes[nth])
 			continue;
 		/* The links of Sapphire Rapids are not taken from the table. */
 		if (machine_is("spr") && strstr(pmu, "upi"))
 			continue;
-		if (info.free_running || !is_listed_over(entry, &info))
+		if (info.free_running ||
+		    !is_listed_over(entry, lab_address(box_of(&info), LAB_BOX_CONTROL, 0),
+				    info.access == LAB_MSR ? 0x10 : 0x80))
 			fail_msg("%s wrote to %s %d of socket %d", pmu, info.unit,
 				 info.box, info.socket);
 	}
@@ -304,6 +370,8 @@ static void random_tables_reach_only_what_they_list(void **state)
 		assert_canary_lives();
 	}
 	use_driver("none");
+	printf("# %d boxes used, %d log lines, %u writes to no register\n", used,
+	       skipped, strays);
 	assert_true(used >= rounds && skipped >= rounds);
 }
 
@@ -328,6 +396,10 @@ int main(void)
 		guest_test(address_in_ram_is_refused),
 		guest_test(registers_of_other_things_are_refused),
 		guest_test(foreign_pci_function_is_refused),
+		guest_test(two_boxes_with_one_id_spoil_their_total),
+		guest_test(gnr_lost_table_spoils_the_totals_of_its_die),
+		guest_test(gnr_persistent_memory_is_ram_too),
+		guest_test(gnr_global_control_elsewhere_is_refused),
 		guest_test(no_valid_table_means_no_uncore),
 		guest_test(random_tables_reach_only_what_they_list),
 		guest_test(table_of_noise_does_not_fail_the_load),

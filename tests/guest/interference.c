@@ -7,6 +7,7 @@
  * lab: --machine skl -- client*
  * lab-all: --kernel {6.12|rt} -- !client*
  */
+#include "claims.h"
 #include "engine.h"
 
 #define PMU "uncore_cha_1"
@@ -379,6 +380,19 @@ static void client_global_control_is_shared_and_watched(void **state)
 	assert_int_equal(lab_peek(box, LAB_GLOBAL_CONTROL, 0) & enable, 0);
 }
 
+/* The owner of a claim programs its counters, but not the global control. */
+static void client_global_control_stays_open_under_a_claim(void **state)
+{
+	const uint64_t enable = 1 << 29;
+	int fd = open_config(0, "uncore_arb", 0x181);
+	int claim = claim_hold("uncore_cbox_1", EVERY_CPU, 0, NULL);
+
+	close(fd);
+	assert_true(lab_peek(LAB_BOX("cbox", 0, 0), LAB_GLOBAL_CONTROL, 0) & enable);
+	/* Its last counter is one that only box 0 has. */
+	close(claim);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -400,6 +414,7 @@ int main(void)
 		tool_test(one_read_of_all_ones_loses_nothing),
 		tool_test(counter_reads_all_ones_for_a_while),
 		guest_test(client_global_control_is_shared_and_watched),
+		guest_test(client_global_control_stays_open_under_a_claim),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,7 @@
  */
 #include <sys/stat.h>
 
+#include "claims.h"
 #include "types.h"
 
 #define CAS_READ LAB_EVENT(0xcf05)
@@ -222,6 +223,44 @@ static void a_box_is_found_in_a_bar(void **state)
 			text("\nbase %#" PRIx64 "\n", start + 8));
 }
 
+static void a_box_in_a_bar_stops_with_its_function(void **state)
+{
+	struct perf_event_attr attr;
+	int fd;
+
+	assert_int_equal(load_in_bar(0, 8).status, 0);
+	attr = event_attr("uncore_in_bar/config=1/");
+	fd = event_open_attr(&attr, -1, 2, -1);
+	assert_return_code(fd, -fd);
+	file_write("/sys/bus/pci/devices/0000:fe:00.2/remove", "1");
+	sleep_ms(2000);
+
+	assert_int_equal(log_count("PCI function was removed"), 1);
+	assert_true(event_read(fd).running < event_read(fd).enabled / 2);
+	assert_int_equal(event_open_attr(&attr, -1, 2, -1), -ENODEV);
+	close(fd);
+	file_write("/sys/bus/pci/rescan", "1");
+}
+
+/* Box 1 has nothing but its box control, and maps no more than that. */
+static void a_fixed_counter_that_a_box_lacks_is_not_touched(void **state)
+{
+	const struct lab_box second = LAB_BOX("imc", 0, 1);
+	uint64_t reads = lab_meter(second, LAB_READS);
+
+	assert_int_equal(types_try_load("{\"name\": \"clock\", \"access\": \"mmio\","
+					"\"box_freeze\": 1, \"single_fixed\": true,"
+					"\"fixed_ctr_bits\": 48, \"fixed_ctr\": \"0x38\","
+					"\"fixed_ctl\": \"0x54\", \"fixed_enable\": 1,"
+					"\"boxes\": [{\"die\": 0, \"id\": 0, \"base\": %"
+					PRIu64 "}, {\"die\": 0, \"id\": 1, \"base\": %"
+					PRIu64 "}]}",
+					channel_base(0, 0), channel_base(0, 1)).status, 0);
+	assert_int_equal(event_try(0, -1, "uncore_clock_1/config=0xff/"), -EINVAL);
+	close(claim_hold("socket_clock", EVERY_CPU, 0, NULL));
+	assert_int_equal(lab_meter(second, LAB_READS), reads);
+}
+
 static void loading_needs_cap_sys_rawio(void **state)
 {
 	load_imc();
@@ -322,6 +361,8 @@ int main(void)
 		types_test(ram_is_refused),
 		types_test(what_the_machine_lacks_is_named),
 		types_test(a_box_is_found_in_a_bar),
+		types_test(a_box_in_a_bar_stops_with_its_function),
+		types_test(a_fixed_counter_that_a_box_lacks_is_not_touched),
 		types_test(loading_needs_cap_sys_rawio),
 		types_test(everyone_sees_the_catalogue_but_no_address),
 		types_test(configfs_works_by_hand),

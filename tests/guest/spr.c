@@ -4,6 +4,7 @@
  *
  * lab:
  * lab-all: --kernel {6.12|newest}
+ * lab-all: --kernel debug --machine spr,small,channels=8 -- !cpu_*
  * lab-all: --machine spr,emr
  */
 #include "counters.h"
@@ -65,13 +66,16 @@ static void cha_that_the_table_lacks_spoils_its_total(void **state)
 {
 	unsigned int chas = lab_count_boxes(LAB_BOX("cha", 0, LAB_ALL));
 
-	lab_option(text("cha-count=%u", chas));
-	lab_fault(LAB_BOX("cha", 1, 9), LAB_UNLISTED);
-	reload();
-	assert_contains(log_text(), "discovery tables lack 1");
-	assert_int_equal(pmu_count("uncore_cha_*"), chas);
-	event_open(0, "socket_cha/event=0x50/");
-	assert_int_equal(event_try(1, -1, "socket_cha/event=0x50/"), -ENODEV);
+	for (unsigned int box = 0; box < chas; box += chas - 1) {
+		lab_reset();
+		lab_option(text("cha-count=%u", chas));
+		lab_fault(LAB_BOX("cha", 1, box), LAB_UNLISTED);
+		reload();
+		assert_contains(log_text(), "discovery tables lack 1");
+		assert_int_equal(pmu_count("uncore_cha_*"), chas);
+		close(event_open(0, "socket_cha/event=0x50/"));
+		assert_int_equal(event_try(1, -1, "socket_cha/event=0x50/"), -ENODEV);
+	}
 }
 
 static void disabled_channels_add_nothing(void **state)
