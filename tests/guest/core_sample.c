@@ -320,6 +320,17 @@ static void foreign_nmis_disturb_nothing(void **state)
 	module_unload("nmi_sink");
 }
 
+static void foreign_nmis_amid_throttling(void **state)
+{
+	module_load("nmi_sink");
+	/* Many more would slow the loop until it needs no throttling. */
+	lab_nmi_every(CORE_CPU, 10 * FOREIGN_NMI_INTERVAL);
+	throttled_samples_keep_their_weight(state);
+	lab_nmi_every(CORE_CPU, 0);
+	assert_true(atoi(file_read("/sys/module/nmi_sink/parameters/count")) > 100);
+	module_unload("nmi_sink");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -335,6 +346,7 @@ int main(void)
 		core_test(overflow_amid_start_and_stop),
 		core_test(late_overflow_amid_start_and_stop),
 		core_test(foreign_nmis_disturb_nothing),
+		core_test(foreign_nmis_amid_throttling),
 		core_test(period_of_one_leaves_the_machine_responsive),
 		core_test(throttled_samples_keep_their_weight),
 	};

@@ -3,6 +3,7 @@
  * Units that stand still until their global control is written count again
  * after a suspend, on the boot CPU's socket too.
  *
+ * lab-all: --tmpfs --machine gnr,srf,small --kernel debug
  * lab-all: --tmpfs --machine {gnr,srf,small|dmr} --kernel {6.1|newest}
  */
 #include "counters.h"
@@ -12,11 +13,7 @@ static void gated_units_count_after_suspend(void **state)
 	struct lab_box_info info;
 	unsigned int units = 0;
 
-	file_write("/sys/class/rtc/rtc0/wakealarm", "+2");
-	file_write("/sys/power/mem_sleep", "deep");
-	file_write("/sys/power/state", "mem");
-	assert_contains(log_text(), "Waking up from system sleep state S3");
-
+	suspend_to_ram();
 	for_each_box(&info)
 		if (!info.box && named_pmu(&info))
 			assert_box_counts(&info, 100 + units++);

@@ -5,6 +5,7 @@
  *
  * lab: --machine icx --alone
  * lab-all: --machine icx --kernel newest --alone
+ * lab-all: --machine icx,chas=4 --kernel debug --alone
  */
 #include <fcntl.h>
 

@@ -8,6 +8,7 @@
  * lab: --driver in-tree --kernel newest --machine {spr|gnr|dmr|skx|icx}
  * lab: --driver in-tree --kernel newest --machine {skl|tgl|adl|unknown}
  * lab: --machine {skx|icx|spr|gnr|dmr|skl|tgl|adl|unknown}
+ * lab-all: --kernel debug --machine {spr|gnr|skx|icx},small -- every_counter*
  * lab-all: --machine {gnr,gnr-d|gnr,srf|gnr,grr|gnr,cwf}
  * lab-all: --machine {spr,emr|spr,mcc|skx,cpx|icx,model=0x6c}
  * lab-all: --machine {tgl,model=0x8d|tgl,model=0xa7}

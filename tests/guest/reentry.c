@@ -111,15 +111,23 @@ static void tracepoint_reads_from_inside_the_driver(void **state)
 	assert_int_equal(event_count(sampler.member), 60);
 }
 
-static uint64_t read_in_nmi(const struct sample_box *sample)
+/* Returns the CPU on which it reads. */
+static int load_nmi_reader(const struct sample_box *sample)
 {
 	int cpu = pmu_cpu(sample->pmu, 1);
-	uint64_t count;
 
 	assert_int_equal(module_try_load("nmi_reader",
 					 text("type=%d cpu=%d config=%d",
 					      (int)pmu_number(sample->pmu, "type"),
 					      cpu, (int)sample->config)), 0);
+	return cpu;
+}
+
+static uint64_t read_in_nmi(const struct sample_box *sample)
+{
+	int cpu = load_nmi_reader(sample);
+	uint64_t count;
+
 	lab_inject(sample->box, LAB_EVENT(sample->config), 44);
 	sleep_ms(10);
 	lab_nmi(cpu);
@@ -136,12 +144,46 @@ static void nmi_reads_all_but_pci_boxes(void **state)
 	assert_int_equal(read_in_nmi(&sample_boxes[2]), 0);
 }
 
+/* The reader shares a counter with one event, and a box with the other. */
+static void nmis_amid_starts_and_stops(void **state)
+{
+	const struct sample_box *sample = &sample_boxes[0];
+	int twin = open_config(1, sample->pmu, sample->config);
+	int other = open_config(1, sample->pmu, PLAIN(1));
+	int cpu = load_nmi_reader(sample);
+	uint64_t nmis = lab_cpu_meter(LAB_NMIS, cpu);
+	const int rounds = 200;
+
+	cpu_pin(cpu);
+	lab_nmi_every(cpu, kernel_is("debug") ? 30011 : 4001);
+	for (int i = 0; i < rounds; i++) {
+		int fd = i % 2 ? twin : other;
+
+		event_disable(fd);
+		lab_inject(sample->box, LAB_EVENT(sample->config), 1);
+		lab_inject(sample->box, LAB_EVENT(PLAIN(1)), 1);
+		event_enable(fd);
+	}
+	lab_nmi_every(cpu, 0);
+	cpu_pin(-1);
+	lab_nmi(cpu);
+	sleep_ms(10);
+
+	assert_true(lab_cpu_meter(LAB_NMIS, cpu) - nmis > rounds);
+	assert_int_equal(atoi(file_read("/sys/module/nmi_reader/parameters/count")),
+			 rounds);
+	assert_int_equal(event_count(twin), rounds / 2);
+	assert_int_equal(event_count(other), rounds / 2);
+	module_unload("nmi_reader");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		guest_test(software_leader_samples_the_count),
 		guest_test(tracepoint_reads_from_inside_the_driver),
 		guest_test(nmi_reads_all_but_pci_boxes),
+		guest_test(nmis_amid_starts_and_stops),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,6 +65,20 @@ static void each_config_bit(void **state)
 	}
 }
 
+/* Our headers have no such word, and neither has Linux 6.1. */
+static void config3(void **state)
+{
+	struct {
+		struct perf_event_attr attr;
+		uint64_t config3;
+	} longer = { event_attr(PMU "/config=0/"), 1 };
+
+	longer.attr.size = sizeof(longer);
+	assert_int_equal(event_open_attr(&longer.attr, -1, 0, -1),
+			 linux_is("6.1") ? -E2BIG : -EINVAL);
+	assert_int_equal(log_count("no bits after config2"), !linux_is("6.1"));
+}
+
 static void exclude_flags(void **state)
 {
 	struct perf_event_attr attr = event_attr(PMU "/event=0x50/");
@@ -213,6 +227,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		guest_test(each_config_bit),
+		guest_test(config3),
 		guest_test(exclude_flags),
 		guest_test(per_task_event),
 		guest_test(sampling),

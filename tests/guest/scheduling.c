@@ -78,6 +78,21 @@ static void events_that_disagree_on_the_filter_take_turns(void **state)
 	assert_int_equal(lab_peek(BOX, LAB_FILTER, 0), 0);
 }
 
+/* With more events than counters, each counter serves both kinds in turn. */
+static void plain_events_follow_filtered_ones(void **state)
+{
+	int fds[6];
+
+	for (int i = 0; i < 6; i++)
+		fds[i] = i % 3 ? open_flow(BOX, PMU, PLAIN(i), (i + 1) * RATE) :
+				 open_thread(PLAIN(i), 7, (i + 1) * RATE);
+	sleep_ms(1000);
+	for (int i = 0; i < 6; i++) {
+		assert_within(scaled_rate(fds[i]), (i + 1) * RATE, 3);
+		assert_true(running_percent(fds[i]) < 90);
+	}
+}
+
 static void events_that_agree_on_the_filter_run_together(void **state)
 {
 	int one = open_thread(PLAIN(0), 5, RATE);
@@ -211,6 +226,7 @@ int main(void)
 		guest_test(eight_events_scale_on_four_counters),
 		guest_test(constrained_event_opened_last_runs),
 		guest_test(events_that_disagree_on_the_filter_take_turns),
+		guest_test(plain_events_follow_filtered_ones),
 		guest_test(events_that_agree_on_the_filter_run_together),
 		guest_test(five_equal_events_share_a_counter),
 		guest_test(other_user_resets_and_exits),

@@ -5,6 +5,7 @@
  * lab:
  * lab: --machine {skx|icx|gnr|dmr}
  * lab-all: --machine {skx|icx|spr|gnr|dmr} --kernel newest
+ * lab-all: --kernel debug --machine {gnr|dmr},small -- socket_that*
  * lab-all: --machine {spr,emr|spr,mcc|gnr,srf|gnr,cwf|spr,numa-off}
  */
 #include "counters.h"

@@ -4,9 +4,12 @@
  *
  * lab: --kernel 6.1 -- !skx*
  * lab: --kernel debug --machine spr,small -- !s*
+ * lab: --kernel rt -- realtime*
  * lab: --machine skx -- skx*
  * lab-all: --kernel {6.12|newest|rt} -- !skx*
  */
+#include <sched.h>
+
 #include "engine.h"
 
 static int wide_counters_again(void **state)
@@ -45,6 +48,26 @@ static void three_wraps_of_32_bits(void **state)
 	for (int i = 0; i < 3; i++)
 		assert_int_equal(event_count(fds[i]), amount);
 	assert_int_equal(log_count("pmubox: perf:"), 0);
+}
+
+/* On PREEMPT_RT an ordinary timer would wait for this task. */
+static void realtime_task_does_not_hold_the_poll_back(void **state)
+{
+	const struct sched_param highest = { 99 }, none = { 0 };
+	uint64_t reads;
+
+	use_32_bit_counters();
+	open_config(1, "uncore_cha_1", PLAIN(0));
+	cpu_pin(pmu_cpu("uncore_cha_1", 1));
+	assert_return_code(sched_setscheduler(0, SCHED_FIFO, &highest), errno);
+	reads = lab_meter(CHA(1, 1), LAB_READS);
+	for (uint64_t end = now_ns() + 40000000; now_ns() < end;)
+		;
+	reads = lab_meter(CHA(1, 1), LAB_READS) - reads;
+	assert_return_code(sched_setscheduler(0, SCHED_OTHER, &none), errno);
+	cpu_pin(-1);
+	/* These counters are polled every 8 ms. */
+	assert_true(reads >= 4);
 }
 
 /* A rotation clears one control and writes one. */
@@ -133,6 +156,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		narrow_test(three_wraps_of_32_bits),
+		narrow_test(realtime_task_does_not_hold_the_poll_back),
 		narrow_test(spr_long_run_raises_no_false_alarm),
 		guest_test(skx_three_wraps_of_36_bits),
 		guest_test(free_running_counter_starts_near_the_top),

@@ -81,4 +81,17 @@ test_slow_leak_and_overrun_fail() {
 	contains "$output" 'KASAN: slab-out-of-bounds'
 }
 
+# The first report turns lockdep off, so that goes first.
+test_slow_debug_kernel_has_its_checks() {
+	# shellcheck disable=SC2016
+	objects --kernel debug --driver none --dmesg -- sh -c '
+		for fault in locks sleep shift timer; do
+			modprobe pmubox_misbehave fault=$fault && rmmod pmubox_misbehave
+		done'
+	contains "$output" 'WARNING: possible circular locking'
+	contains "$output" 'BUG: sleeping function called from invalid context'
+	contains "$output" 'UBSAN: shift-out-of-bounds'
+	contains "$output" 'ODEBUG: free active'
+}
+
 run_tests
