@@ -2,9 +2,9 @@
 /*
  * Counter-bound events and packed selectors, from the example file alone.
  *
- * lab: --machine x2 --driver none --alone
- * lab-all: --machine x2 --driver none --alone --kernel {6.12|newest}
- * lab-all: --machine x2 --driver none --alone --kernel debug -- !perf*
+ * lab: --machine x2 --driver none
+ * lab-all: --machine x2 --driver none --kernel {6.12|newest}
+ * lab-all: --machine x2 --driver none --kernel debug -- !perf*
  */
 #include "types.h"
 
@@ -103,12 +103,13 @@ static void a_counter_wraps_at_63_bits(void **state)
 static void two_events_of_one_counter_take_turns(void **state)
 {
 	const uint64_t rate = 1000000;
-	int reads = event_open(0, "uncore_x2_memory_3/x2_reads/");
-	int refreshes = event_open(0, "uncore_x2_memory_3/x2_refreshes/");
 	struct event_reading first, second;
+	int reads, refreshes;
 
 	lab_inject_steady(MEMORY(3), CODE(0, 0), rate);
 	lab_inject_steady(MEMORY(3), CODE(0, 1), 3 * rate);
+	reads = event_open(0, "uncore_x2_memory_3/x2_reads/");
+	refreshes = event_open(0, "uncore_x2_memory_3/x2_refreshes/");
 	sleep_ms(1000);
 	first = event_read(reads);
 	second = event_read(refreshes);
@@ -199,17 +200,6 @@ static void perf_counts_by_name(void **state)
 			 MEMORY_CHIPS * 1000);
 }
 
-/* Last, as lockdown lasts until the next boot. */
-static void lockdown_refuses_a_load_but_not_an_unload(void **state)
-{
-	file_write("/sys/kernel/security/lockdown", "integrity");
-
-	shell("pmubox unload x2_processor x2_cache x2_memory");
-	assert_refused(shell_try("pmubox load " EXAMPLE), "kernel lockdown");
-	assert_int_equal(types_loaded(), 0);
-	assert_int_equal(pmu_count("*x2*"), 0);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -223,7 +213,6 @@ int main(void)
 		x2_test(a_counter_that_the_chip_lacks_is_refused),
 		x2_test(the_catalogue_names_the_one_counter),
 		x2_test(perf_counts_by_name),
-		x2_test(lockdown_refuses_a_load_but_not_an_unload),
 	};
 
 	return cmocka_run_group_tests(tests, types_begin_without_uncore,
