@@ -3,4 +3,4 @@
 .PHONY: coverage
 
 coverage: ## which lines of the modules the debug kernel's tests run
-	@scripts/coverage
+	@scripts/coverage --all

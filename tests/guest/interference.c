@@ -5,6 +5,7 @@
  * lab: --kernel {6.1|newest} -- !client*
  * lab: --kernel debug --machine spr,small -- !client*
  * lab: --machine skl -- client*
+ * lab-all: --kernel debug --machine skl -- client*
  * lab-all: --kernel {6.12|rt} -- !client*
  */
 #include "claims.h"

@@ -4,6 +4,7 @@
  *
  * lab: --machine spr,small
  * lab-all: --machine spr --kernel {6.1|newest}
+ * lab-all: --kernel debug --machine icx,small -- every*
  * lab-all: --machine {gnr|icx|skx|dmr|skl|tgl|adl|unknown} -- every*
  */
 #include "types.h"

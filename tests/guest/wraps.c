@@ -70,6 +70,25 @@ static void realtime_task_does_not_hold_the_poll_back(void **state)
 	assert_true(reads >= 4);
 }
 
+/* As in a long SMI.  The counter goes round twice. */
+static void late_poll_drops_the_interval(void **state)
+{
+	const uint64_t rate = 100000000000;
+	int fd;
+
+	use_32_bit_counters();
+	fd = open_flow(CHA(1, 1), "uncore_cha_1", PLAIN(0), rate);
+	cpu_pin(pmu_cpu("uncore_cha_1", 1));
+	assert_int_equal(module_try_load("pmubox_misbehave", "fault=stall"), 0);
+	cpu_pin(-1);
+	module_unload("pmubox_misbehave");
+	sleep_ms(200);
+
+	assert_within(scaled_rate(fd), rate, 1);
+	assert_true(running_percent(fd) < 95);
+	assert_int_equal(log_count("the poll was so late"), 1);
+}
+
 /* A rotation clears one control and writes one. */
 static void spr_long_run_raises_no_false_alarm(void **state)
 {
@@ -157,6 +176,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		narrow_test(three_wraps_of_32_bits),
 		narrow_test(realtime_task_does_not_hold_the_poll_back),
+		narrow_test(late_poll_drops_the_interval),
 		narrow_test(spr_long_run_raises_no_false_alarm),
 		guest_test(skx_three_wraps_of_36_bits),
 		guest_test(free_running_counter_starts_near_the_top),

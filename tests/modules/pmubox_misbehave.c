@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Commits the faults that the lab's verdict must notice. */
+/* Commits the faults that the lab's verdict, or the driver, must notice. */
+#include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
@@ -9,7 +10,7 @@
 
 static char *fault = "";
 module_param(fault, charp, 0444);
-MODULE_PARM_DESC(fault, "warn, stay, leak, overrun, locks, sleep, shift or timer");
+MODULE_PARM_DESC(fault, "warn, stay, leak, overrun, locks, sleep, shift, timer or stall");
 
 /* Many, since a stale pointer on a stack can hide one from kmemleak. */
 #define LEAKS 16
@@ -57,6 +58,13 @@ static void free_a_running_timer(void)
 	kfree(timer);
 }
 
+static void stall(void)
+{
+	local_irq_disable();
+	mdelay(100);
+	local_irq_enable();
+}
+
 static int __init misbehave_init(void)
 {
 	size_t size = 40;
@@ -81,6 +89,8 @@ static int __init misbehave_init(void)
 		pr_info("%u\n", 1U << (size + strlen(fault)));
 	if (!strcmp(fault, "timer"))
 		free_a_running_timer();
+	if (!strcmp(fault, "stall"))
+		stall();
 	return 0;
 }
 module_init(misbehave_init);
