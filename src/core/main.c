@@ -7,8 +7,8 @@
 
 #include "compat/cpu.h"
 #include "compat/msr.h"
-#include "compat/perf.h"
 #include "compat/syscore.h"
+#include "compat/unregister.h"
 #include "core/core.h"
 #include "perf/attrs.h"
 

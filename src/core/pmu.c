@@ -196,11 +196,15 @@ static int core_event_add(struct perf_event *event, int flags)
 	return 0;
 }
 
-static void core_event_del(struct perf_event *event, int flags)
+static void core_event_del(struct perf_event *event, int unused)
 {
 	struct core_event *ev = core_of(event);
-	struct core_cpu *cpu = core_enter();
+	struct core_cpu *cpu;
+	unsigned long flags;
 
+	/* On PREEMPT_RT, 6.1 disables a paused event with interrupts on. */
+	local_irq_save(flags);
+	cpu = core_enter();
 	core_halt(cpu, ev);
 	event->hw.state = HALTED;
 	ev->counter = PMUBOX_NO_COUNTER;
@@ -217,6 +221,7 @@ static void core_event_del(struct perf_event *event, int flags)
 		core_watch_members(cpu, ev);
 	core_run_all(cpu);
 	core_leave(cpu);
+	local_irq_restore(flags);
 }
 
 static void core_event_start(struct perf_event *event, int flags)

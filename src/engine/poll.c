@@ -31,6 +31,7 @@ static void poll_here(void *arg)
 	struct pmubox_die *die = arg;
 	struct pmubox_meter *meter;
 	u64 period = PMUBOX_NEVER;
+	bool astray = false;
 	unsigned long flags;
 
 	flags = pmubox_die_enter(die);
@@ -41,12 +42,15 @@ static void poll_here(void *arg)
 		pmubox_settle_die(die);
 		list_for_each_entry(meter, &die->meters, node)
 			period = min(period, meter->poll_period);
-	} else if (!list_empty(&die->meters)) {
-		schedule_work(&die->homing);
+	} else {
+		astray = !list_empty(&die->meters);
 	}
 	if (period != PMUBOX_NEVER)
 		pmubox_poll_within(die, period);
 	pmubox_die_leave(die, flags);
+	/* Not inside the die, whose lock nests in the scheduler's. */
+	if (astray)
+		schedule_work(&die->homing);
 }
 
 static enum hrtimer_restart poll_timer(struct hrtimer *timer)

@@ -5,7 +5,7 @@
 #include <linux/platform_device.h>
 #include <linux/slab.h>
 
-#include "compat/perf.h"
+#include "compat/unregister.h"
 #include "engine/reason.h"
 #include "perf/pmu.h"
 
@@ -219,6 +219,7 @@ int pmubox_publish(struct pmubox_bank *bank, struct pmubox_reason *why)
 
 int pmubox_withdraw(struct pmubox_bank *bank)
 {
+	struct pmubox_pmu *pmu;
 	LIST_HEAD(pmus);
 
 	/*
@@ -229,6 +230,12 @@ int pmubox_withdraw(struct pmubox_bank *bank)
 		if (module_is_live(bank->owner))
 			return -EBUSY;
 		msleep(20);
+	}
+	list_for_each_entry(pmu, &bank->pmus, node) {
+		if (module_is_live(bank->owner) && pmubox_pmu_has_guests(&pmu->pmu)) {
+			atomic_set(&bank->users, 0);
+			return -EBUSY;
+		}
 	}
 
 	mutex_lock(&pmubox_banks_lock);

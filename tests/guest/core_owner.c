@@ -209,17 +209,20 @@ static void module_loads_with_a_cpu_offline(void **state)
 
 static void unload_stops_the_multiplexing_timer(void **state)
 {
-	file_write(PMU_DIR "/pmubox_core/perf_event_mux_interval_ms", "2000");
+	const char *interval = PMU_DIR "/pmubox_core/perf_event_mux_interval_ms";
+
+	file_write(interval, "2000");
 	for (unsigned int i = 0; i <= general_counters(); i++)
 		core_open_on(CORE_CPU, core_attr("event=0xc5,umask=%d", i + 1), -1);
 	close_events();
 	assert_contains(file_read("/proc/timer_list"), MUX_TIMER);
 
+	/* On 6.1 the timer is the built-in PMU's, and must be left to run out. */
+	file_write(interval, "%s", file_read(PMU_DIR "/cpu/perf_event_mux_interval_ms"));
 	module_unload("pmubox_core");
-	/* On 6.1 it is the built-in PMU's timer, and must run out. */
-	if (linux_is("6.1"))
-		sleep_ms(2100);
-	assert_null(strstr(file_read("/proc/timer_list"), MUX_TIMER));
+	assert_int_equal(!!strstr(file_read("/proc/timer_list"), MUX_TIMER),
+			 linux_is("6.1"));
+	sleep_ms(2100);
 }
 
 /* The tests from here on open per-task events, which pin the module on 6.1. */
@@ -257,6 +260,17 @@ static void unload_after_task_events(void **state)
 	spin(1000000);
 	close(fd);
 	assert_unload_is_safe();
+}
+
+static void unload_waits_for_a_task_that_was_in_a_group(void **state)
+{
+	int clock = open_clock(0, -1);
+
+	close(core_open(clock, EVENT_A));
+	if (linux_is("6.1"))
+		assert_int_equal(module_try_unload("pmubox_core"), -EWOULDBLOCK);
+	else
+		assert_unload_waits_for("pmubox_core", clock);
 }
 
 static void root_watches_an_unprivileged_fork(void **state)
@@ -311,6 +325,7 @@ int main(void)
 		core_test(module_loads_with_a_cpu_offline),
 		core_test(unload_after_a_failed_task_open),
 		core_test(unload_after_task_events),
+		core_test(unload_waits_for_a_task_that_was_in_a_group),
 		core_test(root_watches_an_unprivileged_fork),
 		core_test(task_is_sampled_while_its_cpu_goes),
 	};

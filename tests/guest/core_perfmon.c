@@ -3,6 +3,7 @@
  * The counterparts of the fields of perfmon2's pfarg_pmd_t, by their names.
  *
  * lab: --kernel {6.1|6.12|newest}
+ * lab: --kernel rt -- *of_a_cpu
  * lab-all: --kernel rt
  * lab-all: --machine spr,small --kernel debug
  */
@@ -131,6 +132,28 @@ static void reg_flags_notify_wakes_a_reader_elsewhere(void **state)
 	kill(child, SIGKILL);
 	waitpid(child, NULL, 0);
 	assert_int_equal(woken, 30);
+}
+
+/* perf disables it from an irq_work, where a task's waits for a switch. */
+static void reg_flags_notify_pauses_the_group_of_a_cpu(void **state)
+{
+	struct perf_event_attr attr = core_attr(EVENT_A ",period=5,notify");
+	int leader, member;
+
+	attr.disabled = 1;
+	leader = core_open_on(CORE_CPU, attr, -1);
+	member = core_open_on(CORE_CPU, core_attr(EVENT_C), leader);
+	ring_attach(leader);
+	event_enable(leader);
+	happen(CONFIG_C, 2);
+	happen(CONFIG_A, 5);
+	sleep_ms(10);
+	happen(CONFIG_C, 4);
+	assert_int_equal(event_count(member), 2);
+
+	refresh(leader);
+	happen(CONFIG_C, 1);
+	assert_int_equal(event_count(member), 3);
 }
 
 static void reg_long_reset_follows_a_restart(void **state)
@@ -580,6 +603,7 @@ int main(void)
 		core_test(reg_short_reset_is_the_period),
 		core_test(reg_flags_notify_pauses_the_group),
 		core_test(reg_flags_notify_wakes_a_reader_elsewhere),
+		core_test(reg_flags_notify_pauses_the_group_of_a_cpu),
 		core_test(reg_long_reset_follows_a_restart),
 		core_test(reg_random_mask_varies_the_period),
 		core_test(reg_random_seed_repeats_the_sequence),

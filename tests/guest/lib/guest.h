@@ -81,6 +81,12 @@ void event_disable(int fd);
 void event_reset(int fd);
 void close_events(void);
 
+/* Mixed groups (mixed.c) */
+
+int open_clock(pid_t pid, int cpu);
+/* Closes @clock. */
+void assert_unload_waits_for(const char *module, int clock);
+
 /* Files and commands (file.c) */
 
 __printf(1, 2) const char *text(const char *format, ...);
