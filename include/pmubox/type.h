@@ -263,12 +263,12 @@ struct pmubox_type {
  *	The box takes its own reference, and stops when the function is removed
  * @unreachable: the box exists but cannot be reached, so that the die has no
  *	true total
- * @partial: the die may have boxes that are not given, so that it has no true
- *	total
  * @has_node: @node is known
  * @node: the NUMA node that the box serves
  * @root_bus: such as "0000:15", or empty
  * @die_file: the text of the PMU's dieN file, or empty for no file
+ * @partial: the die may have boxes that are not given, so that it has no true
+ *	total
  */
 struct pmubox_place {
 	u32 die;
@@ -276,11 +276,11 @@ struct pmubox_place {
 	u64 base;
 	struct pci_dev *pdev;
 	bool unreachable;
-	bool partial;
 	bool has_node;
 	int node;
 	char root_bus[16];
 	char die_file[24];
+	bool partial;
 };
 
 /**

@@ -8,6 +8,7 @@
 #include <linux/sizes.h>
 
 #include "access/halves.h"
+#include "compat/memory.h"
 
 static int mmio_get32(const struct pmubox_window *window, u32 reg, u32 *value)
 {
@@ -72,7 +73,8 @@ bool pmubox_is_ram(u64 address, size_t size)
 				      kinds_of_ram[i].desc) != REGION_DISJOINT)
 			return true;
 	}
-	return address < SZ_1M;
+	return address < SZ_1M ||
+	       region_intersects_soft_reserve(address, size) != REGION_DISJOINT;
 }
 
 static int mmio_attach(struct pmubox_window *window, u32 size)

@@ -25,6 +25,7 @@ have CONFIG3 include/uapi/linux/perf_event.h '\<config3;'
 have CONFIG4 include/uapi/linux/perf_event.h '\<config4;'
 have CORES_PER_PACKAGE $x86/topology.h '\<topology_num_cores_per_package\('
 have LOGICAL_ID $x86/topology.h '\<topology_get_logical_id\('
+have SOFT_RESERVE include/linux/ioport.h '\<region_intersects_soft_reserve\('
 have SYSCORE include/linux/syscore_ops.h '\<register_syscore\('
 have CONST_MODULE_ATTR include/linux/module.h 'show\)\(const struct module_attr'
 

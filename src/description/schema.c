@@ -38,6 +38,7 @@ static const struct pmubox_member box_members[] = {
 	{ MEMBER(box_row, base, HEX), .required = true },
 	{ MEMBER(box_row, step, HEX) },
 	{ MEMBER(box_row, unreachable, FLAG) },
+	{ MEMBER(box_row, partial, FLAG) },
 	{ MEMBER(box_row, node, DECIMAL), .initial = PMUBOX_NO_NODE,
 	  .limit = 1023 },
 	{ MEMBER(box_row, root_bus, TEXT), .limit = ROOM(root_bus) },

@@ -30,6 +30,7 @@ struct pmubox_box_row {
 	u64 base;
 	u64 step;
 	bool unreachable;
+	bool partial;
 	u32 node;
 	const char *root_bus;
 	const char *die_file;

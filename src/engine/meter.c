@@ -18,16 +18,16 @@ static int join_box(struct pmubox_meter *meter, struct pmubox_box *box,
 	enum pmubox_box_state state = READ_ONCE(box->state);
 	unsigned int i;
 
+	if (box->place.partial && meter->by == PMUBOX_BY_SOCKET)
+		return pmubox_because(why, -ENODEV,
+				      "firmware may not have listed every box of die %u, so a total could be short; use the box PMUs",
+				      box->die->id);
 	if (state == PMUBOX_ABSENT || !box_has(box, encoding->requests))
 		return 0;
 	if (state != PMUBOX_LIVE)
 		return pmubox_because(why, -ENODEV,
 				      "%s cannot count on die %u; see /sys/module/pmubox/dead_boxes, and use the other boxes",
 				      box->name, box->die->id);
-	if (box->place.partial && meter->by == PMUBOX_BY_SOCKET)
-		return pmubox_because(why, -ENODEV,
-				      "firmware may not have listed every box of die %u, so a total could be short; use the box PMUs",
-				      box->die->id);
 
 	for (i = 0; i < encoding->count; i++) {
 		struct pmubox_tally *tally;

@@ -164,6 +164,24 @@ static int add_entry(const struct pmubox_survey *survey,
 	return add_box(draft, entry);
 }
 
+/* An offline die has no table in a domain that only its CPUs can find. */
+static void mark_hidden_boxes(const struct pmubox_survey *survey,
+			      struct pmubox_draft *draft, unsigned long domains)
+{
+	const struct pmubox_table *table;
+	unsigned int i;
+
+	for (i = 0; i < draft->num_places; i++) {
+		unsigned long missing = domains;
+
+		list_for_each_entry(table, &survey->tables, link) {
+			if (table->die == draft->places[i].die)
+				missing &= ~BIT(table->domain - survey->family->domains);
+		}
+		draft->places[i].partial |= !!missing;
+	}
+}
+
 /* One line for a type, since a broken table may hold a thousand bad entries. */
 static void report_faults(const struct pmubox_unit_entry *entries, size_t count)
 {
@@ -187,6 +205,7 @@ static int draft_type(struct pmubox_survey *survey,
 {
 	const struct pmubox_ops *ops = unit->type->ops;
 	struct pmubox_draft *draft;
+	unsigned long domains = 0;
 	unsigned int die;
 	size_t i;
 
@@ -203,7 +222,9 @@ static int draft_type(struct pmubox_survey *survey,
 	for (i = 0; i < count; i++) {
 		if (add_entry(survey, draft, &entries[i]))
 			return -ENOMEM;
+		domains |= BIT(entries[i].domain);
 	}
+	mark_hidden_boxes(survey, draft, domains);
 	for (die = 0; die < pmubox_num_dies(); die++) {
 		if (has_die(draft, die) && add_missing_boxes(survey, draft, die))
 			return -ENOMEM;
@@ -245,10 +266,14 @@ int pmubox_draft_listed(struct pmubox_survey *survey)
 	if (!entries)
 		return -ENOMEM;
 
-	list_for_each_entry(table, &survey->tables, link)
-		count += pmubox_parse_units(table->words,
-					    table->blob.size / sizeof(u64),
-					    table->die, entries + count);
+	list_for_each_entry(table, &survey->tables, link) {
+		size_t found = pmubox_parse_units(table->words,
+						  table->blob.size / sizeof(u64),
+						  table->die, entries + count);
+
+		while (found--)
+			entries[count++].domain = table->domain - survey->family->domains;
+	}
 	pmubox_sort_units(entries, count);
 	err = draft_types(survey, entries, count);
 	kvfree(entries);

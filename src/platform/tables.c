@@ -60,9 +60,9 @@ static int copy_words(u64 *words, u64 address, size_t count)
 }
 
 /* Reads at most @room words.  -EINVAL if some or all of the table is lost. */
-static int read_table(struct pmubox_survey *survey,
-		      const struct pmubox_domain *domain, unsigned int die,
-		      u64 address, size_t room)
+static int add_table(struct pmubox_survey *survey,
+		     const struct pmubox_domain *domain, unsigned int die,
+		     u64 address, size_t room)
 {
 	struct pmubox_global_entry global;
 	u64 head[PMUBOX_ENTRY_WORDS];
@@ -103,18 +103,6 @@ static int read_table(struct pmubox_survey *survey,
 	pr_warn("discovery table at %#llx is cut short by the end of its BAR\n",
 		address);
 	return -EINVAL;
-}
-
-/* Only -ENOMEM is an error. */
-static int add_table(struct pmubox_survey *survey,
-		     const struct pmubox_domain *domain, unsigned int die,
-		     u64 address, size_t room)
-{
-	int err = read_table(survey, domain, die, address, room);
-
-	if (err)
-		__set_bit(die, survey->partial_dies);
-	return err == -ENOMEM ? err : 0;
 }
 
 /* The next PerfMon capability after the one at @at, or 0. */
@@ -199,19 +187,20 @@ static int search_function(struct pmubox_survey *survey,
 	}
 
 	for_each_set_bit(bar, &bars, PCI_STD_NUM_BARS) {
-		int err;
+		int err = -EINVAL;
 
-		if (!(pci_resource_flags(pdev, bar) & IORESOURCE_MEM)) {
+		if (pci_resource_flags(pdev, bar) & IORESOURCE_MEM)
+			err = add_table(survey, domain, die,
+					pci_resource_start(pdev, bar),
+					pci_resource_len(pdev, bar) / sizeof(u64));
+		else
 			pr_warn("discovery table of %s skipped: BAR %u has no memory\n",
 				pci_name(pdev), bar);
-			__set_bit(die, survey->partial_dies);
-			continue;
-		}
-		err = add_table(survey, domain, die,
-				pci_resource_start(pdev, bar),
-				pci_resource_len(pdev, bar) / sizeof(u64));
-		if (err)
+		if (err == -ENOMEM)
 			return err;
+		/* Some add-in cards show a table too, which is none of the die's. */
+		if (err && pci_is_root_bus(pdev->bus))
+			__set_bit(die, survey->partial_dies);
 	}
 	return 0;
 }
@@ -243,17 +232,17 @@ static int search_dies(struct pmubox_survey *survey,
 	for (nth = 0; nth < pmubox_dies_in_node(NUMA_NO_NODE, nth, &die);
 	     nth++) {
 		err = pmubox_read_die_msr(die, domain->msr, &address);
-		if (err == -ENXIO && any) {
+		if (err == -ENXIO && any)
 			pr_warn("die %d is offline, so some of its units cannot be found; bring it online and reload\n",
 				die);
-			__set_bit(die, survey->partial_dies);
-		}
 		if (err || !address)
 			continue;
 		any = true;
 		err = add_table(survey, domain, die, address, SIZE_MAX);
-		if (err)
+		if (err == -ENOMEM)
 			return err;
+		if (err)
+			__set_bit(die, survey->partial_dies);
 	}
 	return 0;
 }

@@ -48,6 +48,7 @@ static int place_row(const struct pmubox_type *type,
 		.id = row->id,
 		.base = row->base,
 		.unreachable = row->unreachable,
+		.partial = row->partial,
 		.has_node = row->node != PMUBOX_NO_NODE,
 		.node = row->node,
 	};

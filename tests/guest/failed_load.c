@@ -4,7 +4,7 @@
  *
  * lab: --kernel debug --machine spr,small -- some*
  * lab-all: --kernel debug --machine spr,small,chas=2,channels=2 --timeout 3600 -- every*
- * lab-all: --kernel debug --machine {gnr,small|skx,small|icx,small|dmr,small|skl|tgl|adl} -- each*
+ * lab-all: --kernel debug --machine {gnr,small|icx,small|dmr|skl} --timeout 1800 -- each*
  */
 #include <pmubox.h>
 

@@ -4,8 +4,8 @@
  *
  * lab: --kernel debug --machine spr,small
  * lab: --machine {skx|icx|skl}
- * lab-all: --kernel debug --machine {gnr|skx|icx|dmr},small
- * lab-all: --kernel debug --machine {skl|tgl|adl}
+ * lab-all: --kernel debug --machine {gnr|skx|icx},small
+ * lab-all: --kernel debug --machine {dmr|skl|tgl|adl}
  */
 #include "guest.h"
 

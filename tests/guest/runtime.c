@@ -168,6 +168,30 @@ static void a_type_with_events_stays(void **state)
 	assert_int_equal(event_count(fd), 7);
 }
 
+static void a_type_stays_for_a_former_leader(void **state)
+{
+	int clock = open_clock(-1, 0);
+
+	load_imc();
+	assert_return_code(close(event_try(0, clock, "uncore_imc_0/event=5/")), errno);
+	assert_refused(shell_try("pmubox unload imc"), "it has open events");
+	assert_counts("uncore_imc_0/event=5,umask=0xcf/", LAB_BOX("imc", 0, 0));
+	shell("pmubox unload imc");
+}
+
+static void a_partial_die_has_no_total_even_after_a_dump(void **state)
+{
+	const char *boxes = text("\"boxes\": [{\"die\": 0, \"id\": 0, \"base\": %" PRIu64
+				 "}, {\"die\": 0, \"id\": 1, \"partial\": true, \"base\": %"
+				 PRIu64 "}]", channel_base(0, 0), channel_base(0, 1));
+
+	assert_int_equal(types_try_load("%s", channel_type("some", boxes)).status, 0);
+	shell("pmubox dump some >/tmp/some.json && pmubox unload some && "
+	      "pmubox load /tmp/some.json");
+	assert_int_equal(event_try(0, -1, "socket_some/event=5/"), -ENODEV);
+	assert_counts("uncore_some_1/event=5,umask=0xcf/", LAB_BOX("imc", 0, 1));
+}
+
 static void a_late_fault_leaves_nothing_loaded(void **state)
 {
 	assert_refused(types_try_load("%s,%s", imc_type(),
@@ -357,6 +381,8 @@ int main(void)
 		types_test(unnamed_boxes_in_use_stay),
 		types_test(unnamed_boxes_return_after_a_refusal),
 		types_test(a_type_with_events_stays),
+		types_test(a_type_stays_for_a_former_leader),
+		types_test(a_partial_die_has_no_total_even_after_a_dump),
 		types_test(a_late_fault_leaves_nothing_loaded),
 		types_test(ram_is_refused),
 		types_test(what_the_machine_lacks_is_named),

@@ -5,7 +5,7 @@
  * lab:
  * lab: --machine {skx|icx|gnr|dmr}
  * lab-all: --machine {skx|icx|spr|gnr|dmr} --kernel newest
- * lab-all: --kernel debug --machine {gnr|dmr},small -- socket_that*
+ * lab-all: --kernel debug --machine {gnr,small|dmr} -- socket_that*
  * lab-all: --machine {spr,emr|spr,mcc|gnr,srf|gnr,cwf|spr,numa-off}
  */
 #include "counters.h"
@@ -59,6 +59,7 @@ static void socket_that_was_offline_at_load_counts(void **state)
 	if (machine_is("dmr")) {
 		assert_contains(log_text(), "die 1 is offline");
 		assert_in_range(count_on_each_unit(1), 1, units - 1);
+		close(event_open(1, "socket_imc/event=1/"));
 	} else {
 		assert_int_equal(count_on_each_unit(1), units);
 	}
