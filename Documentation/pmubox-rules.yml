@@ -10,13 +10,20 @@ groups:
           rate(pmubox_memory_bytes_total[5m])
           / (rate(pmubox_memory_running_seconds_total[5m]) > 0)
 
+      # A sum that would lack a box is left out.
       - record: socket:pmubox_memory_bytes:rate5m
         expr: >
           sum by (instance, socket, direction)
           (channel:pmubox_memory_bytes:rate5m)
+          unless on (instance, socket)
+          (rate(pmubox_memory_running_seconds_total[5m]) == 0
+           or pmubox_socket_incomplete{kind="memory"} == 1)
 
       - record: node:pmubox_memory_bytes:rate5m
-        expr: sum by (instance, node) (channel:pmubox_memory_bytes:rate5m)
+        expr: >
+          sum by (instance, node) (
+            channel:pmubox_memory_bytes:rate5m
+            and on (instance, socket) socket:pmubox_memory_bytes:rate5m)
 
       # These two need --measure all.
       - record: socket:pmubox_upi_bytes:rate5m
@@ -24,6 +31,9 @@ groups:
           sum by (instance, socket, direction) (
             rate(pmubox_upi_bytes_total[5m])
             / (rate(pmubox_upi_running_seconds_total[5m]) > 0))
+          unless on (instance, socket)
+          (rate(pmubox_upi_running_seconds_total[5m]) == 0
+           or pmubox_socket_incomplete{kind="upi"} == 1)
 
       - record: bus:pmubox_pcie_bytes:rate5m
         expr: >

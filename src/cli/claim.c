@@ -116,7 +116,9 @@ static void take_matches(const struct claimant *claimant,
 		    fnmatch(numbered, *pmus, FNM_EXTMATCH))
 			continue;
 		matched = true;
-		taken |= take(claimant, *pmus, target->counters, !exact);
+		/* The driver would log each of these as a refusal. */
+		if (exact || !strstr(*pmus, "_free_running"))
+			taken |= take(claimant, *pmus, target->counters, !exact);
 	}
 	free(numbered);
 	if (!taken)

@@ -8,7 +8,6 @@
 #include "family.h"
 #include "topology.h"
 
-#define MODULE_DIR "/sys/module/pmubox"
 #define BUG_REMEDY "report it, with the output of: pmubox doctor --test --json"
 
 /* Only a problem makes the command fail. */
@@ -50,9 +49,6 @@ bool has_boxes(const struct exam *exam, enum driver driver);
 void check_host(struct exam *exam);
 /* What the driver has noticed. */
 void check_health(struct exam *exam);
-/* A disabled box, which a working machine may well have. */
-bool is_disabled_box(const char *dead_boxes_line);
-char **read_dead_boxes(void);
 
 void test_clocks(struct exam *exam);
 void test_memory(struct exam *exam);

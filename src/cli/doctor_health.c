@@ -44,20 +44,6 @@ struct driver_log {
 	bool load_ended;
 };
 
-char **read_dead_boxes(void)
-{
-	char *text = sysfs_read(MODULE_DIR "/dead_boxes");
-	char **lines = split(text, "\n");
-
-	free(text);
-	return lines;
-}
-
-bool is_disabled_box(const char *dead_boxes_line)
-{
-	return strstr(dead_boxes_line, "all ones");
-}
-
 static void check_dead_boxes(struct exam *exam)
 {
 	char **lines = read_dead_boxes();

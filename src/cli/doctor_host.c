@@ -85,7 +85,7 @@ static bool is_installed(void)
 	return found;
 }
 
-/* Such as modprobe.blacklist=pmubox, or module_blacklist=a,pmubox. */
+/* As by module_blacklist=a,pmubox. Our udev rule overrides modprobe.blacklist=. */
 static bool is_barred_at_boot(void)
 {
 	char *line = sysfs_read("/proc/cmdline");
@@ -93,7 +93,7 @@ static bool is_barred_at_boot(void)
 	bool barred = false;
 
 	for (char **word = words; *word; word++) {
-		char **names = split(strstr(*word, "blacklist="), "=,");
+		char **names = split(strstr(*word, "module_blacklist="), "=,");
 
 		for (char **name = names; *name; name++)
 			barred |= !strcmp(*name, "pmubox");

@@ -41,7 +41,7 @@ struct trial {
 	long long *buffer;
 };
 
-enum outcome { PASSED, FAILED, NOISY };
+enum outcome { PASSED, TOO_LITTLE, FAILED, NOISY };
 
 /* No cache keeps a line, so each pass must go to memory. */
 static void flush(long long *buffer)
@@ -104,10 +104,13 @@ static enum outcome try_pass(const struct trial *trial, int direction,
 	usleep(trial->traffic->seconds * 1e6);
 	idle = take_tally(trial, direction);
 
-	/* Other programs can only add, so too little is always a failure. */
-	if (!busy->whole || busy->here < LEAST_SHARE * AMOUNT)
+	if (!busy->whole)
 		return FAILED;
-	if (idle.here + idle.elsewhere > STRAY_SHARE * AMOUNT)
+	if (busy->here < LEAST_SHARE * AMOUNT)
+		return TOO_LITTLE;
+	/* Other programs' traffic may be making up for a missing channel. */
+	if (idle.here + idle.elsewhere > STRAY_SHARE * AMOUNT ||
+	    busy->here - idle.here < LEAST_SHARE * AMOUNT)
 		return NOISY;
 	return busy->here - idle.here > MOST_SHARE * AMOUNT ||
 	       busy->elsewhere - idle.elsewhere > STRAY_SHARE * AMOUNT ?
@@ -121,8 +124,8 @@ static void test_direction(struct exam *exam, const struct trial *trial,
 	struct tally tally = {};
 	char place[32] = "all sockets", *text;
 
-	/* A burst from another program should not decide. */
-	for (int i = 0; i < ATTEMPTS && outcome != PASSED; i++)
+	/* A burst from another program should not decide, but it can only add. */
+	for (int i = 0; i < ATTEMPTS && outcome != PASSED && outcome != TOO_LITTLE; i++)
 		outcome = try_pass(trial, direction, &tally);
 
 	if (trial->socket >= 0)

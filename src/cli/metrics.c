@@ -75,6 +75,7 @@ unsigned int metrics_resume(struct metrics *metrics, FILE *in)
 {
 	/* Far more than any series of ours; a longer line fails in parts. */
 	char line[4096];
+	unsigned int comment = 0;
 
 	for (unsigned int number = 1; fgets(line, sizeof(line), in); number++) {
 		bool binary = !*line;
@@ -82,8 +83,11 @@ unsigned int metrics_resume(struct metrics *metrics, FILE *in)
 		line[strcspn(line, "\r\n")] = '\0';
 		if (binary || !resume_line(metrics, line))
 			return number;
+		if (*line == '#' && !comment)
+			comment = number;
 	}
-	return 0;
+	/* Comments alone are someone's settings. */
+	return json_object_size(metrics->totals) ? 0 : comment;
 }
 
 static char *label_value(const char *text)

@@ -221,3 +221,17 @@ bool pmu_read(int fd, struct reading *reading)
 {
 	return read(fd, reading, sizeof(*reading)) == sizeof(*reading);
 }
+
+char **read_dead_boxes(void)
+{
+	char *text = sysfs_read(MODULE_DIR "/dead_boxes");
+	char **lines = split(text, "\n");
+
+	free(text);
+	return lines;
+}
+
+bool is_disabled_box(const char *dead_boxes_line)
+{
+	return strstr(dead_boxes_line, "all ones");
+}

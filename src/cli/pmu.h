@@ -6,6 +6,7 @@
 #include "cli.h"
 
 #define PMU_DIR "/sys/bus/event_source/devices"
+#define MODULE_DIR "/sys/module/pmubox"
 #define CONFIG_WORDS 3
 
 enum pmu_kind { PMU_BOX, PMU_SOCKET, PMU_CORE };
@@ -58,5 +59,10 @@ int pmu_open(const struct pmu *pmu, const struct event *event, int cpu);
 /* The cause of that errno, with what to do about it. */
 const char *pmu_open_error(int error);
 bool pmu_read(int fd, struct reading *reading);
+
+/* The lines of that file; none on the in-tree driver. */
+char **read_dead_boxes(void);
+/* A disabled box, which a working machine may well have. */
+bool is_disabled_box(const char *dead_boxes_line);
 
 #endif

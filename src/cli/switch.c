@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
@@ -135,20 +136,23 @@ static void name_users(const char *module)
 	free_list(holders);
 }
 
-static void unload_or_exit(const char *module)
+static bool take_out(const char *module)
 {
 	if (!syscall(SYS_delete_module, module, O_NONBLOCK) || errno == ENOENT)
-		return;
-	if (errno != EWOULDBLOCK)
-		err(EXIT_FAILURE, "cannot unload %s", module);
+		return true;
+	if (errno != EWOULDBLOCK) {
+		warn("cannot unload %s", module);
+		return false;
+	}
 	warnx("%s is in use, so it stays", module);
 	name_users(module);
-	exit(EXIT_FAILURE);
+	return false;
 }
 
 static int replace(const char *old, const char *new)
 {
 	bool had_driver = drives_uncore(old);
+	sigset_t signals;
 
 	if (drives_uncore(new)) {
 		printf("%s already drives the uncore\n", new);
@@ -159,14 +163,19 @@ static int replace(const char *old, const char *new)
 	if (!run_modprobe("--dry-run", new))
 		errx(EXIT_FAILURE, "%s is not installed for this kernel", new);
 
-	unload_or_exit(new);
-	if (had_driver)
-		unload_or_exit(old);
-	if (load(new)) {
-		printf("%s now drives the uncore\n", new);
-		return EXIT_SUCCESS;
+	/* A hangup must not leave the machine with neither driver. */
+	sigfillset(&signals);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	if (had_driver && !take_out(old))
+		return EXIT_FAILURE;
+	/* It may be loaded and idle. */
+	if (take_out(new)) {
+		if (load(new)) {
+			printf("%s now drives the uncore\n", new);
+			return EXIT_SUCCESS;
+		}
+		warnx("%s does not load; dmesg and 'pmubox doctor' say why", new);
 	}
-	warnx("%s does not load; dmesg and 'pmubox doctor' say why", new);
 	if (had_driver)
 		warnx(load(old) ? "%s is back" : "%s does not load either", old);
 	return EXIT_FAILURE;

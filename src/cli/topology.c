@@ -78,10 +78,26 @@ static int compare_dies(const void *left, const void *right)
 	return a->socket != b->socket ? a->socket - b->socket : a->id - b->id;
 }
 
+bool is_first_of_socket(const struct topology *topology, const struct die *die)
+{
+	return die == topology->dies || die[-1].socket != die->socket;
+}
+
+static int dies_online(const struct topology *topology, int socket)
+{
+	const struct die *die;
+	int count = 0;
+
+	for_each_die(die, topology)
+		count += die->socket == socket;
+	return count;
+}
+
 /*
  * sysfs has no logical die numbers, and die_id is unique in the machine on
  * some kernels and only in the socket on others. So number them in order. An
- * offline socket keeps its numbers, whereas firmware may simply skip an id.
+ * offline socket or die keeps its numbers, whereas firmware may simply skip an
+ * id.
  */
 static void number_dies(struct topology *topology)
 {
@@ -89,17 +105,19 @@ static void number_dies(struct topology *topology)
 	bool all_online = !read_ranges(CPU_DIR, "offline", &offline);
 	struct die *die;
 
-	for_each_die(die, topology) {
-		bool first = die == topology->dies ||
-			     die[-1].socket != die->socket;
-
-		die->id = first ? 0 : die[-1].id + 1;
-		if (die->id == per_socket)
-			per_socket++;
-	}
 	for_each_die(die, topology)
+		if (dies_online(topology, die->socket) > per_socket)
+			per_socket = dies_online(topology, die->socket);
+	for_each_die(die, topology) {
+		die->sibling_offline = !all_online &&
+				       dies_online(topology, die->socket) < per_socket;
+		if (die->sibling_offline)
+			die->id %= per_socket;
+		else
+			die->id = is_first_of_socket(topology, die) ? 0 : die[-1].id + 1;
 		die->logical = all_online ? die - topology->dies :
 			       die->socket * per_socket + die->id;
+	}
 	free(offline);
 }
 

@@ -14,6 +14,7 @@ struct die {
 	int id;		/* among the dies of its socket, from 0 */
 	int logical;	/* the kernel's number: the index in per-die files */
 	int node;	/* NO_NODE unless all its CPUs are on one */
+	bool sibling_offline;	/* another die of its socket is */
 	int *cpus;	/* those that are online */
 	size_t num_cpus;
 };
@@ -29,6 +30,7 @@ struct topology {
 
 struct topology read_topology(void);
 void free_topology(struct topology *topology);
+bool is_first_of_socket(const struct topology *topology, const struct die *die);
 /* The CPU of @die in the cpumask of @pmu; -1 if the die has no such box. */
 int owner_cpu(const struct pmu *pmu, const struct die *die);
 /* The socket of an online CPU, or -1. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the events that count bytes on this machine, and reads them. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@ const struct traffic_names traffic_names[TRAFFIC_KINDS] = {
 	[TRAFFIC_PCIE] = { "pcie", "PCIe", "bus", { "read", "write" } },
 };
 
+/* perf's clock is not quite ours. */
+#define CLOCK_SLACK 0.99
 /* Nine data flits carry one cache line. */
 #define UPI_FLIT_BYTES (64.0 / 9)
 /* Requests that devices make of memory, on the ports in @ports. */
@@ -222,24 +225,43 @@ static void add_box(struct search *search, const struct source *source,
  * A disabled channel and one that cannot be reached both fail to open. The
  * socket PMU tells them apart: it refuses a die that has no true total.
  */
-static bool lacks_total(const struct search *search,
-			const struct source *source, const struct die *die)
+static bool lacks_total(const struct search *search, enum traffic_kind kind,
+			const struct die *die)
 {
+	char *name = xasprintf("%s_%s_bytes", traffic_names[kind].kind,
+			       traffic_names[kind].directions[0]);
 	const struct pmu *pmu;
 	struct event event;
+	bool refused = false;
 
 	for_each_pmu(pmu, &search->pmus) {
 		int fd, cpu = owner_cpu(pmu, die);
 
-		if (pmu->kind != PMU_SOCKET || strcmp(pmu->unit, source->unit) ||
-		    !pmu_encode(pmu, source->events[0][0], &event))
+		if (pmu->kind != PMU_SOCKET || !pmu_encode(pmu, name, &event))
 			continue;
 		fd = cpu < 0 ? -1 : pmu_open(pmu, &event, cpu);
 		if (fd < 0)
-			return true;
-		close(fd);
+			refused = true;
+		else
+			close(fd);
 	}
-	return false;
+	free(name);
+	return refused;
+}
+
+static bool has_broken_box(const char *unit, const struct die *die)
+{
+	char *pattern = xasprintf("uncore_%s?(_+([0-9])) die %d:*", unit,
+				  die->logical);
+	char **lines = read_dead_boxes();
+	bool broken = false;
+
+	for (char **line = lines; *line; line++)
+		broken |= !fnmatch(pattern, *line, FNM_EXTMATCH) &&
+			  !is_disabled_box(*line);
+	free_list(lines);
+	free(pattern);
+	return broken;
 }
 
 static void add_socket(struct search *search, const struct source *source,
@@ -249,6 +271,7 @@ static void add_socket(struct search *search, const struct source *source,
 	size_t total = traffic->count;
 	const struct die *die;
 	const struct pmu *pmu;
+	bool broken = false;
 
 	*APPEND(traffic->meters, traffic->count) = (struct meter){
 		.kind = source->kind,
@@ -262,10 +285,13 @@ static void add_socket(struct search *search, const struct source *source,
 			continue;
 		for_each_pmu(pmu, &search->pmus)
 			add_box(search, source, pmu, die);
-		if (lacks_total(search, source, die))
+		broken |= has_broken_box(source->unit, die);
+		if (broken || die->sibling_offline ||
+		    lacks_total(search, source->kind, die))
 			traffic->meters[total].incomplete = true;
 	}
-	if (traffic->count == total + 1)
+	/* A socket may truly have no such box. */
+	if (traffic->count == total + 1 && !broken)
 		close_meter(&traffic->meters[--traffic->count]);
 }
 
@@ -278,6 +304,18 @@ static char *why_nothing(const struct search *search)
 	return xstrdup("no event is known that counts this traffic on this CPU");
 }
 
+/* What the choice of meters depends on. */
+static char *read_circumstances(void)
+{
+	char *online = sysfs_read(CPU_DIR "/online");
+	char *dead = sysfs_read(MODULE_DIR "/dead_boxes");
+	char *both = xasprintf("%s\n%s", online ?: "", dead ?: "");
+
+	free(online);
+	free(dead);
+	return both;
+}
+
 char *traffic_open(struct traffic *traffic, unsigned int kinds)
 {
 	struct search search = { .traffic = traffic };
@@ -286,7 +324,7 @@ char *traffic_open(struct traffic *traffic, unsigned int kinds)
 
 	*traffic = (struct traffic){
 		.kinds = kinds,
-		.online_cpus = sysfs_read(CPU_DIR "/online"),
+		.circumstances = read_circumstances(),
 	};
 	search.pmus = list_pmus();
 	search.topology = read_topology();
@@ -294,7 +332,8 @@ char *traffic_open(struct traffic *traffic, unsigned int kinds)
 		const struct source *source = find_source(&search.pmus, kind);
 
 		for_each_die(die, &search.topology)
-			if (source && (kinds & 1 << kind) && !die->id)
+			if (source && (kinds & 1 << kind) &&
+			    is_first_of_socket(&search.topology, die))
 				add_socket(&search, source, die->socket);
 	}
 	if (search.fatal || !traffic->count) {
@@ -318,18 +357,25 @@ void traffic_close(struct traffic *traffic)
 	for_each_meter(meter, traffic)
 		close_meter(meter);
 	free(traffic->meters);
-	free(traffic->online_cpus);
+	free(traffic->circumstances);
 	*traffic = (struct traffic){};
 }
 
 static struct flow read_probe(struct traffic *traffic, struct probe *probe)
 {
 	struct reading before = probe->last;
+	bool readable = pmu_read(probe->fd, &probe->last);
+	double enabled = (probe->last.enabled_ns - before.enabled_ns) / 1e9;
+	struct flow flow = flow_between(&before, &probe->last,
+					probe->bytes_per_count);
 
-	if (!pmu_read(probe->fd, &probe->last) ||
-	    probe->last.enabled_ns == before.enabled_ns)
+	/* When perf ends an event, both its times stop, and it still looks whole. */
+	if (!readable ||
+	    enabled < CLOCK_SLACK * (traffic->sampled_at - traffic->resting_since)) {
+		flow.running *= enabled / traffic->seconds;
 		traffic->stalled = true;
-	return flow_between(&before, &probe->last, probe->bytes_per_count);
+	}
+	return flow;
 }
 
 /* A total's parts are the @num_boxes meters after it. */
@@ -365,16 +411,16 @@ void traffic_sample(struct traffic *traffic)
 		sample_meter(traffic, meter, meter->pmu ? 0 : num_boxes);
 		num_boxes = meter->pmu ? num_boxes + 1 : 0;
 	}
+	traffic->resting_since = monotonic_seconds();
 }
 
 bool traffic_is_stale(const struct traffic *traffic)
 {
-	char *online = sysfs_read(CPU_DIR "/online");
-	bool hotplug = online && traffic->online_cpus &&
-		       strcmp(online, traffic->online_cpus);
+	char *now = read_circumstances();
+	bool changed = strcmp(now, traffic->circumstances);
 
-	free(online);
-	return hotplug || traffic->stalled;
+	free(now);
+	return changed || traffic->stalled;
 }
 
 void traffic_reopen(struct traffic *traffic)

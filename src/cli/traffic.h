@@ -51,7 +51,8 @@ struct traffic {
 	size_t count;
 	double seconds;		/* the length of the last interval */
 	double sampled_at;
-	char *online_cpus;
+	double resting_since;	/* the end of the last sample's reads */
+	char *circumstances;
 	bool stalled;
 };
 
@@ -65,7 +66,7 @@ unsigned int parse_traffic_kinds(const char *list);
 char *traffic_open(struct traffic *traffic, unsigned int kinds);
 /* End the interval, and fill in the flows. */
 void traffic_sample(struct traffic *traffic);
-/* True after CPU hotplug: events do not outlive their socket's last CPU. */
+/* True after a box's death, or CPU hotplug: events end with their socket. */
 bool traffic_is_stale(const struct traffic *traffic);
 /* Replace the meters with those that there are now. Exits on failure. */
 void traffic_reopen(struct traffic *traffic);

@@ -31,3 +31,22 @@ tests:
           - exp_labels: {instance: a, socket: "0"}
             exp_annotations:
               summary: A memory channel was counted for less than 90% of the time.
+  # Socket 0 has a channel that is never counted, and socket 1 lacks one.
+  - interval: 1m
+    input_series:
+      - series: pmubox_memory_bytes_total{instance="a",socket="0",node="0",channel="0",direction="read"}
+        values: 0+61440x20
+      - series: pmubox_memory_running_seconds_total{instance="a",socket="0",node="0",channel="0",direction="read"}
+        values: 0+60x20
+      - series: pmubox_memory_running_seconds_total{instance="a",socket="0",node="0",channel="1",direction="read"}
+        values: 0+0x20
+      - series: pmubox_memory_bytes_total{instance="a",socket="1",node="1",channel="0",direction="read"}
+        values: 0+61440x20
+      - series: pmubox_memory_running_seconds_total{instance="a",socket="1",node="1",channel="0",direction="read"}
+        values: 0+60x20
+      - series: pmubox_socket_incomplete{instance="a",socket="1",kind="memory"}
+        values: 1+0x20
+    promql_expr_test:
+      - expr: socket:pmubox_memory_bytes:rate5m or node:pmubox_memory_bytes:rate5m
+        eval_time: 15m
+        exp_samples: []

@@ -35,6 +35,7 @@ test_names_stand_for_all_their_boxes() {
 	equal "$(pmubox claim 'uncore_*' -- pmubox claims | grep -c ^uncore)" \
 		"$(printf '%s\n' /sys/bus/event_source/devices/uncore_* |
 			grep -vc free_running)"
+	[[ $(dmesg) != *'need no claim'* ]] || fail 'a refusal was logged'
 }
 
 test_json_keeps_a_tag_as_text() {

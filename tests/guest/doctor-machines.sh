@@ -6,6 +6,9 @@
 # lab: --machine unsupported --driver none --append modprobe.blacklist=a,pmubox --alone -- unsupported_cpu_and_lockdown
 # lab: --machine spr,small,hypervisor,no-table --driver none -- virtual_machine
 # lab-all: --machine {skx|icx|gnr|gnr,srf|spr,snc=2|spr,dies=2|spr,numa-off|spr,dead=imc:all:2|skl|tgl|adl} -- self_test
+# lab: --machine skx,small -- short_total*
+# lab-all: --machine spr,small,dies=2 -- offline_die*
+# lab-all: --machine spr,small --driver none --append module_blacklist=a,pmubox -- barred*
 # lab-all: --machine {dmr|unknown} -- no_known_events
 # lab-all: --machine spr --alone -- faults_*
 
@@ -23,7 +26,7 @@ test_unsupported_cpu_and_lockdown() {
 	exits 1 pmubox doctor
 	printed '^PROBLEM +cpu +family 6, model 0x3c is not supported' \
 		'fix: .*modprobe intel_uncore' '^warning +load +unsupported CPU' \
-		"^PROBLEM +driver +the kernel's command line" '!secure-boot'
+		"!the kernel's command line" '!secure-boot'
 	exits 1 pmubox top
 	printed "'pmubox doctor' says why"
 	lock_down
@@ -35,6 +38,33 @@ test_virtual_machine() {
 	fails modprobe pmubox
 	exits 1 pmubox doctor
 	printed '^PROBLEM +hypervisor +this is a virtual machine' 'fix: .*host'
+}
+
+test_barred_at_boot() {
+	fails modprobe pmubox
+	exits 1 pmubox doctor
+	printed "^PROBLEM +driver +the kernel's command line"
+}
+
+# Here the memory events are found by their names, which socket PMUs lack.
+test_short_total_is_marked() {
+	at_end 'echo 1 >/sys/bus/pci/rescan; reload'
+	remove_function imc:1:1
+	exits 0 pmubox top -n 1 -i 0.1 -m memory
+	printed 'socket 1 total +read +--\*' '!socket 0 .*\*'
+}
+
+test_offline_die_keeps_its_number() {
+	local cpu
+
+	for cpu in /sys/devices/system/cpu/cpu{4,5}/online; do
+		at_end "echo 1 >$cpu"
+		echo 0 >"$cpu"
+	done
+	exits 0 pmubox export -i 0.1
+	printed 'socket="1",die="1"' '!socket="1",die="0"' \
+		'incomplete\{socket="1",kind="memory"\} 1' \
+		'incomplete\{socket="0",kind="memory"\} 0'
 }
 
 test_self_test() {
@@ -59,8 +89,7 @@ test_faults_in_the_hardware() {
 	labctl steady upi 0x01 2000000000
 	labctl steady upi:1:2 0x01 1000000
 	labctl fault imc:1:5 ram-address
-	modprobe -r pmubox
-	modprobe pmubox
+	reload
 	exits 1 pmubox doctor --test
 	printed 'uncore_cha_0 on socket 0, die 0: counter 0 stands still' \
 		'uncore_upi_2 on socket 1, die 0: counter 0 runs at (1|0\.99[0-9]*) MHz' \
@@ -71,8 +100,7 @@ test_faults_in_the_hardware() {
 	printed '^pmubox_socket_incomplete\{socket="1",kind="memory"\} 1' \
 		'^pmubox_socket_incomplete\{socket="0",kind="memory"\} 0'
 	labctl reset
-	modprobe -r pmubox
-	modprobe pmubox
+	reload
 }
 
 test_faults_not_found_in_busy_counters() {

@@ -9,11 +9,6 @@
 # shellcheck source=tests/guest/lib/cli.sh
 . tests/guest/lib/cli.sh
 
-reload() {
-	modprobe -r pmubox
-	modprobe pmubox
-}
-
 # with_fault BOX FAULT: from load until this case ends.
 with_fault() {
 	at_end 'labctl reset; reload'
@@ -49,6 +44,20 @@ test_wrong_address_fails_and_names_the_box() {
 		'^ok +memory-test +read 64 MiB on node 0' \
 		'^PROBLEM +memory-test +read 64 MiB on node 1'
 	equal "$(grep -c '^PROBLEM *clock-test' <<<"$output")" 1
+}
+
+test_background_traffic_does_not_hide_a_missing_channel() {
+	with_fault imc:1:3 unlisted
+	labctl option traffic=1
+	labctl steady imc:1:0 0xcf05 2000000
+	exits 1 pmubox doctor --test
+	printed '^PROBLEM +memory-test +read 64 MiB on node 1: socket 1 counted (6[1-9]|7)'
+}
+
+test_socket_with_no_channel_in_reach_still_shows() {
+	with_fault imc:1 ram-address
+	exits 0 pmubox export -i 0.1
+	printed 'incomplete\{socket="1",kind="memory"\} 1'
 }
 
 test_dead_boxes() {

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox export. tests/host/prometheus.sh gives its output to the real tools.
 #
-# lab: -- @(exact*|restart*|driver_reload*|odd*)
+# lab: -- @(exact*|restart*|driver_reload*|driver_interval*|driver_box*|odd*)
 # lab: --kernel 6.12 --driver in-tree -- exact*
 # lab-all: --kernel {6.1|newest} --driver in-tree -- !driver_*
 # lab-all: --kernel newest -- !driver_on_gnr*
@@ -89,6 +89,13 @@ test_restart_goes_on_from_the_file() {
 	eventually bytes_are 5000000064000
 }
 
+test_odd_file_of_comments_is_left_alone() {
+	printf '%s\n' '' '#OPTIONS=' >"$file"
+	exits 1 pmubox export -n 1 -i 0.1 "$file"
+	printed ':2: not from pmubox export'
+	equal "$(<"$file")" $'\n#OPTIONS='
+}
+
 test_multiplexing_shows_in_the_share() {
 	rm -f "$file"
 	crowd_channel
@@ -106,8 +113,7 @@ test_driver_reload_lowers_no_counter() {
 		'^pmubox_starved_total\{pmu="uncore_imc_0"\} 0$'
 	stop_export
 	cp "$file" "$work/before"
-	modprobe -r pmubox
-	modprobe pmubox
+	reload
 	pmubox export -n 1 -i 0.1 "$file"
 	never_fell "$work/before" "$file"
 	bytes_are 64000
@@ -126,6 +132,28 @@ test_driver_counts_a_socket_that_returns() {
 	eventually bytes_are 64000
 	add_64000_bytes
 	eventually bytes_are 128000
+}
+
+test_driver_interval_that_is_cut_short_is_not_whole() {
+	pmubox export -i 40 >"$file" &
+	pause 10
+	at_end 'set_socket_1 1'
+	set_socket_1 0
+	wait $!
+	file_has 'ratio\{socket="1",.*\} 0\.[12]' '!ratio\{socket="1",.*\} 1$' \
+		'seconds_total\{socket="1",.*\} ([5-9]|1[01])\.' \
+		'ratio\{socket="0",.*\} 1$'
+}
+
+test_driver_box_that_dies_spoils_the_total() {
+	rm -f "$file"
+	in_background pmubox export -m upi -i 1 "$file"
+	eventually test -e "$file"
+	file_has 'incomplete\{socket="1",kind="upi"\} 0'
+	at_end "kill $! && wait $!; echo 1 >/sys/bus/pci/rescan; reload"
+	remove_function upi:1:0
+	eventually file_has 'incomplete\{socket="1",kind="upi"\} 1' \
+		'incomplete\{socket="0",kind="upi"\} 0'
 }
 
 test_full_disk_keeps_the_last_file() {

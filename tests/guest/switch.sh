@@ -84,6 +84,27 @@ test_replaces_an_idle_pmubox() {
 	equal "$(driver) $(</sys/module/pmubox/parameters/uncore)" 'pmubox Y'
 }
 
+test_idle_pmubox_stays_if_the_other_is_in_use() {
+	pmubox switch --back
+	modprobe pmubox uncore=0
+	hold holder uncore_imc_7/event=1/
+	fails pmubox switch
+	test -e /dev/pmubox
+	release
+	pmubox switch
+}
+
+test_hangup_leaves_a_driver() {
+	pmubox switch --back
+	mkdir -p /etc/modprobe.d
+	# shellcheck disable=SC2016
+	echo 'install pmubox kill -HUP $(cat /tmp/switch); modprobe -i pmubox' \
+		>/etc/modprobe.d/hangup.conf
+	sh -c 'echo $$ >/tmp/switch; exec pmubox switch' >/tmp/said || true
+	rm /etc/modprobe.d/hangup.conf
+	contains "$(</tmp/said)" 'pmubox now'
+}
+
 test_needs_root() {
 	fails setpriv --reuid=65534 pmubox switch --back
 	contains "$output" 'only root'

@@ -14,6 +14,20 @@ pause() {
 	read -rt "$1" <>"$work/silence" || true
 }
 
+reload() {
+	modprobe -r pmubox
+	modprobe pmubox
+}
+
+# remove_function BOX: takes a PCI box off its bus, until a rescan.
+remove_function() {
+	local at
+
+	at=$(labctl address "$1" control)
+	echo 1 >"$(printf /sys/bus/pci/devices/0000:%02x:%02x.%x/remove \
+		$((at >> 20)) $((at >> 15 & 31)) $((at >> 12 & 7)))"
+}
+
 # at_end COMMAND: runs it when this case ends, before those given earlier.
 at_end() {
 	endings="$1; ${endings-}"
