@@ -10,7 +10,7 @@
  * lab-all: --machine {icx|spr},small,first-chas=6
  * lab-all: --kernel debug --machine {spr|gnr|skx|icx},small
  * lab-all: --kernel debug --machine {dmr|skl|tgl|adl}
- * lab-all: --kernel debug --machine spr,small,{numa-off|dies=2,first-chas=2}
+ * lab-all: --kernel debug --machine spr,small,{numa-off|dies=2,first-chas=6}
  * lab-all: --kernel debug --machine icx,small,sockets=4,snc=3,cores=3,chas=6
  * lab-all: --machine {spr,small|gnr,small|skx|icx},numa-off,reversed
  * lab-all: --machine {gnr,small|dmr},reversed

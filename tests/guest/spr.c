@@ -4,7 +4,7 @@
  *
  * lab:
  * lab-all: --kernel {6.12|newest}
- * lab-all: --kernel debug --machine spr,small,channels=8 -- !cpu_*
+ * lab-all: --kernel debug --machine spr,small,channels=8,links=3 -- !cpu_*
  * lab-all: --machine spr,emr
  */
 #include "counters.h"
