@@ -24,7 +24,7 @@ void assert_unload_waits_for(const char *module, int clock)
 
 	if (!unloader) {
 		close(clock);
-		_exit(!!module_try_unload(module));
+		_exit(module_try_unload(module) ? EXIT_FAILURE : EXIT_SUCCESS);
 	}
 	for (int i = 0; i < 600 && !log_count("unloading waits for"); i++)
 		sleep_ms(50);
