@@ -23,6 +23,10 @@
 #define APPEND(array, count) \
 	((typeof(array))append_element(&(array), &(count), sizeof(*(array))))
 
+/* Such an array is NULL while it is empty, and C cannot add even 0 to NULL. */
+#define for_each_element(element, array, count) \
+	for (element = (array); element && element != (array) + (count); element++)
+
 struct command {
 	const char *name;
 	const char *summary;	/* its line in `pmubox --help` */

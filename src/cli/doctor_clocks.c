@@ -69,9 +69,8 @@ struct round {
 	bool box_0_only;
 };
 
-#define for_each_subject(subject, test)					\
-	for (subject = (test)->subjects;				\
-	     subject != (test)->subjects + (test)->count; subject++)
+#define for_each_subject(subject, test) \
+	for_each_element(subject, (test)->subjects, (test)->count)
 
 static void add_fault(struct subject *subject, const struct round *round,
 		      const char *fault)

@@ -107,7 +107,7 @@ static bool is_barred_at_boot(void)
 /* Such as "12 cha, 8 imc". The list has the boxes of a unit side by side. */
 static void report_units(struct exam *exam)
 {
-	const struct pmu *pmu, *end = exam->pmus.pmus + exam->pmus.count;
+	const struct pmu *pmu;
 	const char *separator = "";
 	size_t size, boxes = 0;
 	char *text;
@@ -117,7 +117,8 @@ static void report_units(struct exam *exam)
 		if (pmu->kind != PMU_BOX)
 			continue;
 		boxes++;
-		if (pmu + 1 != end && !strcmp(pmu->unit, pmu[1].unit))
+		if (pmu + 1 != exam->pmus.pmus + exam->pmus.count &&
+		    !strcmp(pmu->unit, pmu[1].unit))
 			continue;
 		fprintf(out, "%s%zu %s", separator, boxes, pmu->unit);
 		separator = ", ";

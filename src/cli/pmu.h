@@ -27,7 +27,7 @@ struct pmu_list {
 };
 
 #define for_each_pmu(pmu, list) \
-	for (pmu = (list)->pmus; pmu != (list)->pmus + (list)->count; pmu++)
+	for_each_element(pmu, (list)->pmus, (list)->count)
 
 struct event {
 	uint64_t config[CONFIG_WORDS];

@@ -24,9 +24,8 @@ struct topology {
 	size_t count;
 };
 
-#define for_each_die(die, topology)					\
-	for (die = (topology)->dies;					\
-	     die != (topology)->dies + (topology)->count; die++)
+#define for_each_die(die, topology) \
+	for_each_element(die, (topology)->dies, (topology)->count)
 
 struct topology read_topology(void);
 void free_topology(struct topology *topology);

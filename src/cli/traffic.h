@@ -56,9 +56,8 @@ struct traffic {
 	bool stalled;
 };
 
-#define for_each_meter(meter, traffic)					\
-	for (meter = (traffic)->meters;					\
-	     meter != (traffic)->meters + (traffic)->count; meter++)
+#define for_each_meter(meter, traffic) \
+	for_each_element(meter, (traffic)->meters, (traffic)->count)
 
 /* A mask from a list such as "memory,upi"; a usage error if it is not one. */
 unsigned int parse_traffic_kinds(const char *list);
