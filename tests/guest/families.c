@@ -21,8 +21,11 @@
  * lab-all: --machine {gnr,small|skx},dies=2 --kernel {6.1|newest}
  * lab-all: --machine spr,small,dies=2 --kernel {6.12|newest}
  * lab-all: --machine {gnr,small|dmr},numa-off --kernel newest
- * lab-all: --machine {dmr|skx|icx},snc=2
+ * lab-all: --machine {skx|icx},snc=2
  * lab-all: --machine {spr|gnr},small,sockets=4
+ *
+ * While it boots, Linux 6.1 warns of nodes that share a cache outside family 6.
+ * lab-all: --machine dmr,snc=2 --tolerate topology_sane
  */
 #include "counters.h"
 
