@@ -37,24 +37,27 @@ unsigned int pmubox_count_in_msr(unsigned int die, u32 msr, u64 mask)
 	return err ? 0 : value & mask;
 }
 
-/* Returns a reference to the die's own function, or failing that to any. */
-static struct pci_dev *get_function(const struct pmubox_survey *survey,
-				    unsigned int die, u16 device)
+/*
+ * Returns a reference, or NULL.  The PCU is above its UBox even where the
+ * die's other buses are below.
+ */
+static struct pci_dev *get_pcu(const struct pmubox_family *family,
+			       unsigned int die, u16 device)
 {
 	struct pci_dev *pdev = NULL;
 
 	while (pmubox_next_function(&pdev, device)) {
-		if (pmubox_die_of_bus(survey->family, pdev->bus) == die)
-			return pdev;
+		if (pmubox_die_of_nearest_ubox(family, pdev->bus, true) == die)
+			break;
 	}
-	return pci_get_device(PCI_VENDOR_ID_INTEL, device, NULL);
+	return pdev;
 }
 
 /* @mask has the bits of the bitmap.  Firmware may hide its function. */
 unsigned int pmubox_count_chas(const struct pmubox_survey *survey,
 			       unsigned int die, u16 device, u64 mask)
 {
-	struct pci_dev *pcu = get_function(survey, die, device);
+	struct pci_dev *pcu = get_pcu(survey->family, die, device);
 	u64 map;
 
 	if (!pcu)

@@ -85,6 +85,8 @@ static inline u32 pmubox_config_dword(const struct pci_dev *pdev, int offset)
 
 /* topology.c; a die is a logical one, and a negative one is unknown */
 int pmubox_die_of_socket(unsigned int socket);
+int pmubox_die_of_nearest_ubox(const struct pmubox_family *family,
+			       struct pci_bus *bus, bool below);
 int pmubox_die_of_bus(const struct pmubox_family *family,
 		      struct pci_bus *bus);
 struct pci_dev *pmubox_get_ubox(const struct pmubox_family *family,

@@ -91,9 +91,9 @@ static int die_of_ubox(const struct pci_dev *ubox)
 	return -ENODEV;
 }
 
-/* A die's buses form a range with its UBox at one end. */
-int pmubox_die_of_bus(const struct pmubox_family *family,
-		      struct pci_bus *bus)
+/* Looks from @bus down if @below, and else up. */
+int pmubox_die_of_nearest_ubox(const struct pmubox_family *family,
+			       struct pci_bus *bus, bool below)
 {
 	int nearest = INT_MAX, die = -ENODEV;
 	struct pci_dev *ubox = NULL;
@@ -104,7 +104,7 @@ int pmubox_die_of_bus(const struct pmubox_family *family,
 	while (pmubox_next_function(&ubox, family->ubox_device)) {
 		int distance = ubox->bus->number - bus->number;
 
-		if (family->ubox_first)
+		if (below)
 			distance = -distance;
 		if (pci_domain_nr(ubox->bus) != pci_domain_nr(bus) ||
 		    distance < 0 || distance > nearest)
@@ -113,6 +113,13 @@ int pmubox_die_of_bus(const struct pmubox_family *family,
 		die = die_of_ubox(ubox);
 	}
 	return die;
+}
+
+/* A die's buses form a range with its UBox at one end. */
+int pmubox_die_of_bus(const struct pmubox_family *family,
+		      struct pci_bus *bus)
+{
+	return pmubox_die_of_nearest_ubox(family, bus, family->ubox_first);
 }
 
 /* Returns a reference, or NULL. */

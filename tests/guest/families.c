@@ -6,8 +6,9 @@
  * lab: --machine {skx|icx|gnr|dmr|skl|tgl|adl}
  * lab:
  * lab: --machine {spr,small,dies=2|spr,small,numa-off}
- * lab: --machine {skx|spr},small,first-chas=2
- * lab-all: --machine {icx|spr},small,first-chas=6
+ * lab: --machine {skx|icx|spr},small,first-chas=2
+ * lab-all: --machine {skx|icx|spr|gnr},small,first-chas=6
+ * lab-all: --machine {skx|icx},small,first-chas=2,reversed
  * lab-all: --kernel debug --machine {spr|gnr|skx|icx},small
  * lab-all: --kernel debug --machine {dmr|skl|tgl|adl}
  * lab-all: --kernel debug --machine spr,small,{numa-off|dies=2,first-chas=6}
