@@ -89,14 +89,15 @@ static void free_running_counters(void **state)
 
 static void group_is_read_at_once(void **state)
 {
-	struct perf_event_attr attr = event_attr("uncore_imc_0/cas_count_read/");
+	/* By number, since Linux 6.1's driver has no names for them. */
+	struct perf_event_attr attr = event_attr("uncore_imc_0/event=5,umask=0xcf/");
 	uint64_t values[3];
 	int leader;
 
 	attr.read_format = PERF_FORMAT_GROUP;
 	leader = event_open_attr(&attr, -1, pmu_cpu("uncore_imc_0", 0), -1);
 	assert_true(leader >= 0);
-	assert_true(event_try(0, leader, "uncore_imc_0/cas_count_write/") >= 0);
+	assert_true(event_try(0, leader, "uncore_imc_0/event=5,umask=0xf0/") >= 0);
 
 	for (unsigned int round = 1; round <= 2; round++) {
 		lab_inject(IMC(0, 0), LAB_EVENT(CAS_READ), 11);

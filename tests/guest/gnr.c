@@ -10,14 +10,17 @@
 static void boxes_have_the_names_of_newer_kernels(void **state)
 {
 	static const char *const names[][2] = {
-		{ "cha_119", "0_119" }, { "iio_2", "1_2" },
+		{ "cha_35", "0_35" },	{ "iio_2", "1_2" },
 		{ "irp_2", "2_2" },	{ "pcu_0", "4_0" },
-		{ "ubox", "5" },	{ "imc_11", "6_11" },
+		{ "ubox", "5" },	{ "imc_7", "6_7" },
 		{ "upi_0", "8_0" },	{ "b2hot_0", "15_0" },
-		{ "b2cmi_11", "16_11" }, { "b2cxl_0", "17_0" },
+		{ "b2cmi_7", "16_7" },	{ "b2cxl_0", "17_0" },
 		{ "b2upi_0", "18_0" },	{ "mdf_sbo_0", "20_0" },
 	};
+	int last = pmu_count("uncore_cha_*") - 1;
 
+	assert_string_equal(file_read(PMU_DIR "/uncore_cha_%d/alias", last),
+			    text("uncore_type_0_%d", last));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		assert_string_equal(file_read(PMU_DIR "/uncore_%s/alias", names[i][0]),
 				    text("uncore_type_%s", names[i][1]));
