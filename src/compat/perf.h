@@ -18,6 +18,21 @@ static inline u64 pmubox_later_configs(const struct perf_event_attr *attr)
 	return bits;
 }
 
+#define PMUBOX_LEADER_ENDED \
+	"the group's leader ended when its CPU or task went away; open the whole group again"
+
+/*
+ * perf dissolves the groups of a CPU that goes offline, yet lets a new event
+ * join such a leader. It then frees the leader without telling the member.
+ */
+static inline bool pmubox_leader_ended(const struct perf_event *event)
+{
+	const struct perf_event *leader = event->group_leader;
+
+	return leader != event &&
+	       !(READ_ONCE(leader->attach_state) & PERF_ATTACH_GROUP);
+}
+
 /* local_clock(), as of the last update of the context's time. */
 static inline u64 pmubox_context_clock(const struct perf_event_context *ctx)
 {

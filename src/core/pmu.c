@@ -7,6 +7,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "compat/perf.h"
 #include "compat/sampling.h"
 #include "core/core.h"
 #include "engine/schedule.h"
@@ -44,6 +45,8 @@ static int join_group(struct core_event *ev)
 	struct perf_event *sibling;
 	int error;
 
+	if (pmubox_leader_ended(event))
+		return pmubox_refuse(event, -ENODEV, PMUBOX_LEADER_ENDED);
 	if (request->notify)
 		return pmubox_refuse(event, -EINVAL,
 				     "notify pauses the whole group; put it on the leader");

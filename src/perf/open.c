@@ -62,6 +62,9 @@ static int check_group(struct perf_event *event, struct pmubox_reason *why)
 	struct pmubox_trial trial;
 	int err;
 
+	if (pmubox_leader_ended(event))
+		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
+
 	trial.count = 0;
 	err = add_member(&trial, event, event, why);
 	if (leader != event) {

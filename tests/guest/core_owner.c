@@ -176,6 +176,7 @@ static void unload_is_refused_while_an_event_is_open(void **state)
 static void cpu_goes_and_returns_under_its_events(void **state)
 {
 	int gone = core_open_on(2, core_attr(EVENT_A ",period=7"), -1);
+	struct perf_event_attr member = core_attr(EVENT_A);
 	int fresh;
 
 	lab_core_inject(2, CONFIG_A, 100);
@@ -184,6 +185,8 @@ static void cpu_goes_and_returns_under_its_events(void **state)
 	cpu_set_online(2, true);
 	for (unsigned int i = 0; i < general_counters(); i++)
 		assert_int_equal(lab_core_peek(2, MSR_SELECT(i)), 0);
+	/* perf would leave it pointing at the leader when that is closed. */
+	assert_int_equal(event_open_attr(&member, -1, 2, gone), -ENODEV);
 
 	fresh = core_open_on(2, core_attr("fixed_instructions,period=100000"), -1);
 	ring_attach(fresh);

@@ -110,6 +110,20 @@ static void whole_socket_goes_and_returns(void **state)
 		assert_int_equal(event_count(fds[i]), 1234);
 }
 
+/* perf would leave the member pointing at the leader when that is closed. */
+static void ended_event_takes_no_members(void **state)
+{
+	int leader = event_open(1, "uncore_cha_0/event=1/");
+	int clock = open_clock(-1, 2);
+
+	cpu_set_online(3, false);
+	cpu_set_online(2, false);
+	cpu_set_online(2, true);
+	assert_int_equal(event_try(1, leader, "uncore_cha_0/event=1/"), -ENODEV);
+	assert_int_equal(event_try(1, clock, "socket_cha/event=1/"), -ENODEV);
+	assert_int_equal(log_count("the group's leader ended"), 2);
+}
+
 static void load_with_the_first_cpu_offline(void **state)
 {
 	use_driver("none");
@@ -175,6 +189,7 @@ int main(void)
 		hotplug_test(poll_follows_the_owner),
 		hotplug_test(multiplexed_events_move_too),
 		hotplug_test(whole_socket_goes_and_returns),
+		hotplug_test(ended_event_takes_no_members),
 		hotplug_test(load_with_the_first_cpu_offline),
 		hotplug_test(load_with_a_socket_offline),
 		hotplug_test(pci_function_is_removed_under_events),
