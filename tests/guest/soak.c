@@ -7,6 +7,7 @@
  * lab-all: --kernel {6.12|newest|rt|debug} --machine spr,small
  */
 #include "claims.h"
+#include "core.h"
 #include "engine.h"
 #include "soak.h"
 #include "spare.h"
@@ -51,6 +52,13 @@ static void assert_quiet(void)
 
 		for (unsigned int n = 0; !info.free_running && n < info.counters; n++)
 			assert_int_equal(lab_peek(box, LAB_CONTROL, n), 0);
+		if (info.fixed)
+			assert_int_equal(lab_peek(box, LAB_FIXED_CONTROL, 0), 0);
+	}
+	for (int cpu = 0; cpu < CPUS; cpu++) {
+		for (unsigned int n = 0; n < general_counters(); n++)
+			assert_int_equal(lab_core_peek(cpu, MSR_SELECT(n)), 0);
+		assert_int_equal(lab_core_peek(cpu, MSR_FIXED_CONTROL), 0);
 	}
 }
 
