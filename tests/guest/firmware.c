@@ -23,26 +23,32 @@ enum { MSR, MMIO, PCI };
 struct entry {
 	int socket;
 	unsigned int word;
+	int table;
 };
 
 static uint64_t get(struct entry entry, int word)
 {
-	return lab_table_read(entry.socket, 0, entry.word + word);
+	return lab_table_read(entry.socket, entry.table, entry.word + word);
 }
 
 static void put(struct entry entry, int word, uint64_t value)
 {
-	lab_table_write(entry.socket, 0, entry.word + word, value);
+	lab_table_write(entry.socket, entry.table, entry.word + word, value);
 }
 
 static struct entry slot(int socket, unsigned int index)
 {
-	return (struct entry){ socket, (index + 1) * LAB_TABLE_STRIDE };
+	return (struct entry){ socket, (index + 1) * LAB_TABLE_STRIDE, 0 };
 }
 
-static unsigned int count_slots(void)
+static unsigned int count_slots(int table)
 {
-	return lab_table_read(0, 0, 0) >> 16 & 0x3ff;
+	return lab_table_read(0, table, 0) >> 16 & 0x3ff;
+}
+
+static int count_tables(void)
+{
+	return machine_is("gnr") ? 3 : 1;
 }
 
 static struct entry entry_of(const char *unit, int socket, int box)
@@ -54,7 +60,7 @@ static struct entry entry_of(const char *unit, int socket, int box)
 	while (!get(slot(socket, i), SHAPE) ||
 	       (uint32_t)get(slot(socket, i), NAME) !=
 		       (uint32_t)(box << 16 | info.type_id))
-		assert_true(++i < count_slots());
+		assert_true(++i < count_slots(0));
 	return slot(socket, i);
 }
 
@@ -208,7 +214,7 @@ static void no_valid_table_means_no_uncore(void **state)
 {
 	use_driver("none");
 	for (int socket = 0; socket < 2; socket++)
-		for (int table = 0; table < (machine_is("gnr") ? 3 : 1); table++)
+		for (int table = 0; table < count_tables(); table++)
 			lab_table_write(socket, table, 0, UINT64_MAX);
 	assert_int_equal(module_try_load("pmubox", NULL), -ENODEV);
 	assert_contains(log_text(), "its first entry is not valid");
@@ -224,7 +230,7 @@ static struct entry random_entry(void)
 	struct entry entry;
 
 	do {
-		entry = slot(lrand48() % 2, lrand48() % count_slots());
+		entry = slot(lrand48() % 2, lrand48() % count_slots(0));
 	} while (!get(entry, SHAPE) || get(entry, SHAPE) == UINT64_MAX);
 	return entry;
 }
@@ -273,10 +279,11 @@ static const char *find_pmu(struct entry entry)
 }
 
 /* Whether an entry of this name has a window that reaches into the range. */
-static bool is_listed_over(struct entry named, uint64_t start, uint64_t size)
+static bool table_lists_over(int table, struct entry named, uint64_t start,
+			     uint64_t size)
 {
-	for (unsigned int i = 0; i < count_slots(); i++) {
-		struct entry entry = slot(named.socket, i);
+	for (unsigned int i = 0; i < count_slots(table); i++) {
+		struct entry entry = { named.socket, slot(0, i).word, table };
 		uint64_t shape = get(entry, SHAPE), base = get(entry, ADDRESS);
 		uint64_t ctl = shape >> 8 & 0xff, ctr = shape >> 24 & 0xff;
 		uint64_t step = shape >> 62 == MSR ? 1 : 8;
@@ -288,6 +295,15 @@ static bool is_listed_over(struct entry named, uint64_t start, uint64_t size)
 		    base < start + size && start < base + end)
 			return true;
 	}
+	return false;
+}
+
+/* An entry may have taken the name of a box that another table lists. */
+static bool is_listed_over(struct entry named, uint64_t start, uint64_t size)
+{
+	for (int table = 0; table < count_tables(); table++)
+		if (table_lists_over(table, named, start, size))
+			return true;
 	return false;
 }
 
