@@ -18,6 +18,18 @@
 /* What each actor must have done, however short the run. */
 #define LEAST_DONE 4
 
+/* Both phases are long on the debug kernel, where silence would look like a hang. */
+static void report_progress(uint64_t done, const char *what)
+{
+	static uint64_t due;
+
+	if (now_ns() < due)
+		return;
+	if (due)
+		printf("# %" PRIu64 " %s so far\n", done, what);
+	due = now_ns() + REPORT_EVERY;
+}
+
 static uint64_t setting(const char *name, uint64_t fallback)
 {
 	const char *value = getenv(text("SOAK_%s", name));
@@ -76,7 +88,7 @@ static void steady_events_stay_exact(void **state)
 	};
 	uint64_t seed = setting("SEED", 1), seconds = setting("SECONDS", 0);
 	uint64_t operations = setting("OPERATIONS", 2000);
-	uint64_t start = now_ns(), reported = start;
+	uint64_t start = now_ns();
 
 	printf("# seed %" PRIu64 "\n", seed);
 	module_load("pmubox_sample");
@@ -91,10 +103,7 @@ static void steady_events_stay_exact(void **state)
 	       (now_ns() - start) / NS_PER_S < seconds ||
 	       !all_have_acted(actors, ARRAY_SIZE(actors))) {
 		sleep_ms(20);
-		if (now_ns() - reported < REPORT_EVERY)
-			continue;
-		reported = now_ns();
-		printf("# %lu operations so far\n", operations_done());
+		report_progress(operations_done(), "operations");
 	}
 	actors_stop(actors, ARRAY_SIZE(actors));
 	printf("# %lu operations in %llu s\n", operations_done(),
@@ -152,6 +161,7 @@ static void modules_come_and_go(void **state)
 		assert_pmu_counts("uncore_mdf", "mdf");
 		enable_spare(false);
 		assert_return_code(rmdir(SPARE_DIR), errno);
+		report_progress(cycle + 1, "cycles");
 	}
 	actors_stop(actors, ARRAY_SIZE(actors));
 	printf("# %" PRIu64 " cycles\n", cycles);
