@@ -85,14 +85,12 @@ static uint64_t calmest_window(const int *fds, int count)
 	return fewest;
 }
 
-/*
- * In some boots the kernel keeps a timer of its own there, of which a window may
- * catch one more.  Our rarest work, the poll, would add five.
- */
 static void isolated_cpu_is_left_alone(void **state)
 {
-	uint64_t idle = calmest_window(NULL, 0);
 	int fds[2];
+
+	/* The node's kcompactd wakes twice a second, and isolcpus does not move it. */
+	shell("taskset -p -c 3 $(busybox pidof kcompactd1)");
 
 	assert_string_equal(file_read(PMU_DIR "/socket_imc/cpumask"), "0,3");
 	for (int socket = 0; socket < 2; socket++) {
@@ -100,8 +98,7 @@ static void isolated_cpu_is_left_alone(void **state)
 			fds[socket] = open_flow(IMC(socket, 0), "socket_imc",
 						PLAIN(i), RATE);
 	}
-	printf("# %" PRIu64 " interrupts with no event open\n", idle);
-	assert_in_range(calmest_window(fds, 2), 0, idle + 1);
+	assert_int_equal(calmest_window(fds, 2), 0);
 }
 
 static void isolated_cpu_owns_only_while_it_is_alone(void **state)
