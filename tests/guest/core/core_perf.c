@@ -3,7 +3,6 @@
  * The core PMU under the perf tool, and the manual's example programs.
  *
  * lab: --kernel 6.1
- * lab: --kernel newest --clients --env PERF=perf-newest
  * lab-all: --kernel @kernels
  * lab-all: --kernel @stock --clients --env PERF=perf-newest
  */
