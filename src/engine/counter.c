@@ -106,12 +106,13 @@ static bool is_still_ours(const struct pmubox_counter *counter, u64 control)
 }
 
 /* Gives a counter that carries nothing the state that its control shows. */
-static void classify(struct pmubox_box *box, struct pmubox_counter *counter, u64 control)
+static __always_inline void classify(struct pmubox_box *box, struct pmubox_counter *counter,
+				     u64 control)
 {
 	enum pmubox_counter_state state = PMUBOX_FOREIGN;
 
 	counter->stuck_bits &= control;
-	if (!is_enabled(box, counter, control))
+	if (likely(!control) || !is_enabled(box, counter, control))
 		state = PMUBOX_FREE;
 	else if (control == U64_MAX || is_still_ours(counter, control))
 		state = PMUBOX_STUCK;
@@ -153,10 +154,11 @@ void pmubox_counter_reclaim(struct pmubox_box *box, struct pmubox_counter *count
 	pmubox_counter_release(box, counter);
 }
 
-static u64 read_back(struct pmubox_box *box, const struct pmubox_counter *counter,
-		     u64 written)
+/* For a control that has read as @echo. Writes it again until it reads the same twice. */
+static noinline u64 read_back(struct pmubox_box *box, const struct pmubox_counter *counter,
+			      u64 written, u64 echo)
 {
-	u64 last = written, echo = pmubox_read_control(box, counter);
+	u64 last = written;
 	unsigned int tries;
 
 	for (tries = 1; echo != written && echo != last && tries < PMUBOX_READ_TRIES;
@@ -180,7 +182,7 @@ void pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter
 	before = pmubox_read_control(box, counter);
 	if (pmubox_write_control(box, counter, 0))
 		return;
-	stuck = read_back(box, counter, 0);
+	stuck = read_back(box, counter, 0, pmubox_read_control(box, counter));
 	if (stuck == U64_MAX && pmubox_read_counter(box, counter, &raw))
 		return;
 
@@ -197,14 +199,16 @@ static noinline void learn_echo(struct pmubox_box *box, struct pmubox_counter *c
 				struct pmubox_echo *echo)
 {
 	const struct pmubox_type *type = box->type;
-	u64 value = read_back(box, counter, counter->control);
-	u64 odd = value ^ counter->control;
+	u64 odd, value = pmubox_read_control(box, counter);
 
+	if (unlikely(value != counter->control))
+		value = read_back(box, counter, counter->control, value);
+	odd = value ^ counter->control;
 	if (value != echo->value)
 		echo->counters = 0;
 	echo->value = value;
 	echo->counters |= counter->bit;
-	if (value == U64_MAX)
+	if (!odd || value == U64_MAX)
 		return;
 
 	if (is_fixed(box, counter))

@@ -27,6 +27,7 @@ struct pmubox_domain {
 	raw_spinlock_t lock;
 	int cpu;			/* the owner; changed by hotplug */
 	bool asleep;
+	bool rotating;			/* the last commit started an event */
 	u64 now;			/* unique to each piece of work */
 	u64 doubted_at;			/* when any count was last in doubt */
 	u64 resumed_at;			/* when a blocked vcounter last started */

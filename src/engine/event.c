@@ -49,7 +49,7 @@ int pmubox_event_open(struct pmubox_event *event,
 		      struct pmubox_reason *why)
 {
 	const struct pmubox_box *box = span->boxes[0];
-	unsigned int i;
+	unsigned int i, most = span->count * encoding->count;
 	int err = 0;
 
 	event->domain = box->domain;
@@ -57,8 +57,8 @@ int pmubox_event_open(struct pmubox_event *event,
 	event->poll_period = NSEC_PER_SEC;
 	INIT_LIST_HEAD(&event->group);
 
-	event->vcounters = kcalloc(span->count * encoding->count,
-				   sizeof(*event->vcounters), GFP_KERNEL);
+	event->vcounters = most <= ARRAY_SIZE(event->few) ? event->few :
+			   kcalloc(most, sizeof(*event->vcounters), GFP_KERNEL);
 	if (!event->vcounters)
 		return pmubox_because(why, -ENOMEM, "out of memory");
 
@@ -93,7 +93,8 @@ void pmubox_event_close(struct pmubox_event *event)
 		pmubox_awake_put(event->domain);
 	while (event->num_vcounters)
 		pmubox_vcounter_put(event->vcounters[--event->num_vcounters]);
-	kfree(event->vcounters);
+	if (event->vcounters != event->few)
+		kfree(event->vcounters);
 }
 
 void pmubox_event_allow_evicting(struct pmubox_event *event, bool allow)

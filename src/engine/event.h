@@ -79,4 +79,12 @@ static inline void pmubox_event_book(struct pmubox_event *event, u64 now, bool v
 	event->settled_at = now;
 }
 
+/* For an active event that is in no group. */
+static __always_inline void pmubox_settle_alone(struct pmubox_event *event, u64 now,
+						u64 horizon)
+{
+	pmubox_event_sample(event, now, horizon);
+	pmubox_event_book(event, now, pmubox_event_is_valid(event));
+}
+
 #endif

@@ -196,6 +196,7 @@ struct pmubox_event {
 	/* These never change while it is open. */
 	struct pmubox_domain *domain;
 	struct pmubox_vcounter **vcounters;
+	struct pmubox_vcounter *few[2];	/* saves a box event an allocation */
 	unsigned int num_vcounters;
 	bool nmi_safe;
 	bool keeps_awake;

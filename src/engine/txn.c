@@ -134,14 +134,18 @@ static void deactivate(struct pmubox_event *event)
 static void finish_edit(struct pmubox_event *event)
 {
 	struct pmubox_domain *domain = event->domain;
+	bool grouped = !list_empty(&event->group);
 
 	/* An event that stops reads its controls back, even if others go on. */
-	if (event->active || !list_empty(&event->group))
+	if (grouped)
 		pmubox_settle_group(event, PMUBOX_NEVER);
+	else if (event->active)
+		pmubox_settle_alone(event, domain->now, PMUBOX_NEVER);
 	event->active = event->wanted;
 	if (!event->active) {
 		list_del(&event->node);
-		list_del_init(&event->group);
+		if (grouped)
+			list_del_init(&event->group);
 		event->stopped(event);
 		return;
 	}
@@ -169,11 +173,13 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 	struct pmubox_event *event;
 	bool newcomer = false;
 
+	domain->rotating = false;
 	/* Arrivals first, so that a vcounter which changes hands never stops. */
 	for (event = changes; event; event = event->next_edit) {
 		if (event->wanted)
 			activate(event);
 		newcomer |= !event->has_run;
+		domain->rotating |= event->wanted;
 	}
 	for (event = changes; event; event = event->next_edit) {
 		if (!event->wanted)

@@ -35,8 +35,7 @@ static __always_inline void pmubox_read(struct pmubox_event *event, u64 clock)
 		return;
 	}
 	now = pmubox_domain_tick_at(event->domain, clock);
-	pmubox_event_sample(event, now, now);
-	pmubox_event_book(event, now, pmubox_event_is_valid(event));
+	pmubox_settle_alone(event, now, now);
 }
 
 static __always_inline void pmubox_read_end(struct pmubox_event *event)

@@ -137,8 +137,8 @@ void pmubox_vcounter_start(struct pmubox_vcounter *vcounter, struct pmubox_count
 
 /*
  * With a stuck bit, which need not even read as set, a cleared control counts
- * something else. So this reads the counter first. If another vcounter is waiting,
- * more such stops will follow, and it pays to find out whether they are needed.
+ * something else. So this reads the counter first. In a rotation more such stops
+ * will follow, and it pays to find out whether they are needed.
  */
 static noinline void leave_with_care(struct pmubox_vcounter *vcounter)
 {
@@ -150,9 +150,8 @@ static noinline void leave_with_care(struct pmubox_vcounter *vcounter)
 	if (counter->state != PMUBOX_RUNNING)
 		return;
 	pmubox_counter_release(box, counter);
-	if (counter->state == PMUBOX_FREE && !counter->stuck_bits && !box->frozen &&
-	    box->num_active > hweight64(box->in_state[PMUBOX_RUNNING]) &&
-	    !pmubox_read_counter(box, counter, &before) &&
+	if (box->domain->rotating && counter->state == PMUBOX_FREE && !counter->stuck_bits &&
+	    !box->frozen && !pmubox_read_counter(box, counter, &before) &&
 	    !pmubox_read_counter(box, counter, &after) && before == after)
 		box->still |= counter->bit;
 }

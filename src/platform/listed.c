@@ -7,6 +7,7 @@
 
 #include "platform/intel/layouts.h"
 #include "platform/listed.h"
+#include "platform/topology.h"
 #include "platform/probe.h"
 #include "platform/tables.h"
 
@@ -82,7 +83,7 @@ static const char *reach(const struct pmubox_type *type, u64 address,
 		return pmubox_listed_mmio_fault(address, extent(type));
 
 	place->base = FIELD_GET(PMUBOX_PCI_OFFSET, address);
-	place->pdev = pci_get_domain_bus_and_slot(segment, bus, devfn);
+	place->pdev = pmubox_get_function(segment, bus, devfn);
 	if (!place->pdev)
 		return NULL;
 	if (place->pdev->vendor != PCI_VENDOR_ID_INTEL)

@@ -166,7 +166,7 @@ static int die_of_list(const struct pci_dev *list)
 
 	if (bus < 0)
 		return bus;
-	stack = pci_get_domain_bus_and_slot(bus >> 8, bus & 0xff, 0);
+	stack = pmubox_get_function(bus >> 8, bus & 0xff, 0);
 	if (!stack)
 		return -ENODEV;
 	die = die_of_stack(stack);

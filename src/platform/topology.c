@@ -129,6 +129,20 @@ int pmubox_die_of_bus(struct pci_bus *bus)
 	return pmubox_die_of_nearest_ubox(bus, pmubox_machine.family->ubox_first);
 }
 
+/* pci_get_domain_bus_and_slot() would walk all of the machine's functions for each box. */
+struct pci_dev *pmubox_get_function(int segment, int bus, unsigned int devfn)
+{
+	struct pci_dev *pdev = NULL;
+	struct pci_bus *found;
+
+	pci_lock_rescan_remove();
+	found = pci_find_bus(segment, bus);
+	if (found)
+		pdev = pci_get_slot(found, devfn);
+	pci_unlock_rescan_remove();
+	return pdev;
+}
+
 /* Returns a reference, or NULL. */
 struct pci_dev *pmubox_get_ubox(unsigned int die)
 {

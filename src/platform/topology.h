@@ -12,6 +12,9 @@ static inline bool pmubox_next_function(struct pci_dev **pdev, u32 device)
 	return *pdev;
 }
 
+/* Returns a reference, or NULL. */
+struct pci_dev *pmubox_get_function(int segment, int bus, unsigned int devfn);
+
 /* All ones if the read fails, as for a function that is gone. */
 static inline u32 pmubox_config_dword(const struct pci_dev *pdev, int offset)
 {
