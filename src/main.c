@@ -8,6 +8,7 @@
 #include "engine/registry.h"
 #include "engine/suspend.h"
 #include "engine/timer.h"
+#include "engine/vcounter.h"
 #include "lib/version.h"
 #include "perf/hotplug.h"
 #include "perf/inventory.h"
@@ -17,6 +18,9 @@
 static bool uncore = true;
 module_param(uncore, bool, 0444);
 MODULE_PARM_DESC(uncore, "Drive the uncore (default); with 0, only serve pmubox_core and pmubox_runtime");
+
+module_param_named(verify, pmubox_verify, bool, 0644);
+MODULE_PARM_DESC(verify, "Check at each read that no other tool has changed the controls (default)");
 
 static int hotplug_init(void)
 {

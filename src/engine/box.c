@@ -7,9 +7,6 @@
 #include "engine/global.h"
 #include "engine/incident.h"
 
-/* Boxes that are checked one after the other share a read of the freezes. */
-#define FRESH_NS	(10 * NSEC_PER_MSEC)
-
 static u64 read_box_control(struct pmubox_box *box)
 {
 	return (u32)pmubox_read_register(box, box->type->box_ctl, false);
@@ -89,16 +86,6 @@ static bool can_freeze(const struct pmubox_box *box)
 	return pmubox_controlled_counters(box->type);
 }
 
-/* Has the next sample of any of its vcounters check the box. */
-static void distrust(struct pmubox_box *box)
-{
-	struct pmubox_vcounter *vcounter;
-
-	box->checked_at = 0;
-	list_for_each_entry(vcounter, &box->active, active_node)
-		vcounter->trusted_until = 0;
-}
-
 static noinline void check_freezes(struct pmubox_domain *domain)
 {
 	bool was_frozen = domain->frozen;
@@ -115,7 +102,8 @@ static noinline void check_freezes(struct pmubox_domain *domain)
 		pmubox_report(box, PMUBOX_DIE_FROZEN);
 		pmubox_box_doubt(box);
 		if (in_nmi() && !box->ops->nmi_safe) {
-			distrust(box);
+			/* Its next sample checks it. */
+			box->checked_at = 0;
 			continue;
 		}
 		box->frozen = true;
@@ -134,7 +122,7 @@ void pmubox_thaw_domain(struct pmubox_domain *domain)
 	domain->thawed_at = domain->now;
 }
 
-void pmubox_box_check(struct pmubox_box *box)
+void __pmubox_box_check(struct pmubox_box *box, u64 slack)
 {
 	struct pmubox_domain *domain = box->domain;
 	bool was_frozen = box->frozen;
@@ -145,7 +133,7 @@ void pmubox_box_check(struct pmubox_box *box)
 	if (box->global && !enable_globally(box))
 		frozen = true;
 	if (can_freeze(box)) {
-		if (domain->now - domain->checked_at >= FRESH_NS)
+		if (domain->now - domain->checked_at > min_t(u64, slack, PMUBOX_FRESH_NS))
 			check_freezes(domain);
 		frozen |= domain->frozen;
 	}

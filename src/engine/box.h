@@ -33,13 +33,22 @@ static inline bool pmubox_box_is_usable(const struct pmubox_box *box)
 	return box->state == PMUBOX_LIVE && !box->domain->asleep;
 }
 
-/* Reads the box control and the global controls, and sets @box->frozen. */
-void pmubox_box_check(struct pmubox_box *box);
+/* Boxes that are checked one after the other share a read of the global controls. */
+#define PMUBOX_FRESH_NS	(10 * NSEC_PER_MSEC)
 
-static inline void pmubox_box_check_if_due(struct pmubox_box *box)
+void __pmubox_box_check(struct pmubox_box *box, u64 slack);
+
+/* Reads the box control and the global controls, and sets @box->frozen. */
+static inline void pmubox_box_check(struct pmubox_box *box)
 {
-	if (box->domain->now - box->checked_at >= PMUBOX_TRUST_NS)
-		pmubox_box_check(box);
+	__pmubox_box_check(box, PMUBOX_FRESH_NS);
+}
+
+/* The same, unless they were read at most @slack ago. */
+static __always_inline void pmubox_box_check_after(struct pmubox_box *box, u64 slack)
+{
+	if (box->domain->now - box->checked_at > slack)
+		__pmubox_box_check(box, slack);
 }
 
 /* For a box that has just been checked. */

@@ -223,11 +223,8 @@ static noinline void learn_echo(struct pmubox_box *box, struct pmubox_counter *c
 	}
 }
 
-/*
- * Finds where a counter that was not ours starts from. It need not take the
- * preset, and some take it only while they are enabled.
- */
-static noinline int preset(struct pmubox_box *box, struct pmubox_counter *counter)
+/* A counter need not take the preset, and some take it only while they are enabled. */
+int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter)
 {
 	unsigned int tries;
 
@@ -261,7 +258,7 @@ enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 			learn_echo(box, counter, echo);
 		counter->echo = echo->value;
 	}
-	if (known || !preset(box, counter))
+	if (known || !pmubox_counter_preset(box, counter))
 		return PMUBOX_OK;
 
 release:

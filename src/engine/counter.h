@@ -101,6 +101,8 @@ void pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter
 /* Ends a CLAIMED counter's claim, and stops what its owner has left running. */
 void pmubox_counter_reclaim(struct pmubox_box *box, struct pmubox_counter *counter);
 
+/* Gives a RUNNING counter its starting value, and reads it. Returns 0 or -EIO. */
+int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter);
 /* From FREE or STOPPED to RUNNING. After a failure it is released. */
 enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 					struct pmubox_counter *counter, u64 control,

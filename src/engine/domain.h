@@ -45,6 +45,8 @@ struct pmubox_domain {
 	long thaws_seen;
 
 	u64 poll_at;			/* what @timer should be set to */
+	u64 round_began;		/* 0 between two rounds of the poll */
+	u64 next_round;
 	struct hrtimer timer;
 	struct work_struct homing;	/* brings a stray timer back */
 
@@ -155,11 +157,15 @@ static inline void pmubox_domain_tick(struct pmubox_domain *domain)
 	pmubox_domain_tick_at(domain, local_clock());
 }
 
+/* Has a round of the poll begin within @period, and within a second. */
 static inline void pmubox_domain_poll_within(struct pmubox_domain *domain, u64 period)
 {
+	u64 due = domain->now + min_t(u64, period, NSEC_PER_SEC);
+
 	lockdep_assert_held(&domain->lock);
-	if (domain->now + period < domain->poll_at)
-		WRITE_ONCE(domain->poll_at, domain->now + period);
+	domain->next_round = min(domain->next_round, due);
+	if (due < domain->poll_at)
+		WRITE_ONCE(domain->poll_at, due);
 }
 
 #endif

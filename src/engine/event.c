@@ -54,7 +54,7 @@ int pmubox_event_open(struct pmubox_event *event,
 
 	event->domain = box->domain;
 	event->nmi_safe = box->ops->nmi_safe;
-	event->poll_period = NSEC_PER_SEC;
+	event->poll_period = PMUBOX_MAX_POLL_NS;
 	INIT_LIST_HEAD(&event->group);
 
 	event->vcounters = most <= ARRAY_SIZE(event->few) ? event->few :
@@ -129,16 +129,23 @@ static bool is_unsettled(const struct pmubox_event *event)
 }
 
 /* Sampling one member may cast doubt on another, so all are sampled first. */
-void pmubox_settle_group(struct pmubox_event *event, u64 horizon)
+unsigned int pmubox_settle_group(struct pmubox_event *event)
 {
 	struct pmubox_event *member;
 	u64 now = event->domain->now;
+	unsigned int sampled = 0;
 	bool valid = true;
 
 	lockdep_assert_held(&event->domain->lock);
+	/* Callers ask for each member, which would take quadratic time. */
+	if (event->group_settled_at == now)
+		return 0;
 	pmubox_for_each_member(member, event) {
-		if (is_unsettled(member))
-			pmubox_event_sample(member, now, horizon);
+		member->group_settled_at = now;
+		if (!is_unsettled(member))
+			continue;
+		pmubox_event_sample(member, now, pmubox_event_slack(member, now));
+		sampled += member->num_vcounters;
 	}
 	pmubox_for_each_member(member, event)
 		valid &= !is_unsettled(member) || pmubox_event_is_valid(member);
@@ -146,6 +153,7 @@ void pmubox_settle_group(struct pmubox_event *event, u64 horizon)
 		if (is_unsettled(member))
 			pmubox_event_book(member, now, valid);
 	}
+	return sampled;
 }
 
 void pmubox_settle_domain(struct pmubox_domain *domain)
@@ -153,12 +161,16 @@ void pmubox_settle_domain(struct pmubox_domain *domain)
 	struct pmubox_event *event;
 
 	list_for_each_entry(event, &domain->events, node)
-		pmubox_settle_group(event, PMUBOX_NEVER);
+		pmubox_settle_group(event);
 }
 
 void pmubox_event_begin(struct pmubox_event *event)
 {
-	pmubox_event_sample(event, event->domain->now, PMUBOX_NEVER);
+	u64 now = event->domain->now;
+
+	pmubox_event_sample(event, now, PMUBOX_TRUST_NS);
 	event->sum = event->pending_sum;
-	event->settled_at = event->domain->now;
+	event->settled_at = now;
+	event->valid_since = now;
+	event->visited_at = now;
 }

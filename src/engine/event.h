@@ -42,19 +42,29 @@ void pmubox_event_allow_evicting(struct pmubox_event *event, bool allow);
 
 /* Starts the first interval of an event that becomes active. */
 void pmubox_event_begin(struct pmubox_event *event);
-/* Controls that are not trusted past @horizon are read back. */
-void pmubox_settle_group(struct pmubox_event *event, u64 horizon);
+/* Returns how many vcounters it has sampled. */
+unsigned int pmubox_settle_group(struct pmubox_event *event);
 void pmubox_settle_domain(struct pmubox_domain *domain);
 
+/*
+ * How old a check of a box may be at the end of the event's interval. The events of
+ * a box are read one after the other, and share one check. A freeze since then
+ * costs less than 0.4% of the interval, and the next one is dropped.
+ */
+static __always_inline u64 pmubox_event_slack(const struct pmubox_event *event, u64 now)
+{
+	return min_t(u64, (now - event->settled_at) / 256, PMUBOX_FRESH_NS);
+}
+
 static __always_inline void pmubox_event_sample(struct pmubox_event *event, u64 now,
-						u64 horizon)
+						u64 slack)
 {
 	struct pmubox_vcounter **vcounter = event->vcounters;
 	struct pmubox_vcounter **end = vcounter + event->num_vcounters;
 	u64 sum = 0;
 
 	for (; vcounter < end; vcounter++) {
-		pmubox_vcounter_sample(*vcounter, now, horizon);
+		pmubox_vcounter_sample(*vcounter, now, slack);
 		sum += (*vcounter)->total;
 	}
 	event->pending_sum = sum;
@@ -71,19 +81,20 @@ static __always_inline bool pmubox_event_is_valid(const struct pmubox_event *eve
 
 static inline void pmubox_event_book(struct pmubox_event *event, u64 now, bool valid)
 {
-	if (valid)
+	if (likely(valid)) {
 		event->count += event->pending_sum - event->sum;
-	else
+	} else {
 		event->lost_ns += now - event->settled_at;
+		event->valid_since = now;
+	}
 	event->sum = event->pending_sum;
 	event->settled_at = now;
 }
 
 /* For an active event that is in no group. */
-static __always_inline void pmubox_settle_alone(struct pmubox_event *event, u64 now,
-						u64 horizon)
+static __always_inline void pmubox_settle_alone(struct pmubox_event *event, u64 now)
 {
-	pmubox_event_sample(event, now, horizon);
+	pmubox_event_sample(event, now, pmubox_event_slack(event, now));
 	pmubox_event_book(event, now, pmubox_event_is_valid(event));
 }
 

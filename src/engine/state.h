@@ -19,7 +19,7 @@
 #include "lib/ops.h"
 #include "lib/request.h"
 
-/* How long a read-back is trusted. */
+/* For how long a look at a box serves perf's rotations, and events that wait. */
 #define PMUBOX_TRUST_NS		(100 * NSEC_PER_MSEC)
 /* Reads of one register before its answer is believed to be wrong. */
 #define PMUBOX_READ_TRIES	3
@@ -87,7 +87,7 @@ struct pmubox_vcounter {
 	enum pmubox_vcounter_state state;
 	u64 total;
 	u64 sampled_at;
-	u64 trusted_until;
+	u64 retry_at;		/* while it is blocked */
 	/* Counts before this time are in doubt. PMUBOX_NEVER once it is blocked. */
 	u64 valid_from;
 
@@ -134,7 +134,7 @@ struct pmubox_box {
 	u64 in_state[PMUBOX_COUNTER_STATES];
 	u64 scanned_at;		/* when the FOREIGN and STUCK ones were inspected */
 	u64 valid_from;		/* as a vcounter's, for all of them */
-	u64 still;		/* counters seen to rest when clear, since it was idle */
+	u64 still;		/* counters seen to rest, since it was idle or in doubt */
 
 	unsigned int num_wanted;
 	unsigned int num_special;	/* wanted vcounters that are not ordinary */
@@ -159,6 +159,8 @@ struct pmubox_box {
 	unsigned int dirty;
 	struct pmubox_box *next_dirty;
 	struct list_head busy_node;
+	u64 visited_at;		/* by the poll... */
+	u64 polled_at;		/* ...and when that last read the box control */
 
 	/* For sysfs, which takes no lock, and for the log. */
 	u64 conflicts;
@@ -210,6 +212,9 @@ struct pmubox_event {
 	u64 sum;		/* of the vcounters, at @settled_at */
 	u64 pending_sum;
 	u64 settled_at;
+	u64 group_settled_at;
+	u64 valid_since;	/* no interval has been dropped since */
+	u64 visited_at;		/* by the poll */
 	struct list_head group;	/* a ring with no head */
 	struct list_head node;	/* in the domain's list, while active */
 	bool edited;		/* it is on a CPU's list of edits */

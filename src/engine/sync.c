@@ -297,10 +297,10 @@ static void sync_box(struct pmubox_box *box, bool evict)
 	/* At the first start and the last stop, no later check would tell. */
 	if (unlikely(!usable))
 		block_all(box);
-	else if (!box->in_state[PMUBOX_RUNNING] == !!box->num_active)
+	else if (!box->in_state[PMUBOX_RUNNING] != !!box->num_active)
+		pmubox_box_check_after(box, PMUBOX_TRUST_NS);
+	else if (box->checked_at != box->domain->now)
 		pmubox_box_check(box);
-	else
-		pmubox_box_check_if_due(box);
 	if (unlikely(box->dirty != PMUBOX_CHANGED) && usable)
 		thaw_for_arrival(box);
 
@@ -341,7 +341,7 @@ void pmubox_sync_dirty(struct pmubox_domain *domain, bool evict)
 void pmubox_sync_vacate(struct pmubox_box *box, u64 counters)
 {
 	lockdep_assert_held(&box->domain->lock);
-	pmubox_box_check_if_due(box);
+	pmubox_box_check_after(box, PMUBOX_TRUST_NS);
 	replan(box, counters, false);
 	free_stopped(box);
 }

@@ -1,32 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Uncore counters raise no interrupt, so one timer in each domain polls them before
- * they can wrap. It runs only while something counts there.
+ * Uncore counters raise no interrupt, so one timer in each domain drives a poll. It
+ * runs only while something counts there.
  */
 #include <linux/cpu.h>
 
 #include "compat/hrtimer.h"
-#include "engine/event.h"
-#include "engine/sync.h"
+#include "engine/poll.h"
 #include "engine/timer.h"
 
 static void poll_here(void *arg)
 {
 	struct pmubox_domain *domain = arg;
-	struct pmubox_event *event;
 	bool astray;
 
 	pmubox_domain_lock(domain);
 	WRITE_ONCE(domain->poll_at, PMUBOX_NEVER);
 	/* The timer of a CPU that goes offline is moved to any other. */
 	astray = !list_empty(&domain->events) && !pmubox_domain_is_local(domain);
-	if (!astray) {
-		pmubox_domain_tick(domain);
-		pmubox_settle_domain(domain);
-		pmubox_sync(domain);
-		list_for_each_entry(event, &domain->events, node)
-			pmubox_domain_poll_within(domain, event->poll_period);
-	}
+	if (!astray && !list_empty(&domain->events))
+		pmubox_poll(domain);
 	pmubox_domain_unlock(domain);
 
 	/* Both take locks that the domain's nests in. */

@@ -105,7 +105,9 @@ static void activate(struct pmubox_event *event)
 
 		if (!vcounter->active++) {
 			if (!box->num_active++) {
-				list_add(&box->busy_node, &event->domain->busy);
+				list_add_tail(&box->busy_node, &event->domain->busy);
+				box->visited_at = event->domain->now;
+				box->polled_at = event->domain->now;
 				box->still = 0;
 				why |= PMUBOX_WAS_IDLE;
 			}
@@ -113,6 +115,21 @@ static void activate(struct pmubox_event *event)
 		}
 		if (!vcounter->counter || why)
 			pmubox_box_mark_dirty(box, why | PMUBOX_CHANGED);
+	}
+}
+
+/*
+ * A rotation makes do with an older check of the box, since its events show less
+ * than 100% anyway. After any other stop, no later check would tell of a freeze.
+ */
+static noinline void check_before_stop(struct pmubox_event *event)
+{
+	u64 slack = pmubox_event_slack(event, event->domain->now);
+	unsigned int i;
+
+	for (i = 0; i < event->num_vcounters; i++) {
+		if (event->vcounters[i]->counter)
+			pmubox_box_check_after(event->vcounters[i]->box, slack);
 	}
 }
 
@@ -138,9 +155,9 @@ static void finish_edit(struct pmubox_event *event)
 
 	/* An event that stops reads its controls back, even if others go on. */
 	if (grouped)
-		pmubox_settle_group(event, PMUBOX_NEVER);
+		pmubox_settle_group(event);
 	else if (event->active)
-		pmubox_settle_alone(event, domain->now, PMUBOX_NEVER);
+		pmubox_settle_alone(event, domain->now);
 	event->active = event->wanted;
 	if (!event->active) {
 		list_del(&event->node);
@@ -173,6 +190,7 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 	struct pmubox_event *event;
 	bool newcomer = false;
 
+	pmubox_domain_tick(domain);
 	domain->rotating = false;
 	/* Arrivals first, so that a vcounter which changes hands never stops. */
 	for (event = changes; event; event = event->next_edit) {
@@ -182,11 +200,13 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 		domain->rotating |= event->wanted;
 	}
 	for (event = changes; event; event = event->next_edit) {
-		if (!event->wanted)
-			deactivate(event);
+		if (event->wanted)
+			continue;
+		if (!domain->rotating)
+			check_before_stop(event);
+		deactivate(event);
 	}
 
-	pmubox_domain_tick(domain);
 	if (must_thaw(domain, newcomer))
 		pmubox_thaw_domain(domain);
 	pmubox_sync_dirty(domain, newcomer);
@@ -270,7 +290,8 @@ void pmubox_read_group(struct pmubox_event *event, u64 clock)
 
 	if (event->settled_at == read_at)
 		return;
-	pmubox_settle_group(event, pmubox_domain_tick_at(event->domain, clock));
+	pmubox_domain_tick_at(event->domain, clock);
+	pmubox_settle_group(event);
 	if (read_at)
 		__this_cpu_write(txns.group_read_at, event->settled_at);
 }

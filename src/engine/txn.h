@@ -35,7 +35,7 @@ static __always_inline void pmubox_read(struct pmubox_event *event, u64 clock)
 		return;
 	}
 	now = pmubox_domain_tick_at(event->domain, clock);
-	pmubox_settle_alone(event, now, now);
+	pmubox_settle_alone(event, now);
 }
 
 static __always_inline void pmubox_read_end(struct pmubox_event *event)

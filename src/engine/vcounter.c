@@ -8,6 +8,8 @@
 /* Each try is three reads, and an exact one ends the search. */
 #define SPLICE_TRIES	4
 
+bool pmubox_verify __read_mostly = true;
+
 struct pmubox_vcounter *pmubox_vcounter_get(struct pmubox_box *box,
 					    const struct pmubox_request *request)
 {
@@ -92,7 +94,6 @@ bool pmubox_vcounter_verify(struct pmubox_vcounter *vcounter)
 	struct pmubox_box *box = vcounter->box;
 	enum pmubox_result result = pmubox_counter_verify(box, vcounter->counter);
 
-	vcounter->trusted_until = box->domain->now + PMUBOX_TRUST_NS;
 	if (vcounter->request.fields && result != PMUBOX_IO_ERROR)
 		pmubox_filter_verify(box);
 	if (unlikely(result))
@@ -123,7 +124,6 @@ void pmubox_vcounter_start(struct pmubox_vcounter *vcounter, struct pmubox_count
 	enum pmubox_vcounter_state state = PMUBOX_COUNTING;
 	struct pmubox_box *box = vcounter->box;
 
-	vcounter->trusted_until = box->domain->now + PMUBOX_TRUST_NS;
 	vcounter->sampled_at = box->domain->now;
 	if (vcounter->request.fields)
 		state = take_filter(vcounter);
@@ -239,9 +239,9 @@ void pmubox_vcounter_retry(struct pmubox_vcounter *vcounter)
 	struct pmubox_domain *domain = vcounter->box->domain;
 
 	domain->doubted_at = domain->now;
-	if (!vcounter->active || domain->now < vcounter->trusted_until)
+	if (!vcounter->active || domain->now < vcounter->retry_at)
 		return;
-	vcounter->trusted_until = domain->now + PMUBOX_TRUST_NS;
+	vcounter->retry_at = domain->now + PMUBOX_TRUST_NS;
 	pmubox_box_mark_dirty(vcounter->box, PMUBOX_CHANGED);
 }
 
@@ -260,6 +260,22 @@ static void give_up_unreadable(struct pmubox_vcounter *vcounter)
 	lose_counter(vcounter, PMUBOX_IO_ERROR);
 }
 
+static void recover_from_jump(struct pmubox_vcounter *vcounter)
+{
+	struct pmubox_counter *counter = vcounter->counter;
+	struct pmubox_box *box = vcounter->box;
+
+	doubt_until(vcounter, box->domain->now);
+	/* Whoever wrote the counter has probably written more. */
+	pmubox_box_check(box);
+	if (counter->state == PMUBOX_RUNNING && !pmubox_vcounter_verify(vcounter))
+		return;
+	pmubox_report(box, PMUBOX_COUNTER_JUMPED);
+	/* From near zero, the next zeroing would not show. */
+	if (counter->state == PMUBOX_RUNNING && pmubox_counter_preset(box, counter))
+		give_up_unreadable(vcounter);
+}
+
 void pmubox_vcounter_reread(struct pmubox_vcounter *vcounter, u64 raw)
 {
 	struct pmubox_counter *counter = vcounter->counter;
@@ -273,11 +289,7 @@ void pmubox_vcounter_reread(struct pmubox_vcounter *vcounter, u64 raw)
 	if (result == PMUBOX_IO_ERROR) {
 		give_up_unreadable(vcounter);
 	} else if (result == PMUBOX_JUMPED) {
-		doubt_until(vcounter, now);
-		/* Whoever wrote the counter has probably written more. */
-		pmubox_box_check(box);
-		if (counter->state == PMUBOX_STOPPED || pmubox_vcounter_verify(vcounter))
-			pmubox_report(box, PMUBOX_COUNTER_JUMPED);
+		recover_from_jump(vcounter);
 	} else if (elapsed >= counter->wrap_ns) {
 		doubt_until(vcounter, now);
 		pmubox_report(box, PMUBOX_LATE_POLL);

@@ -5,6 +5,9 @@
 
 #include "engine/box.h"
 
+/* Whether a sample reads back the control and the box control. */
+extern bool pmubox_verify;
+
 /* These two may sleep, and take the lock. NULL means no memory. */
 struct pmubox_vcounter *pmubox_vcounter_get(struct pmubox_box *box,
 					    const struct pmubox_request *request);
@@ -62,11 +65,12 @@ static __always_inline void pmubox_vcounter_collect(struct pmubox_vcounter *vcou
 }
 
 /*
- * Brings the total up to @now, and reads the control back unless that is trusted
- * past @horizon. This is the inner loop of a socket total.
+ * Brings the total up to @now. The control is read after the counter, so that no
+ * change to it can slip in between. A check of the box may be @slack old. This is
+ * the inner loop of a socket total.
  */
 static __always_inline void pmubox_vcounter_sample(struct pmubox_vcounter *vcounter,
-						   u64 now, u64 horizon)
+						   u64 now, u64 slack)
 {
 	if (vcounter->sampled_at == now)
 		return;
@@ -75,8 +79,8 @@ static __always_inline void pmubox_vcounter_sample(struct pmubox_vcounter *vcoun
 		return;
 	}
 	pmubox_vcounter_collect(vcounter, now);
-	if (unlikely(vcounter->trusted_until <= horizon) && vcounter->counter) {
-		pmubox_box_check_if_due(vcounter->box);
+	if (likely(READ_ONCE(pmubox_verify) && vcounter->counter)) {
+		pmubox_box_check_after(vcounter->box, slack);
 		pmubox_vcounter_verify(vcounter);
 	}
 }

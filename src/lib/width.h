@@ -7,6 +7,7 @@
 
 /* No type may need a faster poll than this. */
 #define PMUBOX_MIN_POLL_NS	NSEC_PER_MSEC
+#define PMUBOX_MAX_POLL_NS	(64ULL * NSEC_PER_SEC)
 
 /* The lowest @bits bits, for 0 to 64 of them. */
 static inline u64 pmubox_mask(unsigned int bits)
@@ -39,10 +40,10 @@ static inline u64 pmubox_time_for(u64 step, u64 rate)
 	return mul_u64_u64_div_u64(step, NSEC_PER_SEC, rate);
 }
 
-/* Once a second, or before the counter can pass half its range. */
+/* The longest time between two reads of a counter: less than half of its turn. */
 static inline u64 pmubox_poll_period(u64 wrap_ns)
 {
-	return min_t(u64, NSEC_PER_SEC, wrap_ns / 2);
+	return min_t(u64, PMUBOX_MAX_POLL_NS, wrap_ns / 2);
 }
 
 #endif

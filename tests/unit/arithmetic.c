@@ -67,12 +67,12 @@ static void poll_comes_before_half_a_turn(void **state)
 		for (i = 0; i < ARRAY_SIZE(rates); i++) {
 			u64 period = period_for(bits, rates[i]);
 
-			assert_in_range(period, 0, NSEC_PER_SEC);
+			assert_in_range(period, 0, 64ULL * NSEC_PER_SEC);
 			assert_true(mul_u64_u64_div_u64(period, rates[i], NSEC_PER_SEC) <
 				    BIT_ULL(bits - 1));
 		}
 	}
-	assert_int_equal(period_for(48, BIT_ULL(38)), NSEC_PER_SEC);
+	assert_int_equal(period_for(48, BIT_ULL(38)), 64ULL * NSEC_PER_SEC);
 	assert_int_equal(period_for(32, BIT_ULL(38)), 7812499);
 	assert_int_equal(pmubox_time_for(U64_MAX, 1), S64_MAX);
 }

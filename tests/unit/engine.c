@@ -58,6 +58,109 @@ static void poll_keeps_up_with_a_quick_wrap(void **state)
 	rig_unload();
 }
 
+static unsigned int accesses_in(unsigned int seconds, struct user *reader, unsigned int every)
+{
+	unsigned int before = fake_msr_box()->accesses;
+
+	for (unsigned int second = 1; second <= seconds; second++) {
+		rig_sleep_ms(1000);
+		if (reader && second % every == 0)
+			user_check(reader);
+	}
+	return fake_msr_box()->accesses - before;
+}
+
+static struct user *start_on_slow_counter(void)
+{
+	rig_power_on();
+	rig_types[FAKE_MSR].max_rate = BIT(27);
+	rig_load();
+	return start_on_msr(0x20, 0);
+}
+
+static void poll_leaves_alone_what_is_read(void **state)
+{
+	struct user *user = start_on_slow_counter();
+
+	accesses_in(3, user, 1);
+	/* The counter, its control and the box control. */
+	assert_int_equal(accesses_in(20, user, 1), 20 * 3);
+	accesses_in(10, user, 10);
+	assert_int_equal(accesses_in(20, user, 10), 2 * (3 + 9));
+
+	pmubox_verify = false;
+	assert_int_equal(accesses_in(20, user, 10), 2);
+	pmubox_verify = true;
+	rig_unload();
+}
+
+static void conflict_costs_less_than_what_went_before(void **state)
+{
+	for (unsigned int ms = 1100; ms < 300000; ms += ms / 2) {
+		struct user *user = start_on_slow_counter();
+
+		rig_sleep_ms(ms);
+		fake_msr_box()->control[0] = THEIRS;
+		rig_sleep_ms(70000);
+		user_check(user);
+		assert_in_range(user_lost_ms(user), 1, MIN(ms + 1000, 65000));
+		rig_unload();
+	}
+}
+
+static void no_read_shows_foreign_counts(void **state)
+{
+	struct user *user = start_on_msr(PLAIN, 0);
+
+	for (unsigned int i = 0; i < 3; i++) {
+		user_check(user);
+		fake_msr_box()->control[i] = THEIRS;
+		rig_sleep_ms(1);
+		user_check(user);
+	}
+	assert_int_equal(user_lost_ms(user), 3);
+}
+
+static void zeroing_is_noticed_every_time(void **state)
+{
+	struct user *user = start_on_msr(PLAIN, 0);
+
+	for (unsigned int i = 0; i < 5; i++) {
+		rig_sleep_ms(10);
+		fake_msr_box()->count[0] = 0;
+		rig_sleep_ms(500);
+		user_check(user);
+	}
+	assert_int_equal(rig_conflicts(), 5);
+}
+
+static void zeroing_is_noticed_near_the_top_of_the_range(void **state)
+{
+	struct user *user = start_on_slow_counter();
+
+	/* That leaves it 8 s at its highest rate. */
+	while (fake_msr_box()->count[0] < BIT(36) - BIT(30))
+		rig_sleep_ms(100);
+	fake_msr_box()->count[0] = 0;
+	rig_sleep_ms(70000);
+	user_check(user);
+	assert_int_equal(rig_conflicts(), 1);
+	rig_unload();
+}
+
+static void stop_notices_a_recent_freeze(void **state)
+{
+	struct user *user;
+
+	start_on_msr(PLAIN + 1, 0);
+	user = start_on_msr(PLAIN, 0);
+	rig_sleep_ms(20);
+	fake_msr_box()->box_control = FAKE_FREEZE;
+	rig_sleep_ms(20);
+	user_stop(user);
+	user_check(user);
+}
+
 static void count_during_access(void)
 {
 	fake_elapse(1);
@@ -533,6 +636,12 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		rig_test(poll_runs_only_while_something_counts),
 		cmocka_unit_test(poll_keeps_up_with_a_quick_wrap),
+		cmocka_unit_test(poll_leaves_alone_what_is_read),
+		cmocka_unit_test(conflict_costs_less_than_what_went_before),
+		rig_test(no_read_shows_foreign_counts),
+		rig_test(zeroing_is_noticed_every_time),
+		cmocka_unit_test(zeroing_is_noticed_near_the_top_of_the_range),
+		rig_test(stop_notices_a_recent_freeze),
 		rig_test(moving_event_loses_nothing_in_between),
 		rig_test(rest_is_learned_again_after_a_freeze),
 		rig_test(cleared_counter_need_not_rest),

@@ -9,10 +9,10 @@
 
 #define WALKS 150
 #define STEPS 400
-/* What a tool does is noticed only once the engine's trust has run out... */
+/* A rotation notices a freeze only once its trust in the last check has run out... */
 #define TRUST_MS 101
-/* ...and only if it lasts until a poll. */
-#define POLL_MS 1001
+/* ...and only if it lasts until a check. */
+#define POLL_MS 1126
 
 #define THEIR_CONTROL (FAKE_ENABLE | 0x19)
 
@@ -181,6 +181,13 @@ static void read_one(void)
 		user_check(user);
 }
 
+static void read_all(void)
+{
+	for (struct user *user = users; user < users + MAX_USERS; user++)
+		if (user->open)
+			user_check(user);
+}
+
 static void wait_a_little(void)
 {
 	rig_sleep_ms(1 + below(40));
@@ -210,6 +217,7 @@ static void heal(struct fake_box *fake)
 	/* From now on it fails, and is seen to fail. */
 	fake->fault_in = 0;
 	rig_sleep_ms(POLL_MS);
+	read_all();
 	fake->fault = FAKE_HEALTHY;
 }
 
@@ -244,9 +252,12 @@ static void tool_writes(void)
 	const struct pmubox_box *box = any_box();
 	unsigned int index = below(box->num_counters);
 	struct fake_box *fake = rig_fake(box);
+	unsigned int choice = below(10);
 
 	rig_sleep_ms(POLL_MS + TRUST_MS);
-	switch (below(10)) {
+	/* What is undone before the next read leaves no trace. */
+	read_all();
+	switch (choice) {
 	case 0:
 		fake->box_control = FAKE_FREEZE;
 		break;
@@ -269,7 +280,7 @@ static void tool_writes(void)
 	default:
 		tool_leaves(box);
 	}
-	rig_sleep_ms(TRUST_MS);
+	rig_sleep_ms(choice < 3 ? TRUST_MS : 1);
 }
 
 static void suspend(void)
@@ -337,6 +348,7 @@ static void check_recovery(void)
 		if (claims[i].fake)
 			claim_end(&claims[i], true);
 	rig_sleep_ms(POLL_MS);
+	read_all();
 	for (enum fake_kind kind = 0; kind < FAKE_KINDS; kind++)
 		pmubox_for_each_box(box, banks[kind])
 			tool_leaves(box);

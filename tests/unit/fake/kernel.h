@@ -42,6 +42,7 @@ extern u64 fake_clock;
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define noinline
+#define __read_mostly
 #define barrier()
 #define smp_mb()
 #define READ_ONCE(place) (place)
@@ -137,6 +138,7 @@ void raw_spin_unlock(raw_spinlock_t *lock);
 #define HZ 1000
 #define jiffies ((unsigned long)(fake_clock / NSEC_PER_MSEC))
 #define time_before(a, b) ((a) < (b))
+#define NSEC_PER_USEC 1000L
 #define local_clock() fake_clock
 
 enum hrtimer_restart { HRTIMER_NORESTART };

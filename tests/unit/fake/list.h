@@ -42,6 +42,12 @@ static inline void list_del_init(struct list_head *node)
 	INIT_LIST_HEAD(node);
 }
 
+static inline void list_move_tail(struct list_head *node, struct list_head *ring)
+{
+	list_del(node);
+	list_add_tail(node, ring);
+}
+
 static inline bool list_is_last(const struct list_head *node,
 				const struct list_head *ring)
 {
