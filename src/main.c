@@ -4,6 +4,7 @@
 
 #include <linux/module.h>
 
+#include "access/tools.h"
 #include "claim/device.h"
 #include "engine/registry.h"
 #include "engine/suspend.h"
@@ -37,6 +38,7 @@ static const struct {
 	bool uncore_only;
 } steps[] = {
 	{ NULL, pmubox_log_exit },
+	{ NULL, pmubox_tools_exit },
 	{ pmubox_domains_init, pmubox_domains_exit },
 	{ pmubox_timers_init, pmubox_timers_exit },
 	{ hotplug_init, pmubox_hotplug_exit },

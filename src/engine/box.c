@@ -86,6 +86,16 @@ static bool can_freeze(const struct pmubox_box *box)
 	return pmubox_controlled_counters(box->type);
 }
 
+static void set_frozen(struct pmubox_box *box, bool frozen)
+{
+	if (likely(frozen == box->frozen))
+		return;
+	box->frozen = frozen;
+	if (frozen)
+		box->tool_seen_at = box->domain->now;
+	pmubox_box_mark_dirty(box, PMUBOX_CHANGED);
+}
+
 static noinline void check_freezes(struct pmubox_domain *domain)
 {
 	bool was_frozen = domain->frozen;
@@ -106,8 +116,7 @@ static noinline void check_freezes(struct pmubox_domain *domain)
 			box->checked_at = 0;
 			continue;
 		}
-		box->frozen = true;
-		pmubox_box_mark_dirty(box, PMUBOX_CHANGED);
+		set_frozen(box, true);
 	}
 }
 
@@ -125,7 +134,6 @@ void pmubox_thaw_domain(struct pmubox_domain *domain)
 void __pmubox_box_check(struct pmubox_box *box, u64 slack)
 {
 	struct pmubox_domain *domain = box->domain;
-	bool was_frozen = box->frozen;
 	bool frozen = box->type->box_freeze && check_box_control(box);
 
 	lockdep_assert_held(&domain->lock);
@@ -138,11 +146,9 @@ void __pmubox_box_check(struct pmubox_box *box, u64 slack)
 		frozen |= domain->frozen;
 	}
 
-	box->frozen = frozen;
 	if (frozen)
 		pmubox_box_doubt(box);
-	if (frozen != was_frozen)
-		pmubox_box_mark_dirty(box, PMUBOX_CHANGED);
+	set_frozen(box, frozen);
 }
 
 /*

@@ -116,6 +116,10 @@ static __always_inline void classify(struct pmubox_box *box, struct pmubox_count
 		state = PMUBOX_FREE;
 	else if (control == U64_MAX || is_still_ours(counter, control))
 		state = PMUBOX_STUCK;
+	if (state == PMUBOX_FOREIGN && (state != counter->state || control != counter->echo)) {
+		counter->echo = control;
+		box->tool_seen_at = box->domain->now;
+	}
 	if (state != counter->state)
 		pmubox_counter_set_state(box, counter, state);
 }
@@ -174,24 +178,24 @@ static noinline u64 read_back(struct pmubox_box *box, const struct pmubox_counte
  * The bits that stay are no longer a sign of use. General counters are taken to be
  * alike in that until they are read.
  */
-void pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter)
+bool pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter)
 {
+	bool foreign = counter->state == PMUBOX_FOREIGN;
 	u64 stuck, raw, before;
 	unsigned int i;
 
 	before = pmubox_read_control(box, counter);
 	if (pmubox_write_control(box, counter, 0))
-		return;
+		return false;
 	stuck = read_back(box, counter, 0, pmubox_read_control(box, counter));
 	if (stuck == U64_MAX && pmubox_read_counter(box, counter, &raw))
-		return;
+		return false;
 
 	counter->stuck_bits = stuck;
 	for (i = 0; !is_fixed(box, counter) && i < box->type->num_counters; i++)
 		box->counters[i].stuck_bits |= stuck;
-	if (stuck != before && counter->state == PMUBOX_FOREIGN)
-		pmubox_report(box, PMUBOX_COUNTER_TAKEN);
 	pmubox_counter_set_state(box, counter, PMUBOX_FREE);
+	return foreign && stuck != before;
 }
 
 /* The control has just been written. */

@@ -96,8 +96,8 @@ int pmubox_read_counter(struct pmubox_box *box, const struct pmubox_counter *cou
 
 /* Renews the state of a FREE, FOREIGN or STUCK counter. True if it is now FREE. */
 bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *counter);
-/* Makes a FOREIGN or STUCK counter FREE, whoever has it, if the box answers. */
-void pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter);
+/* Makes a FOREIGN or STUCK counter FREE, if the box answers. True if a tool had it. */
+bool pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter);
 /* Ends a CLAIMED counter's claim, and stops what its owner has left running. */
 void pmubox_counter_reclaim(struct pmubox_box *box, struct pmubox_counter *counter);
 

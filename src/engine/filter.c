@@ -73,6 +73,7 @@ void pmubox_filter_verify(struct pmubox_box *box)
 	if (!box_answers(box))
 		return;
 	pmubox_report(box, PMUBOX_FILTER_CHANGED);
+	box->tool_seen_at = box->domain->now;
 	box->foreign_filter = true;
 	box->filter_fields = 0;
 	box->filter = 0;

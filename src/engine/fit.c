@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "engine/fit.h"
+#include "engine/leftover.h"
 #include "engine/vcounter.h"
 #include "lib/schedule.h"
 
@@ -74,5 +75,7 @@ bool pmubox_newest_fits(struct pmubox_box *box)
 	if (box->frozen)
 		pmubox_box_check(box);
 	pmubox_box_rescan(box);
+	if (!newest_gets_counter(box))
+		pmubox_clear_leftover(box, newest);
 	return newest_gets_counter(box);
 }

@@ -37,7 +37,10 @@ static const struct {
 	[PMUBOX_FILTER_TAKEN] = { CONFLICT,
 		"a new event took the filter from another tool. " SHARE },
 	[PMUBOX_BOX_THAWED] = { NO_STATISTIC,
-		"a new event thawed the box, which was frozen" },
+		"an event thawed the box, which was frozen" },
+	[PMUBOX_LEFTOVER_CLEARED] = { NO_STATISTIC,
+		"an event took back what a tool seems to have left behind. If it still runs, run it under 'pmubox claim'"
+	},
 	[PMUBOX_ODD_BITS] = { NO_STATISTIC,
 		"an event is counted, but perhaps not as asked: these bits do not read back as written:"
 	},

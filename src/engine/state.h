@@ -40,7 +40,7 @@ enum pmubox_counter_state {
 struct pmubox_counter {
 	u64 raw;		/* as last read */
 	u64 control;		/* ours, for as long as it may hold that... */
-	u64 echo;		/* ...and what that reads back as */
+	u64 echo;		/* ...and what that, or a FOREIGN one, reads as */
 	u64 stuck_bits;		/* those that stay when the control is cleared */
 	enum pmubox_counter_state state;
 
@@ -155,6 +155,10 @@ struct pmubox_box {
 	u64 filter_fields;	/* the bits of @filter that are in use */
 	u64 filter_odd;		/* and those that do not read as written */
 	bool foreign_filter;
+
+	u64 tool_seen_at;	/* when a tool last changed anything */
+	u64 cleared_at;		/* when we cleared what it had left; 0 once it is back */
+	unsigned int comebacks;
 
 	unsigned int dirty;
 	struct pmubox_box *next_dirty;

@@ -97,7 +97,8 @@ static void evict_for(struct pmubox_vcounter *vcounter, struct pmubox_counter *c
 	}
 	if (is_vacant(counter))
 		return;
-	pmubox_counter_evict(box, counter);
+	if (pmubox_counter_evict(box, counter))
+		pmubox_report(box, PMUBOX_COUNTER_TAKEN);
 	/* The others may have looked used for the same reason. */
 	if (counter->stuck_bits)
 		pmubox_box_inspect(box, pmubox_occupied(box));

@@ -3,6 +3,7 @@
 
 #include "engine/filter.h"
 #include "engine/incident.h"
+#include "engine/leftover.h"
 #include "engine/vcounter.h"
 
 /* Each try is three reads, and an exact one ends the search. */
@@ -242,6 +243,7 @@ void pmubox_vcounter_retry(struct pmubox_vcounter *vcounter)
 	if (!vcounter->active || domain->now < vcounter->retry_at)
 		return;
 	vcounter->retry_at = domain->now + PMUBOX_TRUST_NS;
+	pmubox_clear_leftover(vcounter->box, &vcounter->request);
 	pmubox_box_mark_dirty(vcounter->box, PMUBOX_CHANGED);
 }
 

@@ -161,6 +161,106 @@ static void stop_notices_a_recent_freeze(void **state)
 	user_check(user);
 }
 
+static void enable_every_counter(void)
+{
+	for (unsigned int i = 0; i < FAKE_GENERAL; i++)
+		fake_msr_box()->control[i] = THEIRS;
+}
+
+static void freeze_box(void)
+{
+	fake_msr_box()->box_control = FAKE_FREEZE;
+}
+
+static void freeze_die(void)
+{
+	fake_packages[1].freeze = 1;
+}
+
+static void leave_everything(void)
+{
+	enable_every_counter();
+	freeze_box();
+	freeze_die();
+	fake_msr_box()->filter = 5;
+}
+
+static void event_recovers_once_the_tool_is_gone(void **state)
+{
+	void (*const leave[])(void) = {
+		enable_every_counter, freeze_box, freeze_die, leave_everything
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(leave); i++) {
+		struct user *user;
+
+		rig_setup(NULL);
+		user = start_on_msr(FILTERED, 1);
+		fake_tool_runs = true;
+		leave[i]();
+		rig_sleep_ms(300000);
+		user_check(user);
+		assert_int_equal(user_lost_ms(user), 300000);
+
+		fake_tool_runs = false;
+		rig_sleep_ms(4000);
+		assert_counts_from_now_on(user);
+		assert_int_equal(fake_msr_box()->control[1] == THEIRS, i == 0 || i == 3);
+		rig_unload();
+	}
+}
+
+/* Such as a BMC, which no process gives away. */
+static void tool_that_comes_back_is_left_alone_for_longer(void **state)
+{
+	start_on_msr(PLAIN, 0);
+	for (unsigned int patience = 30; patience < 500; patience *= 2) {
+		enable_every_counter();
+		rig_sleep_ms(1000 * patience);
+		assert_int_equal(fake_msr_box()->control[0], THEIRS);
+		rig_sleep_ms(4000);
+		assert_int_equal(fake_msr_box()->control[0], FAKE_ENABLE | PLAIN);
+	}
+}
+
+static void tool_that_changes_its_events_keeps_its_counters(void **state)
+{
+	start_on_msr(PLAIN, 0);
+	enable_every_counter();
+	for (unsigned int i = 0; i < 20; i++) {
+		fake_msr_box()->control[3] ^= 1;
+		rig_sleep_ms(20000);
+	}
+	assert_int_equal(fake_msr_box()->control[0], THEIRS);
+}
+
+static void event_that_perf_keeps_out_recovers_too(void **state)
+{
+	struct user *user = start_on_msr(PLAIN, 0);
+	unsigned int seconds = 0;
+
+	enable_every_counter();
+	user_stop(user);
+	user_start(user);
+	user_stop(user);
+	while (!user_start(user) && ++seconds < 100)
+		rig_sleep_ms(1000);
+	assert_int_equal(seconds, 30);
+	assert_counts_from_now_on(user);
+}
+
+static void freeze_under_a_claim_stays(void **state)
+{
+	struct claim claim;
+
+	start_on_msr(PLAIN, 0);
+	assert_int_equal(claim_take(&claim, rig_box(FAKE_MSR, 1, 0), BIT(3)), 0);
+	freeze_box();
+	rig_sleep_ms(100000);
+	assert_int_equal(fake_msr_box()->box_control, FAKE_FREEZE);
+	claim_end(&claim, true);
+}
+
 static void count_during_access(void)
 {
 	fake_elapse(1);
@@ -642,6 +742,11 @@ int main(void)
 		rig_test(zeroing_is_noticed_every_time),
 		cmocka_unit_test(zeroing_is_noticed_near_the_top_of_the_range),
 		rig_test(stop_notices_a_recent_freeze),
+		cmocka_unit_test(event_recovers_once_the_tool_is_gone),
+		rig_test(tool_that_comes_back_is_left_alone_for_longer),
+		rig_test(tool_that_changes_its_events_keeps_its_counters),
+		rig_test(event_that_perf_keeps_out_recovers_too),
+		rig_test(freeze_under_a_claim_stays),
 		rig_test(moving_event_loses_nothing_in_between),
 		rig_test(rest_is_learned_again_after_a_freeze),
 		rig_test(cleared_counter_need_not_rest),

@@ -4,6 +4,7 @@
 #include <cmocka.h>
 
 #include "access/halves.h"
+#include "access/tools.h"
 #include "fake/hardware.h"
 #include "lib/width.h"
 
@@ -54,6 +55,12 @@ const struct pmubox_type fake_types[FAKE_KINDS] = {
 
 struct fake_package fake_packages[FAKE_PACKAGES];
 void (*fake_on_access)(void);
+bool fake_tool_runs;
+
+bool pmubox_tools_are_gone(void)
+{
+	return !fake_tool_runs;
+}
 
 u64 fake_base(enum fake_kind kind, unsigned int package, unsigned int id)
 {

@@ -58,6 +58,8 @@ extern struct fake_package {
 	u64 freeze;
 } fake_packages[FAKE_PACKAGES];
 
+/* Whether a process has the MSR device open. */
+extern bool fake_tool_runs;
 /* Called at each access, if it is set. */
 extern void (*fake_on_access)(void);
 

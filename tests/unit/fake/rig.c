@@ -17,6 +17,7 @@ void rig_power_on(void)
 	memset(users, 0, sizeof(users));
 	memcpy(rig_types, fake_types, sizeof(rig_types));
 	fake_on_access = NULL;
+	fake_tool_runs = false;
 }
 
 static void register_kind(enum fake_kind kind)
