@@ -11,6 +11,7 @@ static DEFINE_PER_CPU(unsigned int, txn_flags);
 
 static void pmu_disable(struct pmu *pmu)
 {
+	pmubox_migration_disable(&to_pmubox_pmu(pmu)->migration);
 	pmubox_txn_begin();
 }
 
@@ -64,6 +65,8 @@ static int event_add(struct perf_event *event, int flags)
 	struct perf_event *leader = event->group_leader;
 	struct pmubox_event *group = NULL;
 
+	if (unlikely(!state))
+		return 0;
 	if (leader != event && leader->pmu == event->pmu)
 		group = &to_perf_state(leader)->event;
 	if (!pmubox_txn_add(&state->event, group))
@@ -79,6 +82,9 @@ static void event_del(struct perf_event *event, int flags)
 {
 	struct pmubox_perf_event *state = to_perf_state(event);
 
+	pmubox_migration_del(&to_pmubox_pmu(event->pmu)->migration);
+	if (unlikely(!state))
+		return;
 	state->scheduled = false;
 	if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) ||
 	    !pmubox_park(state))

@@ -220,6 +220,8 @@ int pmubox_perf_event_init(struct perf_event *event)
 
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
+	if (pmubox_migration_init_marker(&to_pmubox_pmu(event->pmu)->migration, event))
+		return 0;
 
 	err = check_attr(event, &why) ?: open_event(event, &why);
 	return err ? pmubox_refuse(event, err, "%s", why.text) : 0;

@@ -5,6 +5,7 @@
 
 #include <linux/perf_event.h>
 
+#include "compat/migrate.h"
 #include "compat/pmu.h"
 #include "compat/times.h"
 #include "engine/bank.h"
@@ -27,6 +28,7 @@ struct pmubox_pmu {
 	/* The task that is moving its events to another CPU, and those. */
 	struct task_struct *mover;
 	struct list_head parked;
+	struct pmubox_migration migration;
 
 	/* The first box PMU of a bank owns the groups that they all share. */
 	bool owns_groups;
@@ -62,6 +64,7 @@ static inline struct pmubox_pmu *to_pmubox_pmu(const struct pmu *pmu)
 	return container_of(pmu, struct pmubox_pmu, pmu);
 }
 
+/* NULL for a migration's marker. */
 static inline struct pmubox_perf_event *to_perf_state(const struct perf_event *event)
 {
 	return event->pmu_private;

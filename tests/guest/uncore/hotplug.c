@@ -7,6 +7,9 @@
  * lab: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "engine.h"
 
 #define AMOUNT 3000000000
@@ -85,6 +88,111 @@ static void multiplexed_events_move_too(void **state)
 		assert_within(scaled_rate(fds[i]), RATE, 3);
 		assert_within(running_percent(fds[i]), 67, 15);
 	}
+}
+
+static int open_on_owner(struct perf_event_attr attr, bool disabled, int group)
+{
+	int fd;
+
+	attr.disabled = disabled;
+	fd = event_open_attr(&attr, -1, pmu_cpu("uncore_cha_1", 1), group);
+	assert_return_code(fd, -fd);
+	return fd;
+}
+
+static void change_owner(void)
+{
+	int owner = pmu_cpu("uncore_cha_1", 1);
+
+	cpu_set_online(owner, false);
+	cpu_set_online(owner, true);
+}
+
+static void disabled_events_stay_disabled(void **state)
+{
+	struct perf_event_attr plain = event_attr("uncore_cha_1/config=%#x/", PLAIN(0));
+	struct perf_event_attr pinned = plain, clock = plain;
+	struct event_reading before, after;
+	int off[8], on[3], stopped;
+
+	pinned.pinned = true;
+	clock.type = PERF_TYPE_SOFTWARE;
+	clock.config = PERF_COUNT_SW_CPU_CLOCK;
+	off[0] = open_on_owner(pinned, true, -1);
+	off[1] = open_on_owner(plain, true, -1);
+	off[2] = open_on_owner(clock, true, -1);
+	/* These are enabled, and wait for their leaders. */
+	for (int i = 0; i < 3; i++)
+		off[3 + i] = open_on_owner(plain, false, off[i]);
+	/* So far, nothing runs that perf would have to stop. */
+	change_owner();
+
+	on[0] = open_on_owner(pinned, false, -1);
+	on[1] = open_on_owner(plain, false, -1);
+	off[6] = open_on_owner(plain, true, on[0]);
+	off[7] = open_on_owner(clock, true, on[1]);
+	on[2] = open_on_owner(plain, false, on[1]);
+	stopped = open_on_owner(plain, false, -1);
+	lab_inject(CHA(1, 1), LAB_EVENT(PLAIN(0)), 5);
+	event_disable(stopped);
+	before = event_read(stopped);
+	change_owner();
+	change_owner();
+	lab_inject(CHA(1, 1), LAB_EVENT(PLAIN(0)), 70);
+
+	after = event_read(stopped);
+	assert_memory_equal(&before, &after, sizeof(after));
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(event_count(on[i]), 75);
+	for (int i = 0; i < 8; i++) {
+		assert_int_equal(event_count(off[i]), 0);
+		assert_int_equal(event_read(off[i]).enabled, 0);
+	}
+
+	for (int i = 0; i < 3; i++)
+		event_enable(off[i]);
+	event_enable(off[6]);
+	lab_inject(CHA(1, 1), LAB_EVENT(PLAIN(0)), 900);
+	for (int i = 3; i < 7; i++)
+		assert_whole(off[i], 900);
+}
+
+struct toggler {
+	int fd;
+	atomic_bool done;
+	unsigned int undone;
+};
+
+static bool is_enabled(int fd)
+{
+	uint64_t before = event_read(fd).enabled;
+
+	return event_read(fd).enabled != before;
+}
+
+static void *toggle(void *arg)
+{
+	struct toggler *toggler = arg;
+
+	cpu_pin(1);
+	for (bool on = true; !toggler->done; on = !on) {
+		(on ? event_enable : event_disable)(toggler->fd);
+		toggler->undone += is_enabled(toggler->fd) != on;
+	}
+	return NULL;
+}
+
+static void move_undoes_no_enable_or_disable(void **state)
+{
+	struct toggler toggler = { .fd = open_config(1, "uncore_cha_1", PLAIN(0)) };
+	pthread_t thread;
+
+	assert_int_equal(pthread_create(&thread, NULL, toggle, &toggler), 0);
+	for (int round = 0; round < 6; round++)
+		change_owner();
+	toggler.done = true;
+	pthread_join(thread, NULL);
+	assert_int_equal(toggler.undone, 0);
 }
 
 static void whole_socket_goes_and_returns(void **state)
@@ -188,6 +296,8 @@ int main(void)
 		hotplug_test(totals_stay_exact_as_owners_leave),
 		hotplug_test(poll_follows_the_owner),
 		hotplug_test(multiplexed_events_move_too),
+		hotplug_test(disabled_events_stay_disabled),
+		hotplug_test(move_undoes_no_enable_or_disable),
 		hotplug_test(whole_socket_goes_and_returns),
 		hotplug_test(ended_event_takes_no_members),
 		hotplug_test(load_with_the_first_cpu_offline),

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) "pmubox: " fmt
+
+#include <linux/slab.h>
+
+#include "compat/migrate.h"
+
+/* By id, since an event may be closed before the move starts. */
+struct pmubox_noted_state {
+	u64 id;
+	enum perf_event_state state;
+	bool pinned;
+};
+
+/* Software events move too, if they were grouped with one of the PMU's. */
+static bool moves(const struct perf_event *event, const struct pmu *pmu)
+{
+#ifdef CONFIG_CGROUP_PERF
+	/* perf keeps a count of those that are enabled. */
+	if (event->cgrp)
+		return false;
+#endif
+#ifdef PMUBOX_HAVE_PMU_CPU_CONTEXT
+	return true;
+#else
+	return event->pmu_ctx->pmu == pmu;
+#endif
+}
+
+static struct pmubox_noted_state *find_note(const struct pmubox_migration *migration, u64 id)
+{
+	unsigned int i, count = READ_ONCE(migration->count);
+
+	for (i = 0; i < count; i++) {
+		if (READ_ONCE(migration->notes[i].id) == id)
+			return &migration->notes[i];
+	}
+	return NULL;
+}
+
+static void note_states(struct pmubox_migration *migration)
+{
+	struct perf_event_context *ctx = migration->from->ctx;
+	const struct pmu *pmu = migration->from->pmu;
+	struct pmubox_noted_state *note;
+	struct perf_event *event;
+
+	lockdep_assert_held(&ctx->lock);
+	list_for_each_entry(event, &ctx->event_list, event_entry) {
+		if (!moves(event, pmu))
+			continue;
+		note = find_note(migration, event->id);
+		if (!note && migration->count < migration->room) {
+			note = &migration->notes[migration->count];
+			WRITE_ONCE(note->id, event->id);
+			WRITE_ONCE(migration->count, migration->count + 1);
+		}
+		if (note) {
+			note->state = event->state;
+			note->pinned = event->attr.pinned && event->pmu == pmu;
+		}
+	}
+}
+
+/*
+ * The first del of the move. Some kernels take the pinned groups before the marker.
+ * One that has gone without a del was not enabled, whatever the early note says.
+ */
+void __pmubox_migration_del(struct pmubox_migration *migration)
+{
+	struct pmubox_noted_state *note = migration->notes;
+
+	if (migration->task != current || !in_task() || migration->noted)
+		return;
+	migration->noted = true;
+	for (; note < migration->notes + migration->count; note++) {
+		if (note->pinned && note->state > PERF_EVENT_STATE_OFF)
+			note->state = PERF_EVENT_STATE_OFF;
+	}
+	note_states(migration);
+}
+
+/* No time has been booked to an event that has just arrived. A note serves once. */
+void __pmubox_migration_disable(struct pmubox_migration *migration)
+{
+	struct pmubox_noted_state *note;
+	struct perf_event_context *ctx;
+	struct perf_event *event;
+
+	if (smp_processor_id() != migration->cpu)
+		return;
+	ctx = migration->to->ctx;
+	lockdep_assert_held(&ctx->lock);
+	list_for_each_entry(event, &ctx->event_list, event_entry) {
+		note = moves(event, migration->to->pmu) ? find_note(migration, event->id) : NULL;
+		if (!note)
+			continue;
+		if (event->state == PERF_EVENT_STATE_INACTIVE && note->state < event->state)
+			WRITE_ONCE(event->state, note->state);
+		note->id = 0;
+	}
+}
+
+bool pmubox_migration_init_marker(const struct pmubox_migration *migration,
+				  struct perf_event *event)
+{
+	if (READ_ONCE(migration->task) != current)
+		return false;
+	/* So that it runs even beside an exclusive event. */
+	event->event_caps |= PERF_EV_CAP_SOFTWARE;
+	return true;
+}
+
+static struct perf_event *open_marker(const struct pmu *pmu, int cpu)
+{
+	struct perf_event_attr attr = { .type = pmu->type, .size = sizeof(attr), .pinned = 1 };
+	struct perf_event *marker = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+
+	return IS_ERR(marker) ? NULL : marker;
+}
+
+void pmubox_migration_begin(struct pmubox_migration *migration, struct pmu *pmu,
+			    int from, int to)
+{
+	struct perf_event_context *ctx;
+
+	WRITE_ONCE(migration->task, current);
+	migration->cpu = to;
+	migration->count = 0;
+	migration->noted = false;
+	migration->notes = NULL;
+	migration->from = open_marker(pmu, from);
+	migration->to = open_marker(pmu, to);
+	if (migration->from && migration->to) {
+		migration->room = READ_ONCE(migration->from->ctx->nr_events);
+		migration->notes = kvcalloc(migration->room, sizeof(*migration->notes),
+					    GFP_KERNEL);
+	}
+	if (!migration->notes) {
+		pr_warn("perf: %s: moving its events to CPU %d enables any that were disabled\n",
+			pmu->name, to);
+		return;
+	}
+
+	ctx = migration->from->ctx;
+	raw_spin_lock_irq(&ctx->lock);
+	note_states(migration);
+	raw_spin_unlock_irq(&ctx->lock);
+	/* Pairs with pmubox_migration_disable(). */
+	smp_store_release(&migration->under_way, true);
+}
+
+static void nothing(void *unused)
+{
+}
+
+void pmubox_migration_end(struct pmubox_migration *migration)
+{
+	WRITE_ONCE(migration->under_way, false);
+	/* Waits for a callback that has seen it set. */
+	smp_call_function_single(migration->cpu, nothing, NULL, true);
+
+	if (migration->from)
+		perf_event_release_kernel(migration->from);
+	if (migration->to)
+		perf_event_release_kernel(migration->to);
+	kvfree(migration->notes);
+	WRITE_ONCE(migration->task, NULL);
+}
