@@ -5,6 +5,7 @@
 #include "perf/hotplug.h"
 #include "perf/open.h"
 #include "perf/report.h"
+#include "perf/stray.h"
 
 /* The kind of transaction that perf has started on a group. */
 static DEFINE_PER_CPU(unsigned int, txn_flags);
@@ -17,6 +18,7 @@ static void pmu_disable(struct pmu *pmu)
 
 static void pmu_enable(struct pmu *pmu)
 {
+	pmubox_strays_enable();
 	pmubox_txn_end();
 }
 
@@ -67,7 +69,11 @@ static int event_add(struct perf_event *event, int flags)
 
 	if (unlikely(!state))
 		return 0;
-	if (leader != event && leader->pmu == event->pmu)
+	if (unlikely(pmubox_has_strayed(state))) {
+		pmubox_stray_add(state);
+		return 0;
+	}
+	if (leader != event && leader->pmu == event->pmu && !to_perf_state(leader)->stray)
 		group = &to_perf_state(leader)->event;
 	if (!pmubox_txn_add(&state->event, group))
 		return -EAGAIN;
@@ -86,9 +92,18 @@ static void event_del(struct perf_event *event, int flags)
 	if (unlikely(!state))
 		return;
 	state->scheduled = false;
-	if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) ||
-	    !pmubox_park(state))
+	if (unlikely(state->stray))
+		pmubox_stray_del(state);
+	else if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) || !pmubox_park(state))
 		pmubox_txn_remove(&state->event);
+}
+
+static void event_read(struct perf_event *event)
+{
+	if (unlikely(to_perf_state(event)->stray))
+		pmubox_stray_read(to_perf_state(event));
+	else
+		pmubox_report_read(event);
 }
 
 void pmubox_set_callbacks(struct pmu *pmu)
@@ -103,5 +118,5 @@ void pmubox_set_callbacks(struct pmu *pmu)
 	pmu->del = event_del;
 	pmu->start = event_start;
 	pmu->stop = event_stop;
-	pmu->read = pmubox_report_read;
+	pmu->read = event_read;
 }

@@ -15,17 +15,20 @@
 
 static enum cpuhp_state hotplug_state;
 static DECLARE_WAIT_QUEUE_HEAD(move_done);
+static unsigned long departures;
 
 /*
  * perf takes events off the old CPU a grace period before it puts them on the
- * new one. They stay on the counters meanwhile. Any other reason to
- * remove an event arises in another task or in an interrupt.
+ * new one. They stay on the counters meanwhile, unless they are leaving their
+ * domain. Any other reason to remove an event arises in another task or in an
+ * interrupt.
  */
 bool pmubox_park(struct pmubox_perf_event *state)
 {
 	struct pmubox_pmu *pmu = to_pmubox_pmu(state->perf->pmu);
 
-	if (READ_ONCE(pmu->mover) != current || !in_task())
+	if (READ_ONCE(pmu->mover) != current || !in_task() ||
+	    state->event.domain->cpu == PMUBOX_NO_CPU)
 		return false;
 	if (!state->parked)
 		list_add_tail(&state->parked_node, &pmu->parked);
@@ -57,14 +60,15 @@ static void unpark_here(void *arg)
 		state->unparking = false;
 }
 
-static void move_events(struct pmubox_pmu *pmu, struct pmubox_domain *domain, int from)
+static void move_events(struct pmubox_pmu *pmu, struct pmubox_domain *domain, int from,
+			int to)
 {
 	struct pmubox_perf_event *state, *next;
 
 	INIT_LIST_HEAD(&pmu->parked);
-	pmubox_migration_begin(&pmu->migration, &pmu->pmu, from, domain->cpu);
+	pmubox_migration_begin(&pmu->migration, &pmu->pmu, from, to);
 	WRITE_ONCE(pmu->mover, current);
-	perf_pmu_migrate_context(&pmu->pmu, from, domain->cpu);
+	perf_pmu_migrate_context(&pmu->pmu, from, to);
 	WRITE_ONCE(pmu->mover, NULL);
 	pmubox_migration_end(&pmu->migration);
 
@@ -76,11 +80,36 @@ static void move_events(struct pmubox_pmu *pmu, struct pmubox_domain *domain, in
 	wake_up_all(&move_done);
 }
 
+/* An owner of the same scope, so that strays move on with that CPU's own events. */
+static int find_refuge(const struct pmubox_domain *domain)
+{
+	const struct pmubox_domain *other;
+
+	pmubox_for_each_domain(other) {
+		if (other->scope == domain->scope && other->cpu != PMUBOX_NO_CPU)
+			return other->cpu;
+	}
+	return PMUBOX_NO_CPU;
+}
+
+static bool has_events(const struct pmubox_pmu *pmu)
+{
+	unsigned int id;
+
+	for (id = 0; id < pmu->num_parts; id++) {
+		if (atomic_read(&pmu->parts[id].events))
+			return true;
+	}
+	return false;
+}
+
 /* Runs on the old owner, under pmubox_banks_lock. */
 static long hand_over(void *arg)
 {
 	int from = raw_smp_processor_id();
 	struct pmubox_domain *domain = arg;
+	bool departs = domain->cpu == PMUBOX_NO_CPU;
+	int to = departs ? find_refuge(domain) : domain->cpu;
 	struct pmubox_bank *bank;
 	struct pmubox_pmu *pmu;
 	bool stranded = false;
@@ -89,20 +118,27 @@ static long hand_over(void *arg)
 		if (bank->type->scope != domain->scope)
 			continue;
 		list_for_each_entry(pmu, &bank->pmus, node) {
-			if (!atomic_read(&pmu->parts[domain->id].events))
-				continue;
-			if (domain->cpu == PMUBOX_NO_CPU)
-				stranded = true;
-			else
-				move_events(pmu, domain, from);
+			bool own = atomic_read(&pmu->parts[domain->id].events);
+
+			stranded |= own && departs;
+			pmu->has_strays = (own && departs) || (pmu->has_strays && has_events(pmu));
+			if ((own || pmu->has_strays) && to != PMUBOX_NO_CPU)
+				move_events(pmu, domain, from, to);
 		}
 	}
+	departures += departs;
 	/* An event that was enabled meanwhile may have started the timer here. */
 	pmubox_timer_follow_owner(domain);
 	if (stranded)
-		pr_warn("perf: %s went offline; its events keep their counts and stop for good. Open them again when it is back\n",
+		pr_warn("perf: %s went offline; its events keep their counts, and show as not running. Open them again when it is back\n",
 			domain->name);
 	return 0;
+}
+
+unsigned long pmubox_departures(void)
+{
+	lockdep_assert_held(&pmubox_banks_lock);
+	return departures;
 }
 
 static void set_owner(struct pmubox_domain *domain, int cpu)

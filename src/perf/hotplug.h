@@ -7,6 +7,8 @@
 /* With @own_uncore, -EBUSY if the in-tree driver is active. */
 int pmubox_hotplug_init(bool own_uncore);
 void pmubox_hotplug_exit(void);
+/* How often a domain has lost its last CPU. Needs pmubox_banks_lock. */
+unsigned long pmubox_departures(void);
 
 /* True if the event is only leaving for another CPU, and goes on counting. */
 bool pmubox_park(struct pmubox_perf_event *state);

@@ -10,6 +10,7 @@
 
 #include "compat/cpu.h"
 #include "engine/registry.h"
+#include "perf/hotplug.h"
 #include "perf/inventory.h"
 
 static const char *const state_names[] = {
@@ -72,6 +73,11 @@ static void print_dead_boxes(struct pmubox_text *text, struct cpumask *scratch)
 	}
 }
 
+static void print_departures(struct pmubox_text *text, struct cpumask *scratch)
+{
+	pmubox_put(text, "%lu\n", pmubox_departures());
+}
+
 /* The text is printed twice: first to measure it. */
 ssize_t pmubox_list_read(struct file *file, struct kobject *kobj,
 			 PMUBOX_BIN_READ_CONST struct bin_attribute *attr, char *buffer,
@@ -105,10 +111,11 @@ static struct pmubox_list_file files[] = {
 	PMUBOX_LIST_FILE(domains),
 	PMUBOX_LIST_FILE(boxes),
 	PMUBOX_LIST_FILE(dead_boxes),
+	PMUBOX_LIST_FILE(departures),
 };
 
 static struct bin_attribute *attrs[] = {
-	&files[0].attr, &files[1].attr, &files[2].attr, NULL
+	&files[0].attr, &files[1].attr, &files[2].attr, &files[3].attr, NULL
 };
 
 /* The cast suits the kernels whose list is const, and the others. */

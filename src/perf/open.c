@@ -11,6 +11,7 @@
 #include "perf/open.h"
 #include "perf/refusal.h"
 #include "perf/report.h"
+#include "perf/stray.h"
 
 static int check_attr(const struct perf_event *event, struct pmubox_reason *why)
 {
@@ -46,6 +47,9 @@ static int add_member(struct pmubox_trial *trial, const struct perf_event *event
 				      "a group cannot also hold events of %s; make one group for each PMU",
 				      member->pmu->name ?: "another PMU");
 	}
+
+	if (member != event && !pmubox_is_at_home(to_perf_state(member), member->cpu))
+		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
 
 	encoding = &to_perf_state(member)->encoding;
 	for (i = 0; i < encoding->count; i++) {
@@ -169,6 +173,7 @@ static int open_in_domain(struct perf_event *event, struct pmubox_reason *why)
 	}
 
 	event->cpu = owner;
+	state->cpu = owner;
 	if (pmubox_domain_is_package(domain))
 		event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
 	return 0;

@@ -29,6 +29,7 @@ struct pmubox_pmu {
 	struct task_struct *mover;
 	struct list_head parked;
 	struct pmubox_migration migration;
+	bool has_strays;		/* may have; under pmubox_banks_lock */
 
 	/* The first box PMU of a bank owns the groups that they all share. */
 	bool owns_groups;
@@ -51,6 +52,13 @@ struct pmubox_perf_event {
 	bool parked;			/* until the mover is done with it */
 	bool scheduled;			/* between perf's add and del */
 	bool unparking;
+
+	/* For stray.c. */
+	int cpu;			/* where it was last added */
+	bool stray;
+	bool stopped;			/* it is on a CPU's list of such strays */
+	struct pmubox_perf_event *next_stopped;
+	struct pmubox_times leader_times;
 
 	/* What perf has been given. Guarded by the domain's lock. */
 	u64 count;

@@ -6,15 +6,11 @@
 #include "engine/txn.h"
 #include "perf/report.h"
 
-/* Allows for the gap between perf's reading of the clock and ours. */
-#define CLOCK_SLACK_NS	NSEC_PER_MSEC
-
 /* A sample has shown the running time as it then was, so some loss may have to wait. */
 static void take_off_lost_time(struct pmubox_perf_event *state)
 {
-	s64 since_peek = state->event.domain->now - state->peeked_at;
 	s64 loss = min_t(s64, state->event.lost_ns - state->lost_ns,
-			 since_peek - CLOCK_SLACK_NS);
+			 pmubox_unseen_time(state, state->event.domain->now));
 
 	state->lost_ns += pmubox_times_take_off(&state->times, state->perf, loss);
 }

@@ -4,6 +4,12 @@
 
 #include "perf/pmu.h"
 
+/* The time since a sample, less the gap between perf's reading of the clock and ours. */
+static inline s64 pmubox_unseen_time(const struct pmubox_perf_event *state, u64 now)
+{
+	return now - state->peeked_at - NSEC_PER_MSEC;
+}
+
 void pmubox_report_read(struct perf_event *perf);
 void pmubox_report_stop(struct pmubox_event *event);
 

@@ -205,8 +205,10 @@ static char *read_circumstances(void)
 {
 	auto_char *online = sysfs_read(CPU_DIR "/online");
 	auto_char *dead = sysfs_read(MODULE_DIR "/dead_boxes");
+	/* A socket may have gone and returned since the last look. */
+	auto_char *departures = sysfs_read(MODULE_DIR "/departures");
 
-	return xasprintf("%s\n%s", online ?: "", dead ?: "");
+	return xasprintf("%s\n%s\n%s", online ?: "", dead ?: "", departures ?: "");
 }
 
 char *traffic_open(struct traffic *traffic, unsigned int kinds)

@@ -218,6 +218,95 @@ static void whole_socket_goes_and_returns(void **state)
 		assert_int_equal(event_count(fds[i]), 1234);
 }
 
+/* Over a while, it is enabled but does not run. */
+static void assert_shows_loss(int fd)
+{
+	struct event_reading before = event_read(fd), after;
+
+	sleep_ms(200);
+	after = event_read(fd);
+	assert_true(after.enabled - before.enabled >= 200000000);
+	assert_int_equal(after.running, before.running);
+	assert_int_equal(after.count, before.count);
+}
+
+static void set_socket_1(bool online)
+{
+	cpu_set_online(2, online);
+	cpu_set_online(3, online);
+}
+
+static void events_of_a_lost_socket_show_the_loss(void **state)
+{
+	struct perf_event_attr plain = event_attr("uncore_cha_1/config=%#x/", PLAIN(0));
+	struct perf_event_attr pinned = plain, clock = plain;
+	struct { uint64_t members, enabled, running, counts[2]; } groups[2];
+	int far[3], near[4], off, leader;
+	uint64_t running, accesses;
+
+	pinned.pinned = true;
+	clock.type = PERF_TYPE_SOFTWARE;
+	clock.config = PERF_COUNT_SW_CPU_CLOCK;
+	clock.read_format |= PERF_FORMAT_GROUP;
+	far[0] = open_on_owner(plain, false, -1);
+	far[1] = open_on_owner(plain, false, far[0]);
+	far[2] = open_on_owner(pinned, false, -1);
+	off = open_on_owner(plain, true, -1);
+	leader = open_on_owner(clock, false, -1);
+	open_on_owner(plain, false, leader);
+	/* These need every counter of the box with the same name. */
+	for (int i = 0; i < 4; i++)
+		near[i] = open_config(0, "uncore_cha_1", PLAIN(1 + i));
+
+	set_socket_1(false);
+	assert_shows_loss(far[0]);
+	set_socket_1(true);
+	accesses = lab_meter(CHA(1, 1), LAB_READS) + lab_meter(CHA(1, 1), LAB_WRITES);
+	lab_inject(CHA(LAB_ALL, 1), LAB_EVENT(PLAIN(0)), 1000);
+	assert_int_equal(read(leader, &groups[0], sizeof(*groups)), sizeof(*groups));
+	for (int i = 0; i < 3; i++)
+		assert_shows_loss(far[i]);
+	assert_int_equal(read(leader, &groups[1], sizeof(*groups)), sizeof(*groups));
+	assert_true(groups[1].enabled > groups[0].enabled);
+	assert_int_equal(groups[1].running, groups[0].running);
+	assert_int_equal(event_read(off).enabled, 0);
+
+	/* perf stat disables an event before its last read. */
+	running = event_read(far[0]).running;
+	event_enable(off);
+	sleep_ms(100);
+	event_disable(far[0]);
+	assert_int_equal(event_read(far[0]).running, running);
+	assert_shows_loss(off);
+	assert_int_equal(event_read(off).running, 0);
+	assert_int_equal(event_count(far[0]), 0);
+
+	for (int i = 0; i < 4; i++) {
+		lab_inject(CHA(0, 1), LAB_EVENT(PLAIN(1 + i)), 10 + i);
+		assert_whole(near[i], 10 + i);
+	}
+	assert_int_equal(lab_meter(CHA(1, 1), LAB_READS) + lab_meter(CHA(1, 1), LAB_WRITES),
+			 accesses);
+	/* They share a CPU now, but not a socket. */
+	assert_int_equal(event_try(0, far[2], "uncore_cha_1/event=1/"), -ENODEV);
+}
+
+/* The socket is back before the commands look again. */
+static void commands_reopen_after_a_short_absence(void **state)
+{
+	const char *script =
+		"pmubox top -m memory -i 3 -n 3 --json >/tmp/top & "
+		"pmubox export -i 3 -n 3 /tmp/export.prom & sleep 1.5; "
+		"for on in 0 1; do for cpu in 2 3; do "
+		"echo $on >/sys/devices/system/cpu/cpu$cpu/online; done; done; wait; "
+		"grep 'running_ratio{socket=.1' /tmp/export.prom | cut -d' ' -f2 | sort -u; "
+		"jq -s 'map(.traffic[] | select(.socket == 1 and .name == \"total\" and "
+		".direction == \"read\")) | "
+		"(.[0].running_share < 1), .[2].running_share' /tmp/top";
+
+	assert_string_equal(shell("%s", script), "1\ntrue\n1");
+}
+
 /* perf would leave the member pointing at the leader when that is closed. */
 static void ended_event_takes_no_members(void **state)
 {
@@ -299,6 +388,8 @@ int main(void)
 		hotplug_test(disabled_events_stay_disabled),
 		hotplug_test(move_undoes_no_enable_or_disable),
 		hotplug_test(whole_socket_goes_and_returns),
+		hotplug_test(events_of_a_lost_socket_show_the_loss),
+		hotplug_test(commands_reopen_after_a_short_absence),
 		hotplug_test(ended_event_takes_no_members),
 		hotplug_test(load_with_the_first_cpu_offline),
 		hotplug_test(load_with_a_socket_offline),

@@ -2,8 +2,8 @@
 /*
  * Suspend to RAM, which loses the registers, with events open.
  *
- * lab: --tmpfs --kernel 6.12
- * lab: --tmpfs --kernel debug --machine spr,small
+ * lab: --tmpfs --kernel 6.1
+ * lab-all: --tmpfs --kernel debug --machine spr,small
  * lab-all: --tmpfs --kernel @kernels
  */
 #include "engine.h"
@@ -29,10 +29,12 @@ static void totals_stay_exact_across_suspend(void **state)
 			   PLAIN(1)),
 	};
 	int far = open_config(1, "uncore_imc_1", CAS_READ), again;
+	struct event_reading before, after;
 
 	inject_everywhere(1000);
 	suspend_to_ram();
 	again = open_config(1, "uncore_imc_1", CAS_READ);
+	before = event_read(far);
 	sleep_ms(1500);
 	inject_everywhere(234);
 
@@ -40,8 +42,11 @@ static void totals_stay_exact_across_suspend(void **state)
 		assert_int_equal(event_count(near[i]), 1234);
 	assert_int_equal(pmu_number("socket_cha", "stats/conflicts"), 0);
 
-	/* Suspend takes the other socket offline, and perf ends its events. */
-	assert_int_equal(event_count(far), 1000);
+	/* Suspend takes the other socket offline, and the times of its events show that. */
+	after = event_read(far);
+	assert_int_equal(after.count, 1000);
+	assert_int_equal(after.running, before.running);
+	assert_true(after.enabled - before.enabled >= 1500000000);
 	assert_int_equal(log_count("die 1 went offline"), 1);
 	assert_whole(again, 234);
 }

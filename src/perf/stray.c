@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "perf/report.h"
+#include "perf/stray.h"
+
+DEFINE_PER_CPU(struct pmubox_perf_event *, pmubox_stopped_strays);
+
+/* A group is read with its leader's times, even if that is a software event. */
+static struct perf_event *foreign_leader(const struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader;
+
+	return leader->pmu != event->pmu && leader->attr.read_format & PERF_FORMAT_GROUP ?
+	       leader : NULL;
+}
+
+static void note_times(struct pmubox_perf_event *state)
+{
+	pmubox_times_seen(&state->times, state->perf);
+	pmubox_times_seen(&state->leader_times, state->perf->group_leader);
+}
+
+static void take_off_all_time(struct pmubox_perf_event *state)
+{
+	struct perf_event *leader = foreign_leader(state->perf);
+	s64 loss = pmubox_unseen_time(state, local_clock());
+
+	pmubox_times_take_off(&state->times, state->perf, loss);
+	if (leader)
+		pmubox_times_take_off(&state->leader_times, leader, loss);
+	note_times(state);
+}
+
+void pmubox_stray_add(struct pmubox_perf_event *state)
+{
+	pmubox_domain_lock(state->event.domain);
+	if (!state->stopped)
+		note_times(state);
+	pmubox_domain_unlock(state->event.domain);
+}
+
+void pmubox_stray_del(struct pmubox_perf_event *state)
+{
+	if (state->stopped)
+		return;
+	state->stopped = true;
+	state->next_stopped = __this_cpu_xchg(pmubox_stopped_strays, state);
+}
+
+void __pmubox_strays_enable(void)
+{
+	struct pmubox_perf_event *state = __this_cpu_xchg(pmubox_stopped_strays, NULL);
+
+	for (; state; state = state->next_stopped) {
+		pmubox_domain_lock(state->event.domain);
+		take_off_all_time(state);
+		state->stopped = false;
+		pmubox_domain_unlock(state->event.domain);
+	}
+}
+
+void pmubox_stray_read(struct pmubox_perf_event *state)
+{
+	if (!pmubox_domain_trylock(state->event.domain))
+		return;
+	if (pmubox_times_are_locked(&state->times, state->perf))
+		take_off_all_time(state);
+	else
+		state->peeked_at = local_clock();
+	pmubox_domain_unlock(state->event.domain);
+}
