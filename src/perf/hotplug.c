@@ -150,7 +150,7 @@ static void set_owner(struct pmubox_domain *domain, int cpu)
 	pmubox_timer_follow_owner(domain);
 }
 
-static bool is_housekeeping(unsigned int cpu)
+bool pmubox_is_housekeeping(unsigned int cpu)
 {
 	bool housekeeping;
 
@@ -168,7 +168,7 @@ static void arrive_in(struct pmubox_domain *domain, unsigned int cpu)
 	if (old == PMUBOX_NO_CPU) {
 		set_owner(domain, cpu);
 		pmubox_probe_domain(domain);
-	} else if (!is_housekeeping(old) && is_housekeeping(cpu)) {
+	} else if (!pmubox_is_housekeeping(old) && pmubox_is_housekeeping(cpu)) {
 		set_owner(domain, cpu);
 		work_on_cpu(old, hand_over, domain);
 	}
@@ -181,7 +181,7 @@ static int find_heir(const struct pmubox_domain *domain, unsigned int leaving)
 	for_each_online_cpu(cpu) {
 		if (cpu == leaving || pmubox_cpu_domain(domain->scope, cpu) != domain)
 			continue;
-		if (is_housekeeping(cpu))
+		if (pmubox_is_housekeeping(cpu))
 			return cpu;
 		if (heir == PMUBOX_NO_CPU)
 			heir = cpu;

@@ -10,6 +10,9 @@ void pmubox_hotplug_exit(void);
 /* How often a domain has lost its last CPU. Needs pmubox_banks_lock. */
 unsigned long pmubox_departures(void);
 
+/* False if the CPU is isolated. */
+bool pmubox_is_housekeeping(unsigned int cpu);
+
 /* True if the event is only leaving for another CPU, and goes on counting. */
 bool pmubox_park(struct pmubox_perf_event *state);
 void pmubox_wait_for_move(struct pmubox_perf_event *state);

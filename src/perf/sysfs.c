@@ -4,6 +4,7 @@
 
 #include "perf/attrs.h"
 #include "perf/describe.h"
+#include "perf/hotplug.h"
 #include "perf/sysfs.h"
 
 static struct pmubox_pmu *dev_to_pmu(struct device *dev)
@@ -27,24 +28,65 @@ static bool serves(const struct pmubox_pmu *pmu, unsigned int domain)
 	return false;
 }
 
+static const struct pmubox_place *place_in(const struct pmubox_pmu *pmu,
+					   unsigned int domain)
+{
+	const struct pmubox_span *span = &pmu->parts[domain].span;
+
+	return span->count ? &span->boxes[0]->place : NULL;
+}
+
+/* perf stat --per-node puts a box on the node of its CPU in cpumask. */
+static int cpu_in_own_node(const struct pmubox_pmu *pmu, const struct pmubox_domain *domain,
+			   int owner)
+{
+	const struct pmubox_place *place = place_in(pmu, domain->id);
+	int cpu, found = PMUBOX_NO_CPU;
+
+	if (pmu->is_socket || !place->has_node)
+		return PMUBOX_NO_CPU;
+	if (cpu_to_node(owner) == place->node)
+		return owner;
+	for_each_online_cpu(cpu) {
+		if (cpu_to_node(cpu) != place->node ||
+		    pmubox_cpu_domain(domain->scope, cpu) != domain)
+			continue;
+		if (pmubox_is_housekeeping(cpu))
+			return cpu;
+		if (found == PMUBOX_NO_CPU)
+			found = cpu;
+	}
+	return found;
+}
+
 static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr,
 			    char *page)
 {
 	const struct pmubox_pmu *pmu = dev_to_pmu(dev);
-	cpumask_var_t owners;
-	unsigned int domain;
+	cpumask_var_t cpus;
+	bool by_node = true;
+	unsigned int id;
 	ssize_t length;
 
-	if (!zalloc_cpumask_var(&owners, GFP_KERNEL))
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;
-	for (domain = 0; domain < pmu->num_parts; domain++) {
-		int cpu = READ_ONCE(pmubox_pmu_domain(pmu, domain)->cpu);
+	for (id = 0; id < pmu->num_parts; id++) {
+		const struct pmubox_domain *domain = pmubox_pmu_domain(pmu, id);
+		int cpu, owner = READ_ONCE(domain->cpu);
 
-		if (cpu != PMUBOX_NO_CPU && serves(pmu, domain))
-			cpumask_set_cpu(cpu, owners);
+		if (owner == PMUBOX_NO_CPU || !serves(pmu, id))
+			continue;
+		cpu = by_node ? cpu_in_own_node(pmu, domain, owner) : PMUBOX_NO_CPU;
+		/*
+		 * If a mask starts with CPU 0, newer perf may shift all of it to the
+		 * node that it expects. So the rest must not be shifted already.
+		 */
+		if (cpu == PMUBOX_NO_CPU && !owner)
+			by_node = false;
+		cpumask_set_cpu(cpu == PMUBOX_NO_CPU ? owner : cpu, cpus);
 	}
-	length = sysfs_emit(page, "%*pbl\n", cpumask_pr_args(owners));
-	free_cpumask_var(owners);
+	length = sysfs_emit(page, "%*pbl\n", cpumask_pr_args(cpus));
+	free_cpumask_var(cpus);
 	return length;
 }
 static DEVICE_ATTR_RO(cpumask);
@@ -101,14 +143,6 @@ static const struct attribute_group stats_group = {
 	.name = "stats",
 	.attrs = stats_attrs,
 };
-
-static const struct pmubox_place *place_in(const struct pmubox_pmu *pmu,
-					   unsigned int domain)
-{
-	const struct pmubox_span *span = &pmu->parts[domain].span;
-
-	return span->count ? &span->boxes[0]->place : NULL;
-}
 
 /* Each fills in a domain's word of a list, if it is known. */
 typedef void word_fn(const struct pmubox_place *place, char *word, size_t size);
