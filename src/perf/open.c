@@ -165,6 +165,10 @@ static int open_in_domain(struct perf_event *event, struct pmubox_reason *why)
 	if (owner == PMUBOX_NO_CPU)
 		err = pmubox_because(why, -ENODEV, "%s is offline; use the CPUs in cpumask",
 				     domain->name);
+	else if (event->group_leader->pmu != event->pmu && event->group_leader->cpu != owner)
+		err = pmubox_because(why, -EINVAL,
+				     "a group that a software event leads must be opened on CPU %d",
+				     owner);
 	else
 		err = pmubox_event_open(&state->event, &part->span, &state->encoding, why);
 	if (err) {

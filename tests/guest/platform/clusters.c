@@ -134,6 +134,15 @@ static void owner_stands_in_for_an_offline_node(void **state)
 	assert_string_equal(without, text("0,%d", clusters()));
 }
 
+static void mixed_group_is_told_its_cpu(void **state)
+{
+	struct perf_event_attr attr = event_attr("uncore_imc_0/event=1/");
+
+	assert_int_equal(event_open_attr(&attr, -1, 1, open_clock(-1, 1)), -EINVAL);
+	assert_int_equal(log_count("must be opened on CPU 0"), 1);
+	assert_true(event_open_attr(&attr, -1, 0, open_clock(-1, 0)) >= 0);
+}
+
 static void sockets_sum_their_nodes(void **state)
 {
 	static const int lines[MAX_NODES] = { 1000,    20000, 300000,
@@ -168,6 +177,7 @@ int main(void)
 		guest_test(cpumask_names_the_nodes_of_a_box),
 		guest_test(perf_puts_a_channel_on_its_node),
 		guest_test(owner_stands_in_for_an_offline_node),
+		guest_test(mixed_group_is_told_its_cpu),
 		guest_test(sockets_sum_their_nodes),
 	};
 
