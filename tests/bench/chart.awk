@@ -5,7 +5,7 @@ BEGIN {
 	colour["in-tree"] = "#8c8c8c"
 	colour["box"] = "#e69f00"
 	colour["socket"] = "#0072b2"
-	shown_count = split("enable reads poll multiplex", shown, " ")
+	shown_count = split("enable every-1s poll steady", shown, " ")
 
 	top = 96
 	left = 200

@@ -12,10 +12,15 @@ BEGIN {
 	title["enable"] = "Enable them"
 	title["read"] = "Read them once"
 	title["reads"] = "Read them 20 times"
-	title["poll"] = "Leave them for a minute"
 	title["close"] = "Close them"
-	title["multiplex"] = "Multiplex 8 for a second"
-	work_count = split("load open enable read reads poll close multiplex",
+	title["every-1s"] = "A minute, read each second"
+	title["unverified"] = "The same with verify=0"
+	title["every-10s"] = "A minute, read every 10 s"
+	title["poll"] = "A minute, never read"
+	title["multiplex"] = "Multiplex 8, first second"
+	title["steady"] = "Multiplex 8, later second"
+	work_count = split("load open enable read reads close every-1s " \
+			   "unverified every-10s poll multiplex steady",
 			   works, " ")
 
 	title["accesses"] = "Register accesses"
@@ -35,16 +40,28 @@ $1 == "figure" {
 }
 
 # Both kinds of PMU come from one module.
-function figure(size, subject, work, metric)
+function key(size, subject, work, metric)
 {
 	if (work == "load" && subject == "socket")
 		subject = "box"
-	return figures[size, subject, work, metric] + 0
+	return size SUBSEP subject SUBSEP work SUBSEP metric
+}
+
+function measured(size, subject, work, metric)
+{
+	return key(size, subject, work, metric) in figures
+}
+
+function figure(size, subject, work, metric)
+{
+	if (!measured(size, subject, work, metric))
+		return 0
+	return figures[key(size, subject, work, metric)] + 0
 }
 
 function number(value,    text)
 {
-	text = sprintf("%d", value)
+	text = sprintf("%.0f", int(value))
 	while (match(text, /[0-9][0-9][0-9][0-9]($|,)/))
 		text = substr(text, 1, RSTART) "," substr(text, RSTART + 1)
 	return text

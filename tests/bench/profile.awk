@@ -2,13 +2,13 @@
 # Lists, for each work, the kernel symbols that ran the most instructions.
 
 $1 == "profile" {
-	section = $2 " CHAs, " title[$3] ", " title[$4]
+	section = $2 " CHAs, " title[$3] ", " ($4 in title ? title[$4] : $4)
 	if (!(section in total))
 		sections[++section_count] = section
 	total[section] += $5
 	if ($7 != "")
 		in_module[section] += $5
-	lines[section] = lines[section] sprintf("%12d %s %s\n", $5, $6, $7)
+	lines[section] = lines[section] sprintf("%12.0f %s %s\n", $5, $6, $7)
 }
 
 END {

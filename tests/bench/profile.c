@@ -9,6 +9,7 @@
 #include "profile.h"
 
 #define SYMBOLS_MAX 400000
+#define DRIVER_BLOCKS_MAX 20000
 
 struct symbol {
 	uint64_t address;
@@ -18,6 +19,10 @@ struct symbol {
 
 static struct symbol symbols[SYMBOLS_MAX];
 static size_t symbol_count;
+
+/* Of the trace's first blocks_seen blocks, the numbers of the driver's. */
+static unsigned int driver_blocks[DRIVER_BLOCKS_MAX];
+static unsigned int driver_block_count, blocks_seen;
 
 static int by_address(const void *left, const void *right)
 {
@@ -63,6 +68,39 @@ static struct symbol *symbol_at(uint64_t address)
 			high = middle;
 	}
 	return &symbols[low];
+}
+
+void profile_start(void)
+{
+	driver_block_count = 0;
+	blocks_seen = 0;
+	lab_trace(true);
+}
+
+static void find_driver_blocks(void)
+{
+	uint64_t address;
+
+	for (; (address = lab_trace_block(blocks_seen).address); blocks_seen++) {
+		const char *name = symbol_at(address)->name;
+
+		if (!strstr(name, "[pmubox]") && !strstr(name, "[intel_uncore]"))
+			continue;
+		if (driver_block_count == DRIVER_BLOCKS_MAX)
+			errx(EXIT_FAILURE, "the driver has too many blocks");
+		driver_blocks[driver_block_count++] = blocks_seen;
+	}
+}
+
+uint64_t profile_in_driver(void)
+{
+	uint64_t sum = 0;
+	unsigned int i;
+
+	find_driver_blocks();
+	for (i = 0; i < driver_block_count; i++)
+		sum += lab_trace_block(driver_blocks[i]).instructions;
+	return sum;
 }
 
 void profile_print(const char *label)

@@ -5,7 +5,8 @@
 #
 # Measures our driver and the newest in-tree one, on machines with each number of
 # CHAs in $CHAS, and leaves the results in build/bench.  --page also puts them
-# into Documentation/reference/comparison.rst.
+# into Documentation/reference/comparison.rst.  $WORKS and $PMUS choose rows and
+# columns from the lists below.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -13,17 +14,41 @@ here=$(cd "$(dirname "$0")" && pwd)
 . "$here/../../scripts/lib/common.sh"
 
 all_sizes='12 56 120'
+all_pmus='in-tree box socket'
+common_works='load open enable read reads close every-1s unverified every-10s'
+common_works+=' poll multiplex steady'
+# These take long, so unless they are asked for, they run at one size.
+slow_works='error short-error group-100 group-1600 single-100 single-1600'
+slow_size=56
+
 sizes=${CHAS:-$all_sizes}
+pmus=$(xargs <<<"${PMUS:-$all_pmus}")
+works=$(xargs <<<"${WORKS-}")
 out=$top/build/bench
 page=$top/Documentation/reference/comparison.rst
 
 [[ $* =~ ^(--page)?$ ]] || die "the only option is --page"
-[[ $# == 0 || $sizes == "$all_sizes" ]] || die "the page needs every size"
+[[ $# == 0 || ($sizes == "$all_sizes" && $pmus == "$all_pmus" && ! $works) ]] ||
+	die "the page needs every figure: leave CHAS, PMUS and WORKS unset"
+
+check_words() {
+	local word words
+
+	read -ra words <<<"$2"
+	for word in "${words[@]}"; do
+		[[ " $3 " == *" $word "* ]] ||
+			die "unknown word '$word' in $1: choose from $3"
+	done
+}
 
 measure() {
-	say "measuring $1 CHAs (under a minute)"
+	local usual=$common_works
+
+	[[ $1 != "$slow_size" ]] || usual+=" $slow_works"
+	say "measuring $1 CHAs"
 	# shellcheck disable=SC2016 # for the guest's shell
 	"$top/scripts/lab" --machine "spr,chas=$1" --kernel newest --driver none \
+		--env "WORKS=${works:-$usual}" --env "PMUS=$pmus" --timeout 1800 \
 		--icount 0 --with build/tests/bench/measure -- sh -c '
 		printf "kernel\t%s\n" "$(uname -r)"
 		build/tests/bench/measure "$(modinfo -n intel_uncore)" \
@@ -43,6 +68,8 @@ update_page() {
 	cp "$out/chart.svg" "${page%/*}/performance.svg"
 }
 
+check_words WORKS "$works" "$common_works $slow_works"
+check_words PMUS "$pmus" "$all_pmus"
 mkdir -p "$out"
 results=()
 for chas in $sizes; do

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # Renders the figures as tables of reStructuredText.
 
-# Adds a row, whose cells have "|" between them, to the table.
+# Adds a row, whose cells have "|" between them, to the table.  A row in which
+# nothing was measured is left out.
 function row(text,    cells, i)
 {
+	if (rows && text !~ /\|[0-9][0-9,.%]*(\||$)/)
+		return
 	columns = split(text, cells, "|")
 	rows++
 	for (i = 1; i <= columns; i++) {
@@ -27,9 +30,11 @@ function print_row(r,    i, text, line)
 
 function print_table(caption,    r)
 {
-	print "\n" caption "\n"
-	print_row(0)
-	for (r = 1; r <= rows; r++) {
+	if (rows > 1) {
+		print "\n" caption "\n"
+		print_row(0)
+	}
+	for (r = 1; rows > 1 && r <= rows; r++) {
 		print_row(r)
 		if (r == 1 || r == rows)
 			print_row(0)
@@ -54,11 +59,22 @@ function ratio_text(value)
 	return sprintf("%.1f", int(10 * value) / 10)
 }
 
+# A unit of "%" is for a figure in parts per million.
+function figure_text(size, subject, work, metric, unit,    value)
+{
+	if (!measured(size, subject, work, metric))
+		return "n/a"
+	value = figure(size, subject, work, metric)
+	if (unit == "%")
+		return sprintf("%.1f%%", value / 10000)
+	return number(value / unit)
+}
+
 function cost_row(label, work, metric, unit,    s, text)
 {
 	for (s = 1; s <= 3; s++) {
-		text = text "|" number(figure(main_size, subjects[s], work,
-					      metric) / unit)
+		text = text "|" figure_text(main_size, subjects[s], work,
+					    metric, unit)
 		if (s > 1)
 			text = text "|" ratio_text(ratio(main_size, subjects[s],
 							 work, metric))
@@ -111,7 +127,7 @@ function ratio_table(    i, count, shown, text)
 	for (i = 1; i <= size_count; i++)
 		text = text "|" sizes[i] " CHAs"
 	row("Work|Cost|PMUs" text)
-	count = split("multiplex enable reads", shown, " ")
+	count = split("enable every-1s steady", shown, " ")
 	for (i = 1; i <= count; i++) {
 		ratio_rows(shown[i], "accesses")
 		ratio_rows(shown[i], "instructions")
@@ -119,22 +135,40 @@ function ratio_table(    i, count, shown, text)
 	print_table("Ratios by size of socket:")
 }
 
-function growth_table(    i, s, w, text)
+function error_table()
 {
-	for (i = 1; i <= size_count; i++)
-		text = text "|" sizes[i] " CHAs"
-	row("Work|PMUs" text)
-	for (w = 2; w <= work_count; w++) {
-		for (s = 2; s <= 3; s++) {
-			text = title[works[w]] "|" subjects[s]
-			for (i = 1; i <= size_count; i++)
-				text = text "|" number(figure(sizes[i],
-					subjects[s], works[w],
-					"instructions") / sizes[i])
-			row(text)
-		}
-	}
-	print_table("pmubox's kernel instructions for each CHA:")
+	cost_heading("Scaled count")
+	cost_row("The sum, a later second", "error", "sum", "%")
+	cost_row("The sum, a run of 0.1 s", "short-error", "sum", "%")
+	cost_row("One box, a later second", "error", "one-box", "%")
+	cost_row("One box, a run of 0.1 s", "short-error", "one-box", "%")
+	print_table("The error of 8 multiplexed events under bursts, for " \
+		    main_size " CHAs:")
+}
+
+function copies_cells(kind, step, metric)
+{
+	return "|" figure_text(main_size, "box", kind "-100/" step, metric, 1) \
+	       "|" figure_text(main_size, "box", kind "-1600/" step, metric, 1)
+}
+
+function copies_rows(kind, label,    i, count, steps)
+{
+	count = split("open enable poll read close", steps, " ")
+	for (i = 1; i <= count; i++)
+		row(label ", " steps[i] \
+		    copies_cells(kind, steps[i], "instructions") \
+		    copies_cells(kind, steps[i], "interrupts-off"))
+}
+
+function copies_table()
+{
+	row("Work|100: all|1,600: all|100: stretch|1,600: stretch")
+	copies_rows("group", "One group")
+	copies_rows("single", "Ungrouped")
+	print_table("Kernel instructions for 100 and 1,600 equal events on " \
+		    "one of pmubox's box PMUs,\nin all and in the longest " \
+		    "stretch with interrupts off:")
 }
 
 function interrupts_table(size,    s, w, text)
@@ -143,8 +177,8 @@ function interrupts_table(size,    s, w, text)
 	for (w = 1; w <= work_count; w++) {
 		text = title[works[w]]
 		for (s = 1; s <= 3; s++)
-			text = text "|" number(figure(size, subjects[s],
-						works[w], "interrupts-off"))
+			text = text "|" figure_text(size, subjects[s], works[w],
+						    "interrupts-off", 1)
 		row(text)
 	}
 	print_table("The longest stretch with interrupts off, in " \
@@ -156,9 +190,11 @@ END {
 	      "in-tree cost over ours,\nrounded down."
 	cost_table("accesses")
 	cost_table("instructions")
+	error_table()
 	resource_table()
-	ratio_table()
-	growth_table()
+	if (size_count > 1)
+		ratio_table()
 	interrupts_table(sizes[size_count])
+	copies_table()
 	print ""
 }
