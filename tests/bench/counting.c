@@ -15,6 +15,8 @@
 #define READS_RUNNING 20
 /* Lets a poll back off, and is no multiple of the in-tree driver's minute. */
 #define WARM_UP_S 130
+/* A read that meets a poll could share its work, so keep the two apart. */
+#define OFFSET_US 500000
 #define VERIFY "/sys/module/pmubox/parameters/verify"
 
 static void start(const char *work)
@@ -86,6 +88,7 @@ void measure_minute(struct subject *subject, const char *work, unsigned int gap)
 {
 	open_events(subject, COUNTERS);
 	enable_events(subject);
+	usleep(OFFSET_US);
 	warm_up(subject, WARM_UP_S, gap);
 	watch(subject, work, 60, gap);
 	check_counts(subject, COUNTERS * chas);

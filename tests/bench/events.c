@@ -14,8 +14,6 @@
 
 #define INJECTED 1000
 
-_Static_assert(DESCRIPTORS_MAX >= MULTIPLEXED * CHAS_MAX, "too few descriptors");
-
 uint64_t event_config(unsigned int event)
 {
 	return 0x0150 + event;

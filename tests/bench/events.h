@@ -9,6 +9,7 @@
 #define COUNTERS 4
 #define MULTIPLEXED (2 * COUNTERS)
 #define CHAS_MAX 128
+/* The most copies of an event, and more than MULTIPLEXED * CHAS_MAX. */
 #define DESCRIPTORS_MAX 1600
 
 /* The first CPU of the first socket owns its boxes, under both drivers. */

@@ -86,7 +86,7 @@ static void add_boxes(struct subject *subject)
 	}
 }
 
-static void load(const char *name, const char *path)
+static void load_driver(const char *name, const char *path)
 {
 	bool measured = work_chosen("load");
 	int fd = open(path, O_RDONLY);
@@ -115,7 +115,7 @@ static void measure_in_tree(const char *path)
 {
 	struct subject boxes = { .name = "in-tree" };
 
-	load(boxes.name, path);
+	load_driver(boxes.name, path);
 	add_boxes(&boxes);
 	measure(&boxes);
 	lab_trace(false);
@@ -127,7 +127,7 @@ static void measure_pmubox(const char *path)
 {
 	struct subject boxes = { .name = "box" }, socket = { .name = "socket" };
 
-	load(boxes.name, path);
+	load_driver(boxes.name, path);
 	add_boxes(&boxes);
 	add_pmu(&socket, "socket_cha");
 	if (pmus_chosen(boxes.name))

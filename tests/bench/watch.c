@@ -13,7 +13,7 @@
 #include "profile.h"
 #include "watch.h"
 
-#define WINDOW_MS 50
+#define WINDOW_MS 10
 #define WINDOWS_PER_S (MS_PER_S / WINDOW_MS)
 #define WINDOWS_MAX (60 * WINDOWS_PER_S)
 
@@ -61,8 +61,8 @@ static int ascending(const void *left, const void *right)
 
 /*
  * Windows in which the driver ran equally many instructions hold the same work,
- * so their median leaves out what else fell into a few of them.  Each size of
- * poll, or of a slice of one, is a kind of its own.
+ * and whatever else falls into them only adds.  So each counts as the lower
+ * quartile of its kind.  Each size of poll, or of a slice of one, is a kind.
  */
 static int64_t above_idle(struct window *windows, size_t count)
 {
@@ -73,16 +73,16 @@ static int64_t above_idle(struct window *windows, size_t count)
 	if (windows[count / 4].driver)
 		errx(EXIT_FAILURE, "the driver leaves too few windows idle");
 	for (first = 0; first < count; first = end) {
-		int64_t driver = windows[first].driver, median;
+		int64_t driver = windows[first].driver, typical;
 
 		end = first;
 		while (end < count && windows[end].driver == driver)
 			end++;
-		median = windows[(first + end - 1) / 2].kernel;
+		typical = windows[first + (end - first) / 4].kernel;
 		if (!driver)
-			idle = median;
-		else if (median - idle > driver)
-			sum += (end - first) * (median - idle);
+			idle = typical;
+		else if (typical - idle > driver)
+			sum += (end - first) * (typical - idle);
 		else
 			sum += (end - first) * driver;
 	}
