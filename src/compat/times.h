@@ -57,4 +57,12 @@ static inline void pmubox_times_seen(struct pmubox_times *times,
 	WRITE_ONCE(times->tstamp, event->tstamp);
 }
 
+/* With inherit_stat, a context switch exchanges the times of two tasks' events. */
+static inline void pmubox_times_allow_swap(struct pmubox_times *times,
+					   const struct perf_event *event)
+{
+	if (event->attr.inherit_stat)
+		times->running = 0;
+}
+
 #endif

@@ -20,7 +20,7 @@ static int hotplug_state;
 void core_open_claimed(struct core_cpu *cpu)
 {
 	if (cpu->claimed)
-		core_enable_globally(cpu->claimed);
+		core_enable_globally(cpu, cpu->claimed);
 	if (cpu->listening)
 		core_unmask_interrupt();
 }

@@ -100,8 +100,10 @@ static int __init core_init(void)
 	if (error)
 		return error;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		INIT_LIST_HEAD(&per_cpu(core_cpus, cpu).events);
+		INIT_LIST_HEAD(&per_cpu(core_cpus, cpu).leaving);
+	}
 
 	error = core_overflow_init();
 	if (error)

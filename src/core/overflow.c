@@ -27,11 +27,10 @@ static void tell_claims(struct core_cpu *cpu, u64 overflowed, struct pt_regs *re
 static int handle_overflows(struct core_cpu *cpu, struct pt_regs *regs)
 {
 	u64 start = local_clock();
-	u64 armed = cpu->armed;
 	u64 overflowed;
 
-	core_halt_all(cpu);
-	overflowed = cpu->armed | core_take_status(armed | cpu->listening);
+	overflowed = core_halt_for_interrupt(cpu);
+	overflowed |= cpu->armed;
 	cpu->armed = 0;
 
 	/* Claimed counters run on, and raised no interrupt while it was masked. */

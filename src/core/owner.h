@@ -9,5 +9,8 @@
 
 int core_hold_counters(void);
 void core_drop_counters(void);
+void core_find_built_in(void);
+void core_guard_global_control(struct core_cpu *cpu);
+void core_unguard_global_control(struct core_cpu *cpu);
 
 #endif

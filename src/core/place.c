@@ -205,6 +205,7 @@ void core_place(struct core_cpu *cpu)
 		if (counter != ev->counter) {
 			core_halt(cpu, ev);
 			ev->counter = counter;
+			ev->doubted = true;
 		}
 	}
 }

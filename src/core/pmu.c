@@ -11,6 +11,7 @@
 #include "compat/pmu.h"
 #include "compat/sampling.h"
 #include "core/counter.h"
+#include "core/loss.h"
 #include "core/overflow.h"
 #include "core/owner.h"
 #include "core/period.h"
@@ -148,7 +149,9 @@ static int core_event_init(struct perf_event *event)
 		return -ENOMEM;
 	ev->event = event;
 	ev->counter = PMUBOX_NO_COUNTER;
+	ev->control_of = PMUBOX_NO_COUNTER;
 	INIT_LIST_HEAD(&ev->node);
+	INIT_LIST_HEAD(&ev->leaving);
 
 	error = prepare(ev);
 	if (error) {
@@ -201,7 +204,10 @@ static int core_event_add(struct perf_event *event, int flags)
 
 	event->hw.state = flags & PERF_EF_START ? 0 : HALTED;
 	ev->paused = false;
+	if (list_empty(&cpu->events))
+		core_guard_global_control(cpu);
 	list_add_tail(&ev->node, &cpu->events);
+	core_report_loss(ev);
 	perf_event_update_userpage(event);
 	core_sets_add(ev);
 
@@ -270,6 +276,9 @@ static void core_event_del(struct perf_event *event, int unused)
 	event->hw.state = HALTED;
 	ev->counter = PMUBOX_NO_COUNTER;
 	list_del_init(&ev->node);
+	if (list_empty(&cpu->events))
+		core_unguard_global_control(cpu);
+	core_report_loss_later(cpu, ev);
 	perf_event_update_userpage(event);
 
 	if (ev->wake) {
@@ -315,8 +324,19 @@ static void core_event_read(struct perf_event *event)
 
 	if (!cpu)
 		return;
-	core_update(core_of(event));
+	core_update(cpu, core_of(event));
+	core_report_loss_if_locked(core_of(event));
 	core_leave(cpu);
+}
+
+/* perf takes pmu_enable only together with this. */
+static void core_pmu_disable(struct pmu *pmu)
+{
+}
+
+static void core_pmu_enable(struct pmu *pmu)
+{
+	core_report_leavers(this_cpu_ptr(&core_cpus));
 }
 
 static void free_groups(void)
@@ -343,6 +363,8 @@ int __init core_pmu_register(void)
 		.attr_groups = groups,
 		.task_ctx_nr = perf_hw_context,
 		.capabilities = PMUBOX_CORE_PMU_CAPS,
+		.pmu_disable = core_pmu_disable,
+		.pmu_enable = core_pmu_enable,
 		.event_init = core_event_init,
 		.add = core_event_add,
 		.del = core_event_del,
@@ -355,6 +377,8 @@ int __init core_pmu_register(void)
 		error = pmubox_pmu_register(&core_pmu, CORE_NAME, &pin);
 	if (error)
 		free_groups();
+	else
+		core_find_built_in();
 	return error;
 }
 

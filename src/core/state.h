@@ -14,6 +14,7 @@
 #include <linux/perf_event.h>
 
 #include "claim/provider.h"
+#include "compat/times.h"
 #include "core/encode.h"
 
 #define CORE_NAME	"pmubox_core"
@@ -32,13 +33,33 @@ struct core_turns {
 };
 
 /**
+ * struct core_loss - time that is yet to come off an event's running time
+ * @ns: how much
+ * @times: that event's times, when we last held the lock of its context
+ */
+struct core_loss {
+	u64 ns;
+	struct pmubox_times times;
+};
+
+/**
  * struct core_event - our part of a perf event
  * @event: perf's part
  * @request: what it asks for
  * @node: in &core_cpu.events, from add to del
+ * @leaving: in &core_cpu.leaving, or empty
  * @member: its place in its group
  * @counter: where it sits, or %PMUBOX_NO_COUNTER
  * @running: that counter is enabled
+ * @checked: its control has just been checked, and its step is yet to be taken
+ * @intact: the control was as we left it, at the last check
+ * @doubted: the counter may have been in other hands since we loaded it
+ * @control_of: the counter that @control is from, or %PMUBOX_NO_COUNTER
+ * @control: what the control reads as after we have written it
+ * @step: what the counter has added, while @checked
+ * @since: when the counter was last loaded or read
+ * @loss: its own lost time
+ * @leader_loss: that of its leader, if that is a software event
  * @starved: a claim has kept it off since it last ran
  * @waiting: another set of its group has the turn
  * @paused: an overflow has stopped it, and perf is about to disable it
@@ -56,9 +77,19 @@ struct core_event {
 	struct perf_event *event;
 	struct core_request request;
 	struct list_head node;
+	struct list_head leaving;
 	u16 member;
 	s8 counter;
 	bool running;
+	bool checked;
+	bool intact;
+	bool doubted;
+	s8 control_of;
+	u64 control;
+	u64 step;
+	u64 since;
+	struct core_loss loss;
+	struct core_loss leader_loss;
 	bool starved;
 	bool waiting;
 	bool paused;
@@ -76,6 +107,9 @@ struct core_event {
 /**
  * struct core_cpu - one CPU's box
  * @events: those that perf has added, in that order
+ * @leaving: those that it has just deleted, and that have lost time
+ * @built_in: the built-in PMU, while we keep it from writing the global control
+ * @open: counters whose bit in the global control we have seen set
  * @claimed: counters that events stay off
  * @listening: those of them whose overflows go to their owner
  * @claims: the claim on each claimed counter, general ones first
@@ -87,6 +121,9 @@ struct core_event {
  */
 struct core_cpu {
 	struct list_head events;
+	struct list_head leaving;
+	struct pmu *built_in;
+	u64 open;
 	u64 claimed;
 	u64 listening;
 	struct pmubox_claim *claims[CORE_MAX_COUNTERS];
@@ -117,6 +154,19 @@ static inline bool core_same_group(const struct core_event *a,
 				   const struct core_event *b)
 {
 	return core_leader(a) == core_leader(b);
+}
+
+/* The leader, or if that is a software event, the first of its members on @cpu. */
+static inline bool core_heads_group(struct core_cpu *cpu, const struct core_event *ev)
+{
+	struct core_event *first;
+
+	if (core_of(core_leader(ev)))
+		return core_leader(ev) == ev->event;
+	list_for_each_entry(first, &cpu->events, node)
+		if (core_same_group(first, ev))
+			return first == ev;
+	return false;
 }
 
 /* Where the claim on the lowest of @counters is kept. */

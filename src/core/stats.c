@@ -52,7 +52,7 @@ void core_note_conflict(void)
 {
 	atomic_long_inc(&conflict.count);
 	pmubox_log(&conflict.limiter, 0, PREFIX
-		   "another tool wrote to a counter in use, so counts are too low; run it under 'pmubox claim'");
+		   "another tool wrote to a counter in use, so some counts were dropped; run it under 'pmubox claim'");
 }
 
 static struct attribute *attrs[] = {
