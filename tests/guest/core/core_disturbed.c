@@ -25,7 +25,8 @@
 #define ON_GENERAL "arch_instructions,counter_mask=1"
 #define ON_OTHER "arch_instructions,counter_mask=2"
 #define ON_FIXED "fixed_instructions"
-#define CGROUP "/tmp/cgroup"
+#define CGROUPS "/tmp/cgroups"
+#define CGROUP CGROUPS "/disturbed"
 
 /* It clears and then sets bits of a register. */
 struct disturbance {
@@ -45,9 +46,9 @@ static const struct disturbance disturbances[] = {
 	{ ON_FIXED, MSR_GLOBAL_CONTROL, 1ULL << 32 },
 };
 
-#define for_each_disturbance(d)                           \
-	for (const struct disturbance *d = disturbances; \
-	     d < disturbances + ARRAY_SIZE(disturbances); d++)
+#define for_each_disturbance(d)                            \
+	for (const struct disturbance *(d) = disturbances; \
+	     (d) < disturbances + ARRAY_SIZE(disturbances); (d)++)
 
 static void work(void)
 {
@@ -102,7 +103,7 @@ static int open_for_task(struct perf_event_attr attr)
 	return core_open_attr(attr, -1);
 }
 
-static int open_for_cgroup(struct perf_event_attr attr)
+static int open_in_cgroup(struct perf_event_attr attr)
 {
 	int cgroup = open(CGROUP, O_RDONLY);
 	int fd = syscall(SYS_perf_event_open, &attr, cgroup, CORE_CPU, -1,
@@ -111,6 +112,14 @@ static int open_for_cgroup(struct perf_event_attr attr)
 	assert_return_code(fd, errno);
 	close(cgroup);
 	return fd;
+}
+
+/* Some kernels start a cgroup's clock only at a switch to it, with an event on. */
+static int open_for_cgroup(struct perf_event_attr attr)
+{
+	open_in_cgroup(core_attr(EVENT_A ",counter_mask=2"));
+	sleep_ms(1);
+	return open_in_cgroup(attr);
 }
 
 static void try_each(int (*open_event)(struct perf_event_attr), uint64_t period,
@@ -156,11 +165,17 @@ static void sampling_event_shows_its_loss(void **state)
 
 static void cgroup_event_shows_its_loss(void **state)
 {
-	mkdir(CGROUP, 0700);
-	assert_return_code(mount("none", CGROUP, "cgroup2", 0, NULL), errno);
+	assert_return_code(mkdir(CGROUPS, 0700), errno);
+	assert_return_code(mount("none", CGROUPS, "cgroup2", 0, NULL), errno);
+	/* perf's controller reaches the children only along with another. */
+	file_write(CGROUPS "/cgroup.subtree_control", "+pids");
+	assert_return_code(mkdir(CGROUP, 0700), errno);
+	file_write(CGROUP "/cgroup.procs", "0");
 	try_each(open_for_cgroup, 0, false);
 	try_each(open_for_cgroup, 0, true);
-	assert_return_code(umount(CGROUP), errno);
+	file_write(CGROUPS "/cgroup.procs", "0");
+	assert_return_code(rmdir(CGROUP), errno);
+	assert_return_code(umount(CGROUPS), errno);
 }
 
 static void loss_shows_at_a_context_switch(void **state)
@@ -243,9 +258,13 @@ static void try_group(bool software_leads, bool stop)
 			event_disable(leader);
 		assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group));
 
-		for (int i = software_leads; i < 3; i++)
-			assert_parts((struct event_reading){ group.count[i], group.enabled,
-							     group.running }, 1, 3);
+		for (int i = software_leads; i < 3; i++) {
+			struct event_reading member = {
+				group.count[i], group.enabled, group.running
+			};
+
+			assert_parts(member, 1, 3);
+		}
 		clean_up();
 	}
 }
