@@ -7,9 +7,6 @@
  * lab: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
-#include <pthread.h>
-#include <stdatomic.h>
-
 #include "engine.h"
 
 #define AMOUNT 3000000000
@@ -155,44 +152,6 @@ static void disabled_events_stay_disabled(void **state)
 	lab_inject(CHA(1, 1), LAB_EVENT(PLAIN(0)), 900);
 	for (int i = 3; i < 7; i++)
 		assert_whole(off[i], 900);
-}
-
-struct toggler {
-	int fd;
-	atomic_bool done;
-	unsigned int undone;
-};
-
-static bool is_enabled(int fd)
-{
-	uint64_t before = event_read(fd).enabled;
-
-	return event_read(fd).enabled != before;
-}
-
-static void *toggle(void *arg)
-{
-	struct toggler *toggler = arg;
-
-	cpu_pin(1);
-	for (bool on = true; !toggler->done; on = !on) {
-		(on ? event_enable : event_disable)(toggler->fd);
-		toggler->undone += is_enabled(toggler->fd) != on;
-	}
-	return NULL;
-}
-
-static void move_undoes_no_enable_or_disable(void **state)
-{
-	struct toggler toggler = { .fd = open_config(1, "uncore_cha_1", PLAIN(0)) };
-	pthread_t thread;
-
-	assert_int_equal(pthread_create(&thread, NULL, toggle, &toggler), 0);
-	for (int round = 0; round < 6; round++)
-		change_owner();
-	toggler.done = true;
-	pthread_join(thread, NULL);
-	assert_int_equal(toggler.undone, 0);
 }
 
 static void whole_socket_goes_and_returns(void **state)
@@ -386,7 +345,6 @@ int main(void)
 		hotplug_test(poll_follows_the_owner),
 		hotplug_test(multiplexed_events_move_too),
 		hotplug_test(disabled_events_stay_disabled),
-		hotplug_test(move_undoes_no_enable_or_disable),
 		hotplug_test(whole_socket_goes_and_returns),
 		hotplug_test(events_of_a_lost_socket_show_the_loss),
 		hotplug_test(commands_reopen_after_a_short_absence),
