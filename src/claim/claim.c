@@ -12,6 +12,7 @@
 #include "claim/claim.h"
 #include "claim/overflow.h"
 #include "claim/uncore.h"
+#include "engine/log.h"
 
 /* Guards the next three. The CPU hotplug lock nests inside it. */
 static DEFINE_MUTEX(claims_lock);

@@ -3,22 +3,8 @@
 #include <linux/string.h>
 
 #include "claim/resources.h"
+#include "engine/log.h"
 #include "lib/reason.h"
-
-/* Not iscntrl(), which takes parts of UTF-8 characters for control codes. */
-static bool is_control(unsigned char c)
-{
-	return c < ' ' || c == 0x7f;
-}
-
-void pmubox_copy_name(char *to, const char *name, size_t size)
-{
-	strscpy_pad(to, name, size);
-	for (; *to; to++) {
-		if (is_control(*to))
-			*to = '?';
-	}
-}
 
 static int add_block(struct pmubox_needs *needs, u32 first, u32 last,
 		     struct pmubox_reason *why)

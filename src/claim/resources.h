@@ -20,7 +20,5 @@ int pmubox_check_count(bool has_list, unsigned int count,
 int pmubox_check_resources(const struct pmubox_resource *list,
 			   unsigned int count, struct pmubox_needs *needs,
 			   struct pmubox_reason *why);
-/* Copies what fits of a name, with '?' for what must not reach the log. */
-void pmubox_copy_name(char *to, const char *name, size_t size);
 
 #endif

@@ -60,18 +60,18 @@ static int reserve(struct pmubox_reservation *reservation,
 		   struct pmubox_reason *why)
 {
 	const struct pmubox_box *box = reservation->box;
-	char holder[PMUBOX_TAG_SIZE];
+	struct pmubox_holder holder;
 	int err;
 
-	err = pmubox_reserve(reservation, holder);
+	err = pmubox_reserve(reservation, &holder);
 	if (!err)
 		return 0;
-	if (holder[0])
+	if (holder.is_claim)
 		return pmubox_because(why, err, "a counter of %s, %s, " PMUBOX_CLAIMED_BY,
-				      box->name, box->domain->name, holder);
+				      box->name, box->domain->name, holder.name);
 	return pmubox_because(why, err,
-			      "the perf events on %s, %s, fit nowhere else; close them or claim fewer counters",
-			      box->name, box->domain->name);
+			      "the pinned perf events of %s on %s, %s, fit nowhere else; close them or claim fewer counters",
+			      holder.name, box->name, box->domain->name);
 }
 
 static int reserve_all(struct claimed_boxes *boxes, struct pmubox_reason *why)

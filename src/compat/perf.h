@@ -18,6 +18,10 @@ static inline u64 pmubox_later_configs(const struct perf_event_attr *attr)
 	return bits;
 }
 
+/* Needs what for_each_sibling_event() needs. */
+#define pmubox_for_each_sibling_newest_first(sibling, leader) \
+	list_for_each_entry_reverse(sibling, &(leader)->sibling_list, sibling_list)
+
 #define PMUBOX_LEADER_ENDED \
 	"the group's leader ended when its CPU or task went away; open the whole group again"
 

@@ -7,21 +7,15 @@
 #include <linux/module.h>
 #include <linux/sched/signal.h>
 
+#include "compat/context.h"
 #include "compat/pmu.h"
 
 #ifdef PMUBOX_HAVE_PMU_CPU_CONTEXT
 
-/* PMUs with per-task events share their contexts, which are never freed. */
-static struct perf_cpu_context *cpu_context(struct pmu *pmu, unsigned int cpu)
-{
-	return pmu->task_ctx_nr == perf_invalid_context ?
-	       per_cpu_ptr(pmu->pmu_cpu_context, cpu) : NULL;
-}
-
 static bool used_on_cpu(struct pmu *pmu, unsigned int cpu,
 			const struct perf_event *leaving)
 {
-	struct perf_cpu_context *context = cpu_context(pmu, cpu);
+	struct perf_cpu_context *context = pmubox_cpu_context(pmu, cpu);
 
 	return context && refcount_read(&context->ctx.refcount) >
 			  1 + (leaving && leaving->ctx == &context->ctx);
@@ -43,19 +37,6 @@ static bool used_by_task(struct pmu *pmu, struct task_struct *task,
 #define IDLE_REFERENCES	0
 #endif
 
-static struct perf_cpu_pmu_context *cpu_context(struct pmu *pmu, unsigned int cpu)
-{
-#ifdef PMUBOX_HAVE_CPC_POINTERS
-	/* Some kernels put __percpu on the wrong pointer. */
-	struct perf_cpu_pmu_context * __percpu *contexts =
-		(void __percpu __force *)pmu->cpu_pmu_context;
-
-	return *per_cpu_ptr(contexts, cpu);
-#else
-	return per_cpu_ptr(pmu->cpu_pmu_context, cpu);
-#endif
-}
-
 static int references(const struct perf_event_pmu_context *part,
 		      const struct perf_event *leaving)
 {
@@ -66,7 +47,7 @@ static int references(const struct perf_event_pmu_context *part,
 static bool used_on_cpu(struct pmu *pmu, unsigned int cpu,
 			const struct perf_event *leaving)
 {
-	const struct perf_event_pmu_context *part = &cpu_context(pmu, cpu)->epc;
+	const struct perf_event_pmu_context *part = &pmubox_cpu_context(pmu, cpu)->epc;
 
 	return READ_ONCE(part->ctx) && references(part, leaving) > IDLE_REFERENCES;
 }
@@ -178,8 +159,8 @@ void pmubox_pmu_unregister(struct pmubox_pin *pin)
 	/* A write to that file starts the timers too. */
 	sysfs_remove_file(&pmu->dev->kobj, &interval);
 	for_each_possible_cpu(cpu) {
-		if (cpu_context(pmu, cpu))
-			hrtimer_cancel(&cpu_context(pmu, cpu)->hrtimer);
+		if (pmubox_cpu_context(pmu, cpu))
+			hrtimer_cancel(&pmubox_cpu_context(pmu, cpu)->hrtimer);
 	}
 	perf_pmu_unregister(pmu);
 }

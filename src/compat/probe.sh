@@ -34,6 +34,7 @@ perf=include/linux/perf_event.h
 
 have PMU_CPU_CONTEXT $perf '\<pmu_cpu_context;'
 have CPC_POINTERS $perf '\*.*\*cpu_pmu_context;'
+have ROTATE_NECESSARY $perf '\<rotate_necessary;'
 have PENDING_DISABLE_IRQ $perf '\<pending_disable_irq;'
 have SAVE_RAW $perf '\<perf_sample_save_raw_data\('
 # It gained its event parameter for the sake of this test.

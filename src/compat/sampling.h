@@ -27,28 +27,19 @@
 #define PMUBOX_TASKS_KEEP_PMU	false
 #endif
 
-/* The built-in core PMU, which is never freed, or NULL. @ours is registered. */
+#ifdef PMUBOX_HAVE_PMU_CPU_CONTEXT
+
+/*
+ * The built-in core PMU, if it shares a context with @ours, which is registered.
+ * It is never freed.
+ */
 static inline struct pmu *pmubox_built_in_pmu(const struct pmu *ours)
 {
 	struct device *dev = bus_find_device_by_name(ours->dev->bus, NULL, "cpu");
 	struct pmu *pmu = dev ? dev_get_drvdata(dev) : NULL;
 
 	put_device(dev);
-	return pmu;
-}
-
-/* How deeply this CPU is inside perf_pmu_disable(). */
-static inline int *pmubox_disable_depth(struct pmu *pmu)
-{
-#ifdef PMUBOX_HAVE_CPC_POINTERS
-	/* Some kernels put __percpu on the wrong pointer. */
-	struct perf_cpu_pmu_context * __percpu *contexts =
-		(void __percpu __force *)pmu->cpu_pmu_context;
-
-	return &(*this_cpu_ptr(contexts))->pmu_disable_count;
-#else
-	return this_cpu_ptr(pmu->pmu_disable_count);
-#endif
+	return pmu && pmu->pmu_cpu_context == ours->pmu_cpu_context ? pmu : NULL;
 }
 
 /*
@@ -57,15 +48,24 @@ static inline int *pmubox_disable_depth(struct pmu *pmu)
  */
 static inline void pmubox_hold_enabled(struct pmu *pmu)
 {
-	if ((*pmubox_disable_depth(pmu))++)
+	if ((*this_cpu_ptr(pmu->pmu_disable_count))++)
 		pmu->pmu_enable(pmu);
 }
 
 /* The built-in driver ignores the pmu_enable that may follow without its pair. */
 static inline void pmubox_release_enabled(struct pmu *pmu)
 {
-	(*pmubox_disable_depth(pmu))--;
+	(*this_cpu_ptr(pmu->pmu_disable_count))--;
 }
+
+#else
+
+/* Later kernels leave a PMU alone that has no event. */
+static inline struct pmu *pmubox_built_in_pmu(const struct pmu *ours) { return NULL; }
+static inline void pmubox_hold_enabled(struct pmu *pmu) { }
+static inline void pmubox_release_enabled(struct pmu *pmu) { }
+
+#endif
 
 static inline void pmubox_save_raw_data(struct perf_sample_data *data,
 					struct perf_event *event,

@@ -164,11 +164,13 @@ static int sort_boxes(struct pmubox_bank *bank, struct pmubox_reason *why)
 	unsigned int i, in_domain = 1;
 
 	sort(boxes, bank->num_boxes, sizeof(*boxes), compare_boxes, NULL);
+	boxes[0]->set = &boxes[0]->own_set;
 	for (i = 1; i < bank->num_boxes; i++) {
 		if (!compare_boxes(&boxes[i - 1], &boxes[i]))
 			return invalid(why, "%s has box %u twice",
 				       boxes[i]->domain->name, boxes[i]->place.id);
 		in_domain = boxes[i]->domain == boxes[i - 1]->domain ? in_domain + 1 : 1;
+		boxes[i]->set = in_domain > 1 ? boxes[i - 1]->set : &boxes[i]->own_set;
 		if (in_domain > PMUBOX_MAX_BOXES)
 			return invalid(why, "%s has more than %u boxes",
 				       boxes[i]->domain->name, PMUBOX_MAX_BOXES);

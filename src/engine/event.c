@@ -19,7 +19,7 @@ static int join_box(struct pmubox_event *event, struct pmubox_box *box,
 	const struct pmubox_counter *counter;
 	unsigned int i;
 
-	if (box->place.partial && event->by == PMUBOX_BY_SOCKET)
+	if (box->place.partial && event->kind == PMUBOX_BY_SOCKET)
 		return pmubox_because(why, -ENODEV,
 				      "firmware may not have listed every box of %s, so a total could be short; use the box PMUs",
 				      box->domain->name);
@@ -67,7 +67,7 @@ int pmubox_event_open(struct pmubox_event *event,
 	if (!err && !box_has(box, encoding->requests))
 		err = pmubox_because(why, -EINVAL,
 				     "only box 0 has the fixed counter; open it there");
-	if (!err && !event->num_vcounters && event->by == PMUBOX_BY_SOCKET)
+	if (!err && !event->num_vcounters && event->kind == PMUBOX_BY_SOCKET)
 		err = pmubox_because(why, -ENODEV,
 				     "every box is disabled on %s; use the CPUs in cpumask",
 				     box->domain->name);

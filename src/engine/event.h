@@ -83,6 +83,7 @@ static inline void pmubox_event_book(struct pmubox_event *event, u64 now, bool v
 {
 	if (likely(valid)) {
 		event->count += event->pending_sum - event->sum;
+		event->counted = true;
 	} else {
 		event->lost_ns += now - event->settled_at;
 		event->valid_since = now;
@@ -96,6 +97,13 @@ static __always_inline void pmubox_settle_alone(struct pmubox_event *event, u64 
 {
 	pmubox_event_sample(event, now, pmubox_event_slack(event, now));
 	pmubox_event_book(event, now, pmubox_event_is_valid(event));
+}
+
+/* For one that is on standby. */
+static inline void pmubox_event_book_idle(struct pmubox_event *event, u64 now)
+{
+	event->lost_ns += now - event->settled_at;
+	event->settled_at = now;
 }
 
 #endif

@@ -52,19 +52,38 @@ static const struct {
 	[PMUBOX_LATE_POLL] = { BAD_READ,
 		"the poll was so late that a counter may have wrapped unseen; the interval is dropped"
 	},
-	[PMUBOX_STARVED_BY_BOX] = { NO_STATISTIC,
-		WAITS
-		"the socket PMU needs counters that events of this box hold. It starts when they end; use one kind of PMU to multiplex"
-	},
-	[PMUBOX_STARVED_BY_SOCKET] = { NO_STATISTIC,
-		WAITS
-		"events of the socket PMU hold the counters. It starts when they end; use one kind of PMU to multiplex"
-	},
+	[PMUBOX_STARVED_BY_PINNED] = { NO_STATISTIC,
+		WAITS "the counters are held by the pinned events of " },
 	[PMUBOX_STARVED_BY_CLAIM] = { NO_STATISTIC,
 		WAITS "see 'pmubox claims'. The counters are claimed by" },
 	[PMUBOX_STARVED_BY_TOOL] = { NO_STATISTIC,
-		WAITS "the counters are enabled, and not by perf. It starts when they come free" },
+		WAITS "the counters are enabled, and not by perf" },
 };
+
+static bool is_pinned_on(const struct pmubox_event *event, const struct pmubox_box *box)
+{
+	unsigned int i;
+
+	for (i = 0; event->by == PMUBOX_BY_PINNED && i < event->num_vcounters; i++) {
+		if (event->vcounters[i]->box == box)
+			return event->wanted;
+	}
+	return false;
+}
+
+void pmubox_name_pinner(const struct pmubox_box *box, char name[PMUBOX_HOLDER_SIZE])
+{
+	const struct pmubox_event *event;
+
+	snprintf(name, PMUBOX_HOLDER_SIZE, "a process");
+	list_for_each_entry(event, &box->domain->events, node) {
+		if (event->comm[0] && is_pinned_on(event, box)) {
+			snprintf(name, PMUBOX_HOLDER_SIZE, "\"%s\" (pid %d)", event->comm,
+				 event->pid);
+			return;
+		}
+	}
+}
 
 /* The end of the line, for the incidents that have one. */
 static void describe(const struct pmubox_box *box, enum pmubox_incident incident,
@@ -77,6 +96,8 @@ static void describe(const struct pmubox_box *box, enum pmubox_incident incident
 	if (incident == PMUBOX_ODD_BITS)
 		snprintf(text, size, " config %#llx, config1 %#llx",
 			 box->odd_bits, box->filter_odd);
+	if (incident == PMUBOX_STARVED_BY_PINNED)
+		pmubox_name_pinner(box, text);
 	if (incident != PMUBOX_STARVED_BY_CLAIM)
 		return;
 	list_for_each_entry(claim, &box->reservations, node)

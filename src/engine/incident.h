@@ -22,12 +22,15 @@ enum pmubox_incident {
 	PMUBOX_BAD_READ,
 	PMUBOX_BAD_WRITE,
 	PMUBOX_LATE_POLL,
-	PMUBOX_STARVED_BY_BOX,
-	PMUBOX_STARVED_BY_SOCKET,
+	PMUBOX_STARVED_BY_PINNED,
 	PMUBOX_STARVED_BY_CLAIM,
 	PMUBOX_STARVED_BY_TOOL,
 };
 
 void pmubox_report(struct pmubox_box *box, enum pmubox_incident incident);
+
+#define PMUBOX_HOLDER_SIZE	48
+/* Names a process that has a pinned event on the box. */
+void pmubox_name_pinner(const struct pmubox_box *box, char name[PMUBOX_HOLDER_SIZE]);
 
 #endif

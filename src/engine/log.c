@@ -91,3 +91,14 @@ void pmubox_log_exit(void)
 {
 	irq_work_sync(&printing);
 }
+
+void pmubox_copy_name(char *to, const char *name, size_t size)
+{
+	memset(to, 0, size);
+	strscpy(to, name, size);
+	for (; *to; to++) {
+		/* Not iscntrl(), which takes parts of UTF-8 characters for control codes. */
+		if ((u8)*to < ' ' || *to == 0x7f)
+			*to = '?';
+	}
+}

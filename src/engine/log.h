@@ -32,4 +32,7 @@ __printf(3, 4)
 void pmubox_log(struct pmubox_limiter *limiter, u32 key, const char *fmt, ...);
 void pmubox_log_exit(void);
 
+/* Copies what fits of a name, with '?' for what must not reach the log. */
+void pmubox_copy_name(char *to, const char *name, size_t size);
+
 #endif

@@ -96,6 +96,18 @@ static bool is_due(const struct pmubox_event *event)
 		!pmubox_event_escaped_doubt(event));
 }
 
+/* Returns how many vcounters that has read, or the event's own if those are more. */
+static unsigned int settle(struct pmubox_event *event)
+{
+	unsigned int i, sampled = pmubox_settle_group(event);
+	struct pmubox_domain *domain = event->domain;
+
+	for (i = 0; i < event->num_vcounters; i++)
+		event->vcounters[i]->box->polled_at = event->vcounters[i]->box->checked_at;
+	domain->next_round = min(domain->next_round, domain->round_began + CHECK_NS);
+	return max(sampled, event->num_vcounters);
+}
+
 static bool visit_events(struct pmubox_domain *domain, unsigned int *spent)
 {
 	struct pmubox_event *event, *next;
@@ -109,10 +121,8 @@ static bool visit_events(struct pmubox_domain *domain, unsigned int *spent)
 		due = event->settled_at < domain->round_began && is_due(event);
 		if (!spend(spent, due ? size * SAMPLE_COST : VISIT_COST + size / 2))
 			return false;
-		if (due && !list_empty(&event->group))
-			*spent += pmubox_settle_group(event) * SAMPLE_COST;
-		else if (due)
-			pmubox_settle_group(event);
+		if (due)
+			*spent += (settle(event) - size) * SAMPLE_COST;
 		event->visited_at = domain->now;
 		list_move_tail(&event->node, &domain->events);
 		domain->next_round = min(domain->next_round,

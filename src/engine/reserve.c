@@ -2,16 +2,16 @@
 #include "engine/box.h"
 #include "engine/fit.h"
 #include "engine/reserve.h"
-#include "engine/sync.h"
+#include "engine/txn.h"
 
 struct call {
 	struct pmubox_reservation *reservation;
-	char *holder;
+	struct pmubox_holder *holder;
 	bool used;
 	int err;
 };
 
-static int try_reserve(struct pmubox_reservation *new, char *holder)
+static int try_reserve(struct pmubox_reservation *new, struct pmubox_holder *holder)
 {
 	struct pmubox_box *box = new->box;
 	struct pmubox_domain *domain = box->domain;
@@ -21,15 +21,18 @@ static int try_reserve(struct pmubox_reservation *new, char *holder)
 
 	list_for_each_entry(old, &box->reservations, node) {
 		if (old->counters & new->counters) {
-			strscpy(holder, old->tag, PMUBOX_TAG_SIZE);
+			holder->is_claim = true;
+			strscpy(holder->name, old->tag, sizeof(holder->name));
 			return -EBUSY;
 		}
 	}
 	/* An event cannot move to a counter that another tool has. */
 	if (in_use)
 		pmubox_box_inspect(box, pmubox_general_counters(box->type));
-	if (!pmubox_can_spare(box, new->counters))
+	if (!pmubox_can_spare(box, new->counters)) {
+		pmubox_name_pinner(box, holder->name);
 		return -EBUSY;
+	}
 
 	if (in_use)
 		pmubox_sync_vacate(box, new->counters);
@@ -43,9 +46,8 @@ static int try_reserve(struct pmubox_reservation *new, char *holder)
 	return 0;
 }
 
-static void reserve_here(void *arg)
+static void reserve_once(struct call *call)
 {
-	struct call *call = arg;
 	struct pmubox_domain *domain = call->reservation->box->domain;
 
 	pmubox_domain_lock(domain);
@@ -55,11 +57,22 @@ static void reserve_here(void *arg)
 	pmubox_domain_unlock(domain);
 }
 
-int pmubox_reserve(struct pmubox_reservation *reservation, char holder[PMUBOX_TAG_SIZE])
+static void reserve_here(void *arg)
+{
+	struct call *call = arg;
+
+	reserve_once(call);
+	if (!call->err || call->holder->is_claim)
+		return;
+	pmubox_txn_make_room(call->reservation->box, call->reservation->counters);
+	reserve_once(call);
+}
+
+int pmubox_reserve(struct pmubox_reservation *reservation, struct pmubox_holder *holder)
 {
 	struct call call = { reservation, holder };
 
-	holder[0] = '\0';
+	holder->is_claim = false;
 	pmubox_domain_call(reservation->box->domain, reserve_here, &call);
 	return call.err;
 }

@@ -3,16 +3,19 @@
 #ifndef PMUBOX_RESERVE_H
 #define PMUBOX_RESERVE_H
 
-#include <uapi/pmubox.h>
+#include "engine/incident.h"
 
-#include "engine/state.h"
+/* A claim's tag, or else the process that has pinned events. */
+struct pmubox_holder {
+	bool is_claim;
+	char name[PMUBOX_HOLDER_SIZE];
+};
 
 /*
- * Running events are moved aside before this returns. It gives -EBUSY and changes
- * nothing if they fit nowhere else, with an empty @holder; or if one of the counters
- * is reserved already, with that claim's tag in @holder.
+ * Before this returns, events have moved aside, or gone on standby if they are
+ * flexible and fit nowhere else. It gives -EBUSY if @holder is in the way.
  */
-int pmubox_reserve(struct pmubox_reservation *reservation, char holder[PMUBOX_TAG_SIZE]);
+int pmubox_reserve(struct pmubox_reservation *reservation, struct pmubox_holder *holder);
 /* With @used, stops the counters, which their owner may have left running. */
 void pmubox_unreserve(struct pmubox_reservation *reservation, bool used);
 

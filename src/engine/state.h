@@ -13,6 +13,8 @@
 #ifndef PMUBOX_STATE_H
 #define PMUBOX_STATE_H
 
+#include <linux/sched.h>
+
 #include "engine/domain.h"
 #include "engine/log.h"
 #include "lib/layout.h"
@@ -73,9 +75,18 @@ enum pmubox_vcounter_state {
 	PMUBOX_BLOCKED_BY_HANDOVER,	/* until another CPU's transaction ends */
 };
 
-/* What an event adds to pmubox_vcounter.wanted, by its kind of PMU. */
+/* pmubox_vcounter.wanted is three numbers of events. Each event adds one of these. */
 #define PMUBOX_BY_BOX		1ULL
-#define PMUBOX_BY_SOCKET	BIT_ULL(32)
+#define PMUBOX_BY_SOCKET	BIT_ULL(21)
+#define PMUBOX_BY_PINNED	BIT_ULL(42)	/* of either kind of PMU */
+#define PMUBOX_MAX_SHARERS	(PMUBOX_BY_SOCKET - 1)
+
+/* What the boxes of one type in one domain have in common. */
+struct pmubox_box_set {
+	u64 turn_of;		/* the kind of PMU that goes first... */
+	u64 turn_ends;		/* ...and until when */
+	unsigned int num_open;	/* boxes that have a vcounter */
+};
 
 /*
  * A vcounter is *wanted* from the time that perf adds one of its events, and
@@ -101,6 +112,7 @@ struct pmubox_vcounter {
 	unsigned int evictors;	/* with leave to take from another tool */
 	unsigned int refs;
 
+	u64 ousted_at;		/* when its events were last chosen to make room */
 	unsigned int wanted_index;
 	struct list_head active_node;
 	struct list_head node;
@@ -127,6 +139,7 @@ struct pmubox_box {
 	struct pmubox_domain *domain;
 	struct pmubox_global *global;	/* or NULL */
 	struct pmubox_limiter *limiter;	/* shared by the type's boxes */
+	struct pmubox_box_set *set;
 	unsigned int num_counters;
 
 	enum pmubox_box_state state;
@@ -143,6 +156,8 @@ struct pmubox_box {
 	struct list_head active;	/* and those that have just ceased to be */
 	struct list_head vcounters;
 	struct list_head reservations;
+	u64 asked;		/* counters that its vcounters may use, or once could */
+	struct pmubox_box_set own_set;	/* what @set points to, in its first box */
 
 	u64 checked_at;		/* when the box control was last read */
 	u64 control;		/* and what it held */
@@ -189,15 +204,35 @@ struct pmubox_reservation {
 	const char *tag;	/* shorter than PMUBOX_TAG_SIZE */
 };
 
-struct pmubox_event {
-	/* Set by the owner. @stopped is called under the lock, once all is booked. */
+struct pmubox_event;
+
+/**
+ * struct pmubox_event_ops - what the engine asks of an event's owner
+ * @stopped: the event was removed, and all is booked. Called under the lock
+ * @is_here: whether it was added on this CPU, and so stays until interrupts are
+ *	on again. Only such an event is put on standby. Called under the lock
+ * @reschedule: soon remove and add it again. Called without the lock
+ */
+struct pmubox_event_ops {
 	void (*stopped)(struct pmubox_event *event);
-	u64 by;			/* PMUBOX_BY_BOX or PMUBOX_BY_SOCKET */
+	bool (*is_here)(const struct pmubox_event *event);
+	void (*reschedule)(struct pmubox_event *event);
+};
+
+/*
+ * An event that perf has added is *wanted*, or else on *standby*: it has no
+ * counters, and all of its time is lost.
+ */
+struct pmubox_event {
+	/* Set by the owner. */
+	const struct pmubox_event_ops *ops;
+	u64 kind;		/* PMUBOX_BY_BOX or PMUBOX_BY_SOCKET */
 	atomic_long_t *starvations;
 
 	/* The results, which only grow. */
 	u64 count;
 	u64 lost_ns;
+	bool counted;		/* an interval was valid; the owner clears this */
 
 	/* These never change while it is open. */
 	struct pmubox_domain *domain;
@@ -209,10 +244,15 @@ struct pmubox_event {
 	u64 poll_period;
 
 	bool wanted;
+	bool standby;
+	bool stood_by;		/* until its removal is committed */
 	bool active;
 	bool has_run;
 	bool may_evict;
 	bool starved;
+	u64 by;			/* while it is wanted: @kind, or PMUBOX_BY_PINNED */
+	struct pmubox_vcounter *refused;	/* at its last add */
+	struct pmubox_event *next_peer;	/* for a list that lasts one call */
 	u64 sum;		/* of the vcounters, at @settled_at */
 	u64 pending_sum;
 	u64 settled_at;
@@ -223,6 +263,10 @@ struct pmubox_event {
 	struct list_head node;	/* in the domain's list, while active */
 	bool edited;		/* it is on a CPU's list of edits */
 	struct pmubox_event *next_edit;
+
+	/* Set by the owner, for messages. */
+	pid_t pid;
+	char comm[TASK_COMM_LEN];
 };
 
 #endif

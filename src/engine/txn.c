@@ -44,54 +44,161 @@ static __always_inline void unwant(struct pmubox_event *event, unsigned int coun
 }
 
 /* An event that has not run yet may evict, from here until it is committed. */
-static bool want(struct pmubox_event *event)
+static bool want(struct pmubox_event *event, u64 by)
 {
 	struct pmubox_vcounter **vcounters = event->vcounters;
 	unsigned int i, count = event->num_vcounters;
-	u64 by = event->by;
 
+	event->by = by;
 	if (unlikely(!event->has_run))
 		pmubox_event_allow_evicting(event, true);
 	for (i = 0; i < count; i++) {
 		if (likely(pmubox_want(vcounters[i], by)))
 			continue;
-		if (!event->starved)
-			pmubox_check_starvation(event, vcounters[i]);
+		event->refused = vcounters[i];
 		unwant(event, i);
 		return false;
 	}
 	return true;
 }
 
-bool pmubox_txn_add(struct pmubox_event *event, struct pmubox_event *leader)
+bool pmubox_txn_add(struct pmubox_event *event, struct pmubox_event *leader, bool pinned)
 {
-	bool added;
+	bool added = true;
 
 	pmubox_domain_lock(event->domain);
-	if (leader && list_empty(&event->group))
-		list_add_tail(&event->group, &leader->group);
-
-	added = event->wanted || want(event);
-	if (added) {
-		event->wanted = true;
-		note_edit(event);
-	} else if (!event->active) {
-		list_del_init(&event->group);
+	if (likely(!event->standby)) {
+		added = event->wanted || want(event, pinned ? PMUBOX_BY_PINNED : event->kind);
+		if (added) {
+			if (leader && list_empty(&event->group))
+				list_add_tail(&event->group, &leader->group);
+			event->wanted = true;
+			note_edit(event);
+		}
 	}
 	pmubox_sync(event->domain);
 	pmubox_domain_unlock(event->domain);
 	return added;
 }
 
+static __always_inline void withdraw(struct pmubox_event *event)
+{
+	unwant(event, event->num_vcounters);
+	event->wanted = false;
+	note_edit(event);
+}
+
+static noinline void end_standby(struct pmubox_event *event)
+{
+	event->standby = false;
+	if (event->active)
+		return;
+	pmubox_domain_tick(event->domain);
+	pmubox_event_book_idle(event, event->domain->now);
+	event->stood_by = true;
+	note_edit(event);
+}
+
 void pmubox_txn_remove(struct pmubox_event *event)
 {
 	pmubox_domain_lock(event->domain);
-	if (event->wanted) {
-		unwant(event, event->num_vcounters);
-		event->wanted = false;
-		note_edit(event);
-	}
+	if (event->wanted)
+		withdraw(event);
+	else if (event->standby)
+		end_standby(event);
 	pmubox_domain_unlock(event->domain);
+}
+
+static void stand_by(struct pmubox_event *event)
+{
+	if (event->wanted)
+		withdraw(event);
+	if (!event->active)
+		event->settled_at = event->domain->now;
+	event->standby = true;
+}
+
+static bool must_leave(const struct pmubox_event *event)
+{
+	unsigned int i;
+
+	for (i = 0; event->wanted && i < event->num_vcounters; i++) {
+		if (event->vcounters[i]->ousted_at == event->domain->now)
+			return event->ops->is_here(event);
+	}
+	return false;
+}
+
+static void oust_if_marked(struct pmubox_event *event, struct pmubox_event **ousted)
+{
+	struct pmubox_event *member;
+
+	if (!must_leave(event))
+		return;
+	pmubox_for_each_member(member, event) {
+		if (member->wanted)
+			stand_by(member);
+	}
+	event->next_peer = *ousted;
+	*ousted = event;
+}
+
+/* Puts the events of the marked vcounters on standby, and drops the lock. */
+static void oust_and_unlock(struct pmubox_domain *domain)
+{
+	struct pmubox_event *event, *ousted = NULL;
+
+	list_for_each_entry(event, &domain->events, node)
+		oust_if_marked(event, &ousted);
+	for (event = __this_cpu_read(txns.edits); event; event = event->next_edit) {
+		if (event->domain == domain)
+			oust_if_marked(event, &ousted);
+	}
+	pmubox_domain_unlock(domain);
+
+	for (; ousted; ousted = ousted->next_peer)
+		ousted->ops->reschedule(ousted);
+}
+
+unsigned int pmubox_txn_contend(struct pmubox_event *event, struct pmubox_event *group,
+				bool may_stand_by)
+{
+	struct pmubox_domain *domain = event->domain;
+	unsigned int verdict = 0;
+
+	pmubox_domain_lock(domain);
+	if (event->by == PMUBOX_BY_PINNED || pmubox_has_rivals(event)) {
+		pmubox_domain_tick(domain);
+		if (pmubox_take_turn(event, group)) {
+			oust_and_unlock(domain);
+			return PMUBOX_ROOM_MADE;
+		}
+		verdict = PMUBOX_WAITS;
+	}
+	if (!event->starved)
+		pmubox_check_starvation(event, group);
+	if (event->starved)
+		verdict = PMUBOX_WAITS;
+	if (may_stand_by && pmubox_others_may_fit(event)) {
+		pmubox_domain_tick(domain);
+		for (; group; group = group->next_peer)
+			stand_by(group);
+		verdict |= PMUBOX_STANDS_BY;
+	}
+	pmubox_domain_unlock(domain);
+	return verdict;
+}
+
+void pmubox_txn_make_room(struct pmubox_box *box, u64 counters)
+{
+	pmubox_txn_begin();
+	pmubox_domain_lock(box->domain);
+	pmubox_domain_tick(box->domain);
+	if (pmubox_vacate_for_claim(box, counters))
+		oust_and_unlock(box->domain);
+	else
+		pmubox_domain_unlock(box->domain);
+	pmubox_txn_end();
 }
 
 static void activate(struct pmubox_event *event)
@@ -163,7 +270,9 @@ static void finish_edit(struct pmubox_event *event)
 		list_del(&event->node);
 		if (grouped)
 			list_del_init(&event->group);
-		event->stopped(event);
+		/* One that was ousted is reported when perf removes it. */
+		if (!event->standby)
+			event->ops->stopped(event);
 		return;
 	}
 
@@ -237,6 +346,10 @@ static struct pmubox_event *take_changes(struct pmubox_event **edits,
 		}
 		*edits = event->next_edit;
 		event->edited = false;
+		if (unlikely(event->stood_by)) {
+			event->stood_by = false;
+			event->ops->stopped(event);
+		}
 		if (event->wanted != event->active) {
 			event->next_edit = changes;
 			changes = event;

@@ -12,8 +12,23 @@
  */
 void pmubox_txn_begin(void);
 void pmubox_txn_end(void);
-bool pmubox_txn_add(struct pmubox_event *event, struct pmubox_event *leader);
+bool pmubox_txn_add(struct pmubox_event *event, struct pmubox_event *leader, bool pinned);
 void pmubox_txn_remove(struct pmubox_event *event);
+
+/* What became of an event that did not fit. */
+#define PMUBOX_ROOM_MADE	BIT(0)	/* so add it again */
+#define PMUBOX_STANDS_BY	BIT(1)	/* so take it as added, and have it rescheduled */
+#define PMUBOX_WAITS		BIT(2)	/* for more than the events of its own PMU */
+
+/*
+ * After a failed add. @group is all the members of the event's group, linked by
+ * next_peer. perf tries no more events once one has failed, so if others might fit,
+ * and with @may_stand_by, the group goes on standby instead.
+ */
+unsigned int pmubox_txn_contend(struct pmubox_event *event, struct pmubox_event *group,
+				bool may_stand_by);
+/* Outside a transaction. Puts flexible events on standby until @counters can be spared. */
+void pmubox_txn_make_room(struct pmubox_box *box, u64 counters);
 
 /* Between true and false, the first read of a group's member serves for all. */
 void pmubox_reading_group(bool reading);
@@ -25,11 +40,15 @@ static __always_inline bool pmubox_read_begin(struct pmubox_event *event)
 	return (event->nmi_safe || !in_nmi()) && pmubox_domain_trylock(event->domain);
 }
 
-/* Brings an active event's results up to the time @clock. */
+/* Brings the results of an event that is active or on standby up to the time @clock. */
 static __always_inline void pmubox_read(struct pmubox_event *event, u64 clock)
 {
 	u64 now;
 
+	if (unlikely(!event->active)) {
+		pmubox_event_book_idle(event, pmubox_domain_tick_at(event->domain, clock));
+		return;
+	}
 	if (!list_empty(&event->group)) {
 		pmubox_read_group(event, clock);
 		return;

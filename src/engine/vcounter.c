@@ -27,11 +27,14 @@ struct pmubox_vcounter *pmubox_vcounter_get(struct pmubox_box *box,
 
 	flags = pmubox_domain_lock_irqsave(box->domain);
 	list_for_each_entry(vcounter, &box->vcounters, node) {
-		if (pmubox_same_request(&vcounter->request, request))
+		if (pmubox_same_request(&vcounter->request, request) &&
+		    vcounter->refs < PMUBOX_MAX_SHARERS)
 			goto found;
 	}
 	vcounter = spare;
 	spare = NULL;
+	box->set->num_open += list_empty(&box->vcounters);
+	box->asked |= request->counters;
 	list_add(&vcounter->node, &box->vcounters);
 found:
 	vcounter->refs++;
@@ -43,13 +46,17 @@ found:
 
 void pmubox_vcounter_put(struct pmubox_vcounter *vcounter)
 {
-	struct pmubox_domain *domain = vcounter->box->domain;
-	unsigned long flags = pmubox_domain_lock_irqsave(domain);
+	struct pmubox_box *box = vcounter->box;
+	unsigned long flags = pmubox_domain_lock_irqsave(box->domain);
 	bool last = !--vcounter->refs;
 
 	if (last)
 		list_del(&vcounter->node);
-	pmubox_domain_unlock_irqrestore(domain, flags);
+	if (list_empty(&box->vcounters)) {
+		box->set->num_open--;
+		box->asked = 0;
+	}
+	pmubox_domain_unlock_irqrestore(box->domain, flags);
 	if (last)
 		kfree(vcounter);
 }

@@ -22,6 +22,20 @@ void pmubox_vcounter_block(struct pmubox_vcounter *vcounter, enum pmubox_vcounte
 /* If the box misbehaves, the vcounter stays where it is or is blocked. */
 void pmubox_vcounter_move(struct pmubox_vcounter *vcounter, struct pmubox_counter *next);
 
+/* Whether it is wanted by such events. @by may be the sum of several kinds. */
+static inline bool pmubox_wanted_by(const struct pmubox_vcounter *vcounter, u64 by)
+{
+	return vcounter->wanted & by * PMUBOX_MAX_SHARERS;
+}
+
+static inline unsigned int pmubox_num_wanting(const struct pmubox_vcounter *vcounter)
+{
+	u64 wanted = vcounter->wanted;
+
+	return (wanted + wanted / PMUBOX_BY_SOCKET + wanted / PMUBOX_BY_PINNED) &
+	       PMUBOX_MAX_SHARERS;
+}
+
 static inline bool pmubox_vcounter_may_evict(const struct pmubox_vcounter *vcounter)
 {
 	return vcounter->evictors && !vcounter->counter;

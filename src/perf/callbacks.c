@@ -2,6 +2,7 @@
 /* What perf's core calls to schedule and read events, with interrupts off. */
 #include "engine/txn.h"
 #include "perf/callbacks.h"
+#include "perf/contend.h"
 #include "perf/hotplug.h"
 #include "perf/open.h"
 #include "perf/report.h"
@@ -75,7 +76,8 @@ static int event_add(struct perf_event *event, int flags)
 	}
 	if (leader != event && leader->pmu == event->pmu && !to_perf_state(leader)->stray)
 		group = &to_perf_state(leader)->event;
-	if (!pmubox_txn_add(&state->event, group))
+	if (unlikely(!pmubox_txn_add(&state->event, group, leader->attr.pinned)) &&
+	    !(pmubox_contend(state) && pmubox_txn_add(&state->event, group, leader->attr.pinned)))
 		return -EAGAIN;
 
 	state->scheduled = true;

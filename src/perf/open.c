@@ -7,10 +7,10 @@
 
 #include "compat/perf.h"
 #include "lib/reason.h"
+#include "perf/contend.h"
 #include "perf/hotplug.h"
 #include "perf/open.h"
 #include "perf/refusal.h"
-#include "perf/report.h"
 #include "perf/stray.h"
 
 static int check_attr(const struct perf_event *event, struct pmubox_reason *why)
@@ -60,6 +60,26 @@ static int add_member(struct pmubox_trial *trial, const struct perf_event *event
 	return 0;
 }
 
+static bool is_equal(const struct perf_event *event, const struct perf_event *member)
+{
+	return member->pmu == event->pmu && member->attr.config == event->attr.config &&
+	       member->attr.config1 == event->attr.config1 &&
+	       member->attr.config2 == event->attr.config2 &&
+	       pmubox_is_at_home(to_perf_state(member), member->cpu);
+}
+
+/* A group has few different events, so from its end this takes linear time in all. */
+static bool has_equal_sibling(const struct perf_event *event)
+{
+	const struct perf_event *member;
+
+	pmubox_for_each_sibling_newest_first(member, event->group_leader) {
+		if (is_equal(event, member))
+			return true;
+	}
+	return false;
+}
+
 /* All boxes of a PMU are alike, so one trial stands for them all. */
 static int check_group(struct perf_event *event, struct pmubox_reason *why)
 {
@@ -69,6 +89,8 @@ static int check_group(struct perf_event *event, struct pmubox_reason *why)
 
 	if (pmubox_leader_ended(event))
 		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
+	if (leader == event ? to_perf_state(event)->encoding.count == 1 : has_equal_sibling(event))
+		return 0;
 
 	trial.count = 0;
 	err = add_member(&trial, event, event, why);
@@ -135,7 +157,7 @@ static void event_destroy(struct perf_event *event)
 	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
 
 	pmubox_wait_for_move(state);
-	atomic_dec(&pmu->parts[state->event.domain->id].events);
+	atomic_dec(&state->part->events);
 	pmubox_event_close(&state->event);
 	pmubox_pin_close(&pmu->pin, event);
 	release_bank(state, pmu->bank);
@@ -176,6 +198,7 @@ static int open_in_domain(struct perf_event *event, struct pmubox_reason *why)
 		return err;
 	}
 
+	state->part = part;
 	event->cpu = owner;
 	state->cpu = owner;
 	if (pmubox_domain_is_package(domain))
@@ -196,9 +219,13 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 	if (!state)
 		return pmubox_because(why, -ENOMEM, "out of memory");
 	state->perf = event;
-	state->event.stopped = pmubox_report_stop;
-	state->event.by = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
+	state->event.ops = &pmubox_perf_event_ops;
+	state->event.kind = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
 	state->event.starvations = &pmu->starvations;
+	if (event->attr.pinned) {
+		state->event.pid = task_tgid_nr(current);
+		pmubox_copy_name(state->event.comm, current->comm, sizeof(state->event.comm));
+	}
 	event->pmu_private = state;
 
 	err = pmubox_encode(pmu->bank->type, config, &state->encoding, why) ?:

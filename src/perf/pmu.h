@@ -11,9 +11,19 @@
 #include "engine/bank.h"
 #include "engine/event.h"
 
+/* For pace.c. Readers on other CPUs write it without a lock; a race changes a hint. */
+struct pmubox_pace {
+	u64 changed_at;		/* when multiplexing last began; 0 if it never has */
+	u64 set_at;
+	u64 read_at;
+	u64 read_gap;
+	unsigned int carry;
+};
+
 struct pmubox_pmu_part {
 	struct pmubox_span span;	/* empty if the domain has no such box */
 	atomic_t events;
+	struct pmubox_pace pace;
 };
 
 struct pmubox_pmu {
@@ -46,6 +56,7 @@ struct pmubox_pmu {
 struct pmubox_perf_event {
 	struct pmubox_event event;
 	struct perf_event *perf;
+	struct pmubox_pmu_part *part;
 	struct pmubox_encoding encoding;
 	struct file *bank_ref;
 	struct list_head parked_node;	/* belongs to the mover */
@@ -65,6 +76,7 @@ struct pmubox_perf_event {
 	u64 lost_ns;
 	struct pmubox_times times;
 	u64 peeked_at;
+	bool sampled;			/* it has been read by a sample or by BPF */
 };
 
 static inline struct pmubox_pmu *to_pmubox_pmu(const struct pmu *pmu)

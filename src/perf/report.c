@@ -4,21 +4,33 @@
  * time, so that tools show less than 100% and scale the count.
  */
 #include "engine/txn.h"
+#include "perf/pace.h"
 #include "perf/report.h"
 
-/* A sample has shown the running time as it then was, so some loss may have to wait. */
-static void take_off_lost_time(struct pmubox_perf_event *state)
+/*
+ * Our clock and perf's differ a little, so an event that has not counted loses all of
+ * its time. A sample has shown the running time as it then was, so some loss may have
+ * to wait.
+ */
+static noinline void take_off_lost_time(struct pmubox_perf_event *state)
 {
-	s64 loss = min_t(s64, state->event.lost_ns - state->lost_ns,
-			 pmubox_unseen_time(state, state->event.domain->now));
+	const struct pmubox_event *event = &state->event;
+	s64 unseen = pmubox_unseen_time(state, event->domain->now);
+	s64 loss = event->lost_ns - state->lost_ns;
 
-	state->lost_ns += pmubox_times_take_off(&state->times, state->perf, loss);
+	if (!event->counted && loss <= unseen) {
+		pmubox_times_take_off(&state->times, state->perf, unseen);
+		state->lost_ns = event->lost_ns;
+	} else {
+		state->lost_ns += pmubox_times_take_off(&state->times, state->perf,
+							min(loss, unseen));
+	}
 }
 
 static __always_inline void report(struct perf_event *perf,
 				   struct pmubox_perf_event *state, bool locked)
 {
-	const struct pmubox_event *event = &state->event;
+	struct pmubox_event *event = &state->event;
 
 	local64_add(event->count - state->count, &perf->count);
 	state->count = event->count;
@@ -29,6 +41,7 @@ static __always_inline void report(struct perf_event *perf,
 	}
 	if (unlikely(event->lost_ns != state->lost_ns))
 		take_off_lost_time(state);
+	event->counted = false;
 	pmubox_times_seen(&state->times, perf);
 }
 
@@ -48,11 +61,14 @@ void pmubox_report_read(struct perf_event *perf)
 
 	if (!pmubox_read_begin(event))
 		return;
-	if (event->active) {
+	if (event->active || event->standby) {
 		locked = pmubox_times_are_locked(&state->times, perf);
 		/* To move the time stamp, perf has just read the clock. */
 		pmubox_read(event, locked ? pmubox_times_clock(perf) : local_clock());
 		report(perf, state, locked);
+		pmubox_note_read(&state->part->pace, event->domain->now);
+		if (unlikely(!locked))
+			state->sampled = true;
 	}
 	pmubox_read_end(event);
 }

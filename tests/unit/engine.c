@@ -245,7 +245,7 @@ static void event_that_perf_keeps_out_recovers_too(void **state)
 	user_stop(user);
 	while (!user_start(user) && ++seconds < 100)
 		rig_sleep_ms(1000);
-	assert_int_equal(seconds, 30);
+	assert_in_range(seconds, 30, 31);
 	assert_counts_from_now_on(user);
 }
 

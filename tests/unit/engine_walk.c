@@ -48,6 +48,7 @@ static void open_one(void)
 	enum fake_kind kind = box->type - rig_types;
 	int id = below(3) ? (int)box->place.id : ALL_BOXES;
 	u64 config = 1 + below(7), filter = 0;
+	struct user *user;
 
 	if (kind == FAKE_MMIO)
 		config |= (u64)below(2) << 32;
@@ -55,7 +56,9 @@ static void open_one(void)
 		config = PMUBOX_FIXED_CONFIG;
 	else
 		filter = 0x0101 * (1 + below(2));
-	user_open(kind, box->place.die, id, config, filter);
+	user = user_open(kind, box->place.die, id, config, filter);
+	if (user)
+		user->pinned = !below(6);
 }
 
 /* The reference for placing: try every counter for every request. */
@@ -68,17 +71,20 @@ static bool can_place(const struct pmubox_request **requests, unsigned int count
 	return !count;
 }
 
-static bool would_fit_on(const struct pmubox_box *box, const struct user *newest)
+static bool would_fit_on(const struct pmubox_box *box, const struct user *newest,
+			 bool only_pinned)
 {
 	const struct pmubox_request *requests[MAX_USERS];
 	unsigned int count = 0;
 
 	for (const struct user *user = users; user < users + MAX_USERS; user++) {
+		if (user != newest && (!user->event.wanted || (only_pinned && !user->pinned)))
+			continue;
 		for (unsigned int i = 0; i < user->event.num_vcounters; i++) {
 			const struct pmubox_vcounter *vcounter = user->event.vcounters[i];
 			bool known = false;
 
-			if (vcounter->box != box || !(user->added || user == newest))
+			if (vcounter->box != box)
 				continue;
 			for (unsigned int j = 0; j < count; j++) {
 				if (!pmubox_filters_agree(requests[j], &vcounter->request))
@@ -92,15 +98,42 @@ static bool would_fit_on(const struct pmubox_box *box, const struct user *newest
 	return can_place(requests, count, ~rig_fake(box)->off_limits);
 }
 
-static bool add(struct user *user, struct user *leader)
+static bool would_fit(const struct user *user, bool only_pinned)
 {
 	bool fits = true;
 
 	for (unsigned int i = 0; i < user->event.num_vcounters; i++)
-		fits &= would_fit_on(user->event.vcounters[i]->box, user);
+		fits &= would_fit_on(user->event.vcounters[i]->box, user, only_pinned);
+	return fits;
+}
+
+static bool add(struct user *user, struct user *leader)
+{
+	bool fits = would_fit(user, false);
+
 	user_add(user, leader);
 	if (!troubles || !fits)
 		assert_int_equal(user->added, fits);
+	return user->added;
+}
+
+/* Flexible events keep no pinned one out, and make way for none that stays out. */
+static bool contend(struct user *user, struct user *leader)
+{
+	bool fits = would_fit(user, true);
+	unsigned int wanted = 0;
+
+	for (unsigned int i = 0; i < MAX_USERS; i++)
+		wanted += users[i].event.wanted;
+	user_contend(user, leader, below(2));
+	if (troubles)
+		return user->added;
+	if (user->pinned)
+		assert_int_equal(user->added, fits);
+	for (unsigned int i = 0; i < MAX_USERS; i++)
+		wanted -= users[i].event.wanted;
+	if (!user->event.wanted && !leader)
+		assert_int_equal(wanted, 0);
 	return user->added;
 }
 
@@ -139,7 +172,7 @@ static void reschedule(void)
 		if (user->added && !below(3))
 			remove_group(user);
 		else if (!user->added && list_empty(&user->event.group))
-			add(user, NULL);
+			(below(2) ? add : contend)(user, NULL);
 	}
 	rig_end(package, 0);
 }
@@ -149,10 +182,11 @@ static void add_group(void)
 	struct user *leader = any_user(), *member = any_user();
 
 	if (!leader || !member || leader == member || leader->added || member->added ||
-	    leader->event.domain != member->event.domain)
+	    leader->kind != member->kind || leader->package != member->package ||
+	    leader->pinned != member->pinned || leader->event.kind != member->event.kind)
 		return;
 	rig_begin(leader->package, 0);
-	if (add(leader, NULL) && !add(member, leader))
+	if (add(leader, NULL) && !contend(member, leader))
 		user_remove(leader);
 	rig_end(leader->package, 0);
 }
@@ -361,7 +395,9 @@ static void check_recovery(void)
 		if (!users[i].open)
 			continue;
 		user_check(&users[i]);
-		assert_int_equal(user_lost_ms(&users[i]), troubles ? lost[i] : 0);
+		if (!users[i].event.standby)
+			assert_int_equal(user_lost_ms(&users[i]),
+					 troubles ? lost[i] : users[i].standby_ms);
 	}
 }
 

@@ -44,6 +44,7 @@ static void open_counter(struct unit_test *test, struct subject *subject,
 			 const struct round *round, int claims)
 {
 	char reason[PMUBOX_REASON_SIZE];
+	struct event event = round->event;
 	struct claim_cpus cpus = {};
 
 	if (test->obstacle || (round->box_0_only && subject->pmu->box > 0))
@@ -55,7 +56,9 @@ static void open_counter(struct unit_test *test, struct subject *subject,
 		return;
 	}
 	subject->tried++;
-	subject->fd = pmu_open(subject->pmu, &round->event, subject->cpu);
+	/* It must not take turns with an export's events. */
+	event.pinned = true;
+	subject->fd = pmu_open(subject->pmu, &event, subject->cpu);
 	if (subject->fd < 0)
 		add_fault(subject, round, "cannot be opened");
 }

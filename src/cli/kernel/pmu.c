@@ -191,6 +191,7 @@ int pmu_open(const struct pmu *pmu, const struct event *event, int cpu)
 		.config = event->config[0],
 		.config1 = event->config[1],
 		.config2 = event->config[2],
+		.pinned = event->pinned,
 		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};

@@ -32,6 +32,7 @@ struct pmu_list {
 struct event {
 	uint64_t config[CONFIG_WORDS];
 	double bytes;		/* in one count, if its unit is a size; or 0 */
+	bool pinned;
 };
 
 struct reading {

@@ -138,15 +138,16 @@ static void nothing_is_missed_during_a_move(void **state)
 	}
 }
 
-static void events_that_fit_nowhere_else_stay(void **state)
+static void pinned_events_that_fit_nowhere_else_stay(void **state)
 {
-	int fd = open_config(1, "uncore_cha_0", COUNTER_0_ONLY);
+	int fd = open_pinned(1, "uncore_cha_0", COUNTER_0_ONLY);
 
 	lab_inject(CHA(1, 0), LAB_EVENT(COUNTER_0_ONLY), 5);
 	assert_int_equal(claim_try("uncore_cha_0", EVERY_CPU, 0x1, "late"),
 			 -EBUSY);
 	assert_contains(log_text(),
-			"claim: uncore_cha_0: \"late\" is refused: the perf events on uncore_cha_0, die 1,");
+			text("claim: uncore_cha_0: \"late\" is refused: the pinned perf events of \"claims\" (pid %d) on uncore_cha_0, die 1,",
+			     getpid()));
 
 	claim_hold("uncore_cha_0", EVERY_CPU, 0xe, NULL);
 	lab_inject(CHA(1, 0), LAB_EVENT(COUNTER_0_ONLY), 7);
@@ -274,7 +275,7 @@ static void sigkill_ends_a_claim_and_stops_its_counters(void **state)
 
 static void fixed_counter_follows_the_general_ones(void **state)
 {
-	int cycles = open_config(0, "uncore_imc_0", 0xff), reads;
+	int cycles = open_pinned(0, "uncore_imc_0", 0xff), reads;
 
 	assert_int_equal(claim_try("uncore_imc_0", EVERY_CPU, 0x10, NULL), -EBUSY);
 	close(cycles);
@@ -311,7 +312,7 @@ int main(void)
 		claim_test(perf_multiplexes_on_what_is_left),
 		claim_test(running_events_move_aside),
 		claim_test(nothing_is_missed_during_a_move),
-		claim_test(events_that_fit_nowhere_else_stay),
+		claim_test(pinned_events_that_fit_nowhere_else_stay),
 		claim_test(failed_claim_leaves_nothing_behind),
 		claim_test(claim_covers_only_the_dies_of_its_cpus),
 		claim_test(socket_total_respects_a_claim),

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox export. tests/host/prometheus.sh gives its output to the real tools.
 #
-# lab: -- @(exact*|restart*|driver_reload*|driver_interval*|driver_box*|odd*)
+# lab: -- @(exact*|restart*|driver_reload*|driver_interval*|driver_box*|*claim*|odd*)
 # lab: --kernel 6.12 --driver in-tree -- exact*
 # lab-all: --kernel @ends --driver in-tree -- !driver_*
 # lab-all: --kernel newest -- !driver_on_gnr*
@@ -101,6 +101,27 @@ test_multiplexing_shows_in_the_share() {
 	crowd_channel
 	start_export
 	eventually file_has 'ratio\{socket="0",.*channel="0",direction="read"\} 0\.[45]'
+}
+
+test_driver_gives_way_to_a_claim_and_recovers() {
+	local share='ratio\{socket="1",.*channel="3",direction="read"\} '
+
+	rm -f "$file"
+	start_export
+	in_background pmubox claim uncore_imc -- sleep 1000
+	eventually file_has "${share}0\$"
+	kill $!
+	eventually file_has "${share}1\$"
+	add_64000_bytes
+	eventually bytes_are 64000
+}
+
+test_driver_gives_way_to_the_self_test() {
+	rm -f "$file"
+	start_export
+	exits 0 pmubox doctor --test
+	printed '^ok .* imc' '!^(problem|untested) .*imc'
+	eventually file_has 'ratio\{socket="1",.*channel="3",direction="read"\} 1$'
 }
 
 test_driver_reload_lowers_no_counter() {

@@ -12,6 +12,17 @@ int open_config(int socket, const char *pmu, uint64_t config)
 	return event_open(socket, "%s/config=%#" PRIx64 "/", pmu, config);
 }
 
+int open_pinned(int socket, const char *pmu, uint64_t config)
+{
+	struct perf_event_attr attr = event_attr("%s/config=%#" PRIx64 "/", pmu, config);
+	int fd;
+
+	attr.pinned = 1;
+	fd = event_open_attr(&attr, -1, pmu_cpu(pmu, socket), -1);
+	assert_true(fd >= 0);
+	return fd;
+}
+
 int open_flow(struct lab_box box, const char *pmu, uint64_t config,
 	      uint64_t rate)
 {

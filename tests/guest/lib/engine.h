@@ -30,7 +30,8 @@ extern const struct sample_box sample_boxes[3];
 	     sample < sample_boxes + ARRAY_SIZE(sample_boxes); sample++)
 
 int open_config(int socket, const char *pmu, uint64_t config);
-/* The same, with a steady flow of the event on @box. */
+int open_pinned(int socket, const char *pmu, uint64_t config);
+/* As open_config(), with a steady flow of the event on @box. */
 int open_flow(struct lab_box box, const char *pmu, uint64_t config,
 	      uint64_t rate);
 /* The event has counted @count, and ran all the time. */

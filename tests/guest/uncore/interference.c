@@ -8,6 +8,8 @@
  * lab-all: --kernel debug --machine skl -- client*
  * lab-all: --kernel @kernels -- !client*
  */
+#include <fcntl.h>
+
 #include "claims.h"
 #include "engine.h"
 
@@ -142,6 +144,71 @@ static void counter_is_zeroed(void **state)
 	assert_scaled(fd);
 	assert_int_equal(conflicts(), 1);
 	assert_int_equal(log_count("a counter jumped"), 1);
+}
+
+static void counter_is_zeroed_again_and_again(void **state)
+{
+	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
+
+	for (int i = 0; i < 5; i++) {
+		sleep_ms(10);
+		lab_poke(BOX, LAB_COUNTER, 0, 0);
+		sleep_ms(500);
+		assert_int_equal(event_read(fd).running, 0);
+	}
+	assert_int_equal(conflicts(), 5);
+}
+
+static void next_read_shows_no_foreign_count(void **state)
+{
+	for_each_sample() {
+		int fd = open_config(1, sample->pmu, sample->config);
+
+		assert_whole(fd, 0);
+		lab_poke(sample->box, LAB_CONTROL, 0, THEIRS);
+		lab_inject(sample->box, LAB_EVENT(THEIRS), 1000);
+		assert_int_equal(event_count(fd), 0);
+		assert_true(running_percent(fd) < 100);
+	}
+}
+
+static void verify_0_reads_only_the_counter(void **state)
+{
+	int fd = open_config(1, PMU, PLAIN(0));
+	uint64_t accesses;
+
+	file_write("/sys/module/pmubox/parameters/verify", "0");
+	accesses = register_accesses();
+	lab_inject(BOX, LAB_EVENT(PLAIN(0)), 8);
+	assert_whole(fd, 8);
+	accesses = register_accesses() - accesses;
+	file_write("/sys/module/pmubox/parameters/verify", "1");
+	assert_int_equal(accesses, 1);
+}
+
+static void events_recover_once_the_tool_has_exited(void **state)
+{
+	int frozen = open_flow(CHA(1, 0), "uncore_cha_0", PLAIN(0), RATE);
+	int crowded = open_flow(BOX, PMU, PLAIN(0), RATE);
+	int device;
+
+	if (!module_loaded("msr"))
+		module_load("msr");
+	device = open("/dev/cpu/0/msr", O_RDWR);
+	assert_return_code(device, errno);
+	lab_freeze(CHA(1, 0), true);
+	for (int i = 0; i < 4; i++)
+		take_counter(BOX, i);
+	sleep_ms(45000);
+	assert_int_equal(event_read(frozen).running + event_read(crowded).running, 0);
+	assert_int_equal(log_count(text("process %d can write", getpid())), 1);
+
+	close(device);
+	sleep_ms(15000);
+	assert_scaled(frozen);
+	assert_scaled(crowded);
+	assert_int_equal(lab_peek(BOX, LAB_CONTROL, 1), THEIRS);
+	assert_true(log_count("seems to have left behind"));
 }
 
 static void box_is_frozen_for_a_while(void **state)
@@ -416,6 +483,10 @@ int main(void)
 		tool_test(only_the_control_is_rewritten),
 		tool_test(control_is_rewritten_just_before_the_stop),
 		tool_test(counter_is_zeroed),
+		tool_test(counter_is_zeroed_again_and_again),
+		tool_test(next_read_shows_no_foreign_count),
+		tool_test(verify_0_reads_only_the_counter),
+		tool_test(events_recover_once_the_tool_has_exited),
 		tool_test(box_is_frozen_for_a_while),
 		tool_test(box_is_reset),
 		tool_test(filter_is_rewritten),

@@ -49,21 +49,20 @@ static void totals_are_multiplexed(void **state)
 	assert_int_equal(pmu_number("socket_imc", "stats/starved"), 0);
 }
 
-static void check_starvation(const char *first, const char *late,
-			     const char *cause)
+static void check_starvation(const char *first, const char *late)
 {
 	uint64_t before = pmu_number(late, "stats/starved");
 	int holders[4], fd;
 
 	for (int i = 0; i < 4; i++)
-		holders[i] = open_config(0, first, PLAIN(i));
+		holders[i] = open_pinned(0, first, PLAIN(i));
 	fd = open_config(0, late, PLAIN(4));
 	sleep_ms(100);
 	lab_inject(CHA(0, 1), LAB_EVENT(PLAIN(4)), 1000);
 	assert_int_equal(event_read(fd).running, 0);
 	assert_int_equal(event_count(fd), 0);
 	assert_int_equal(pmu_number(late, "stats/starved"), before + 1);
-	assert_int_equal(log_count(cause), 1);
+	assert_int_equal(log_count(text("pinned events of \"totals\" (pid %d)", getpid())), 1);
 	/* All or nothing: it has left nothing on the boxes that had room. */
 	assert_int_equal(lab_find_counter(CHA(0, 0), PLAIN(4)), -1);
 
@@ -74,16 +73,14 @@ static void check_starvation(const char *first, const char *late,
 	assert_within(running_percent(holders[0]), 100, 0);
 }
 
-static void total_waits_for_box_events(void **state)
+static void total_waits_for_pinned_box_events(void **state)
 {
-	check_starvation("uncore_cha_1", "socket_cha",
-			 "counters that events of this box hold");
+	check_starvation("uncore_cha_1", "socket_cha");
 }
 
-static void box_event_waits_for_totals(void **state)
+static void box_event_waits_for_pinned_totals(void **state)
 {
-	check_starvation("socket_cha", "uncore_cha_1",
-			 "events of the socket PMU hold the counters");
+	check_starvation("socket_cha", "uncore_cha_1");
 }
 
 static void group_starves_where_each_member_would_fit(void **state)
@@ -92,7 +89,7 @@ static void group_starves_where_each_member_would_fit(void **state)
 	int leader;
 
 	for (int i = 0; i < 3; i++)
-		open_config(0, "uncore_m2m_1", PLAIN(i));
+		open_pinned(0, "uncore_m2m_1", PLAIN(i));
 	attr.disabled = 1;
 	leader = event_open_attr(&attr, -1, 0, -1);
 	assert_true(event_try(0, leader, "socket_m2m/event=0x61/") >= 0);
@@ -144,8 +141,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		guest_test(total_equals_the_sum_of_the_boxes),
 		guest_test(totals_are_multiplexed),
-		guest_test(total_waits_for_box_events),
-		guest_test(box_event_waits_for_totals),
+		guest_test(total_waits_for_pinned_box_events),
+		guest_test(box_event_waits_for_pinned_totals),
 		guest_test(group_starves_where_each_member_would_fit),
 		guest_test(total_is_not_whole_when_a_box_dies),
 		cmocka_unit_test_teardown(total_is_refused_over_a_box_that_faults,

@@ -53,6 +53,7 @@ extern u64 fake_clock;
 #define U16_MAX UINT16_MAX
 #define upper_32_bits(value) ((u32)((value) >> 32))
 #define lower_32_bits(value) ((u32)(value))
+#define hash_64(value, bits) ((u64)(value) * 0x9e3779b97f4a7c15 >> (64 - (bits)))
 #define IS_ALIGNED(value, size) ((value) % (size) == 0)
 #define WARN_ON_ONCE(condition) FAKE_CHECK(!(condition))
 #define ERR_PTR(error) ((void *)(long)(error))
@@ -101,6 +102,7 @@ __printf(1, 2) void fake_printk(const char *format, ...);
 #define __this_cpu_inc(place) ((place)++)
 #define __this_cpu_dec_return(place) (--(place))
 
+#define TASK_COMM_LEN 16
 #define nr_cpu_ids FAKE_CPUS
 #define smp_processor_id() fake_cpu
 #define get_cpu() fake_cpu

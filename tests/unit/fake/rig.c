@@ -107,8 +107,10 @@ struct fake_box *rig_fake(const struct pmubox_box *box)
 static void elapse(unsigned int ms)
 {
 	fake_elapse(ms);
-	for_each_user(user)
-		user->active_ms += user->event.active ? ms : 0;
+	for_each_user(user) {
+		user->active_ms += user->event.active || user->event.standby ? ms : 0;
+		user->standby_ms += user->event.standby ? ms : 0;
+	}
 }
 
 void rig_sleep_ms(unsigned int ms)
@@ -132,6 +134,22 @@ static void stopped(struct pmubox_event *event)
 	assert_true(event->domain->lock.held);
 }
 
+static bool is_here(const struct pmubox_event *event)
+{
+	return fake_cpu == (unsigned int)event->domain->cpu;
+}
+
+static void reschedule(struct pmubox_event *event)
+{
+	struct user *user = container_of(event, struct user, event);
+
+	assert_int_equal(fake_locks_held, 0);
+	assert_false(user->pinned);
+	user->rescheduled = true;
+}
+
+static const struct pmubox_event_ops user_ops = { stopped, is_here, reschedule };
+
 struct user *user_open(enum fake_kind kind, unsigned int package, int id, u64 config,
 		       u64 filter)
 {
@@ -146,8 +164,8 @@ struct user *user_open(enum fake_kind kind, unsigned int package, int id, u64 co
 		if (++user == users + MAX_USERS)
 			return NULL;
 	*user = (struct user){ .open = true, .kind = kind, .package = package };
-	user->event.stopped = stopped;
-	user->event.by = id == ALL_BOXES ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
+	user->event.ops = &user_ops;
+	user->event.kind = id == ALL_BOXES ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
 	user->event.starvations = &user->starvations;
 	if (pmubox_encode(&rig_types[kind], words, &encoding, &why) ||
 	    pmubox_event_open(&user->event, &span, &encoding, &why))
@@ -188,14 +206,29 @@ void rig_end(unsigned int package, unsigned int nth_cpu)
 
 bool user_add(struct user *user, struct user *leader)
 {
-	user->added = pmubox_txn_add(&user->event, leader ? &leader->event : NULL);
+	user->added = pmubox_txn_add(&user->event, leader ? &leader->event : NULL,
+				     user->pinned);
 	return user->added;
+}
+
+bool user_contend(struct user *user, struct user *leader, bool may_stand_by)
+{
+	unsigned int verdict;
+
+	if (user_add(user, leader))
+		return true;
+	user->event.next_peer = leader ? &leader->event : NULL;
+	if (leader)
+		leader->event.next_peer = NULL;
+	verdict = pmubox_txn_contend(&user->event, &user->event, may_stand_by && !user->pinned);
+	return (verdict & (PMUBOX_ROOM_MADE | PMUBOX_STANDS_BY)) && user_add(user, leader);
 }
 
 void user_remove(struct user *user)
 {
 	pmubox_txn_remove(&user->event);
 	user->added = false;
+	user->rescheduled = false;
 }
 
 bool user_start(struct user *user)
@@ -224,7 +257,7 @@ void user_check(struct user *user)
 	fake_switch_cpu(cpu_of(user->package, 1));
 	fake_irqs_off = true;
 	assert_true(pmubox_read_begin(&user->event));
-	if (user->event.active)
+	if (user->event.active || user->event.standby)
 		pmubox_read(&user->event, fake_clock);
 	pmubox_read_end(&user->event);
 	fake_irqs_off = false;
@@ -234,12 +267,12 @@ void user_check(struct user *user)
 
 int claim_take(struct claim *claim, struct pmubox_box *box, u64 counters)
 {
-	char holder[PMUBOX_TAG_SIZE];
+	struct pmubox_holder holder;
 	int err;
 
 	claim->reservation = (struct pmubox_reservation){ .box = box, .counters = counters,
 							  .tag = "test" };
-	err = pmubox_reserve(&claim->reservation, holder);
+	err = pmubox_reserve(&claim->reservation, &holder);
 	claim->fake = err ? NULL : rig_fake(box);
 	if (!err)
 		claim->fake->off_limits |= counters;
@@ -271,12 +304,12 @@ static void check_vcounter(const struct pmubox_vcounter *vcounter)
 	for_each_user(user) {
 		for (unsigned int i = 0; user->open && i < user->event.num_vcounters; i++) {
 			refs += user->event.vcounters[i] == vcounter;
-			active += user->event.vcounters[i] == vcounter && user->added;
+			active += user->event.vcounters[i] == vcounter && user->event.active;
 		}
 	}
 	assert_int_equal(vcounter->refs, refs);
 	assert_int_equal(vcounter->active, active);
-	assert_int_equal(upper_32_bits(vcounter->wanted) + lower_32_bits(vcounter->wanted), active);
+	assert_int_equal(pmubox_num_wanting(vcounter), active);
 	assert_int_equal(vcounter->state != PMUBOX_OFF, active > 0);
 	assert_int_equal(vcounter->state == PMUBOX_COUNTING, !!vcounter->counter);
 	assert_int_not_equal(vcounter->state, PMUBOX_BLOCKED_BY_HANDOVER);
@@ -310,7 +343,7 @@ void rig_check_state(void)
 	const struct pmubox_box *box;
 
 	for_each_user(user)
-		assert_int_equal(user->event.active, user->added);
+		assert_int_equal(user->event.active + user->event.standby, user->added);
 	for (enum fake_kind kind = 0; kind < FAKE_KINDS; kind++)
 		pmubox_for_each_box(box, banks[kind])
 			check_box(box);

@@ -20,10 +20,13 @@ struct user {
 	struct pmubox_event event;
 	bool open;
 	bool added;
+	bool pinned;
+	bool rescheduled; /* the engine has asked for that */
 	enum fake_kind kind;
 	unsigned int package;
 	u64 rate;
-	u64 active_ms;
+	u64 active_ms; /* or on standby */
+	u64 standby_ms;
 	atomic_long_t starvations;
 };
 
@@ -61,6 +64,8 @@ void rig_begin(unsigned int package, unsigned int nth_cpu);
 void rig_end(unsigned int package, unsigned int nth_cpu);
 /* Inside one. @leader may be NULL. */
 bool user_add(struct user *user, struct user *leader);
+/* The same as perf's add does it: others make way, or the group goes on standby. */
+bool user_contend(struct user *user, struct user *leader, bool may_stand_by);
 void user_remove(struct user *user);
 /* Each in a transaction of its own. */
 bool user_start(struct user *user);

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where perf keeps a PMU's state for one CPU. Its type depends on the kernel. */
+#ifndef PMUBOX_COMPAT_CONTEXT_H
+#define PMUBOX_COMPAT_CONTEXT_H
+
+#include <linux/perf_event.h>
+
+#ifdef PMUBOX_HAVE_PMU_CPU_CONTEXT
+
+#define pmubox_events_of(context)	(&(context)->ctx)
+
+/* PMUs with per-task events share their contexts, which are never freed. */
+static inline struct perf_cpu_context *pmubox_cpu_context(struct pmu *pmu, unsigned int cpu)
+{
+	return pmu->task_ctx_nr == perf_invalid_context ?
+	       per_cpu_ptr(pmu->pmu_cpu_context, cpu) : NULL;
+}
+
+#else
+
+#define pmubox_events_of(context)	(&(context)->epc)
+
+static inline struct perf_cpu_pmu_context *pmubox_cpu_context(struct pmu *pmu, unsigned int cpu)
+{
+#ifdef PMUBOX_HAVE_CPC_POINTERS
+	/* Some kernels put __percpu on the wrong pointer. */
+	struct perf_cpu_pmu_context * __percpu *contexts =
+		(void __percpu __force *)pmu->cpu_pmu_context;
+
+	return *per_cpu_ptr(contexts, cpu);
+#else
+	return per_cpu_ptr(pmu->cpu_pmu_context, cpu);
+#endif
+}
+
+#endif
+#endif

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * How often perf rotates the events of box PMUs.
+ *
+ * lab: --kernel @ends
+ * lab-all: --kernel @kernels
+ */
+#include "engine.h"
+
+#define EVENTS 8
+#define BOXES 48
+
+static int fds[BOXES][EVENTS];
+
+static void open_on(int boxes)
+{
+	for (int box = 0; box < boxes; box++) {
+		struct perf_event_attr attr = event_attr("uncore_cha_%d/config=0/", box);
+
+		for (int i = 0; i < EVENTS; i++) {
+			attr.config = PLAIN(i);
+			if (!box)
+				lab_inject_steady(CHA(0, 0), LAB_EVENT(PLAIN(i)), RATE);
+			fds[box][i] = event_open_attr(&attr, -1, 0, -1);
+			assert_true(fds[box][i] >= 0);
+		}
+	}
+}
+
+/* A rotation writes two controls. */
+static uint64_t rotations_in(unsigned int ms, int box)
+{
+	uint64_t before = lab_meter(CHA(0, box), LAB_WRITES);
+
+	sleep_ms(ms);
+	return (lab_meter(CHA(0, box), LAB_WRITES) - before) / 2;
+}
+
+static void one_box_keeps_the_pace_of_perf(void **state)
+{
+	open_on(1);
+	sleep_ms(1000);
+	assert_within(rotations_in(400, 0), 100, 5);
+}
+
+static void check_every_event_runs_in(unsigned int ms)
+{
+	struct event_reading before[EVENTS];
+
+	for (int i = 0; i < EVENTS; i++)
+		before[i] = event_read(fds[0][i]);
+	sleep_ms(ms);
+	for (int i = 0; i < EVENTS; i++) {
+		struct event_reading after = event_read(fds[0][i]);
+
+		assert_true(after.running > before[i].running);
+		assert_within(1e9 * (after.count - before[i].count) /
+			      (after.running - before[i].running), RATE, 3);
+	}
+}
+
+static void many_boxes_slow_down_until_someone_needs_more(void **state)
+{
+	const char *interval = PMU_DIR "/uncore_cha_1/perf_event_mux_interval_ms";
+
+	open_on(BOXES);
+	sleep_ms(1500);
+	/* Eight ticks, give or take a quarter. */
+	assert_in_range(rotations_in(1000, 0), 24, 43);
+
+	file_write(interval, "2");
+	sleep_ms(50);
+	assert_within(rotations_in(100, 1), 50, 5);
+	file_write(interval, "4");
+
+	for (int round = 0; round < 20; round++) {
+		sleep_ms(50);
+		for (int i = 0; i < EVENTS; i++)
+			event_read(fds[0][i]);
+	}
+	for (int round = 0; round < 4; round++)
+		check_every_event_runs_in(50);
+
+	/* A newcomer does not wait for the slow pace. */
+	event_disable(fds[2][0]);
+	event_enable(fds[2][0]);
+	assert_within(rotations_in(40, 2), 10, 20);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(one_box_keeps_the_pace_of_perf),
+		guest_test(many_boxes_slow_down_until_someone_needs_more),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
