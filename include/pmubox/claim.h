@@ -120,7 +120,8 @@ int __pmubox_claim_counters(const char *pmu, const struct cpumask *cpus,
  * Context: may sleep; takes the CPU hotplug lock.
  * Return:
  * * 0 - granted
- * * -EBUSY - another claim has one of the counters, or running events need it
+ * * -EBUSY - another claim has one of the counters, or events need it that are
+ *   pinned or on the core PMU
  * * -EINVAL - an empty list or CPU set, a reversed range, a counter, handler or
  *   tag given twice, or a bad type, flag, buffer or tag
  * * -ERANGE - the PMU has no such counter

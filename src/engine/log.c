@@ -94,8 +94,7 @@ void pmubox_log_exit(void)
 
 void pmubox_copy_name(char *to, const char *name, size_t size)
 {
-	memset(to, 0, size);
-	strscpy(to, name, size);
+	strscpy_pad(to, name, size);
 	for (; *to; to++) {
 		/* Not iscntrl(), which takes parts of UTF-8 characters for control codes. */
 		if ((u8)*to < ' ' || *to == 0x7f)

@@ -118,9 +118,11 @@ test_driver_gives_way_to_a_claim_and_recovers() {
 
 test_driver_gives_way_to_the_self_test() {
 	rm -f "$file"
+	labctl option traffic=1
+	at_end 'labctl reset'
 	start_export
 	exits 0 pmubox doctor --test
-	printed '^ok .* imc' '!^(problem|untested) .*imc'
+	printed '^ok +clock-test +imc: 80 counters' '^ok +memory-test +read'
 	eventually file_has 'ratio\{socket="1",.*channel="3",direction="read"\} 1$'
 }
 

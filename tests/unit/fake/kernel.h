@@ -59,6 +59,7 @@ extern u64 fake_clock;
 #define ERR_PTR(error) ((void *)(long)(error))
 #define IS_ERR(pointer) ((unsigned long)(pointer) > -4096UL)
 #define sort(base, count, size, compare, swap) qsort(base, count, size, compare)
+#define strscpy_pad(to, from, size) strscpy(memset(to, 0, size), from, size)
 #define scnprintf(buffer, size, ...) \
 	({ snprintf(buffer, size, __VA_ARGS__); strlen(buffer); })
 
