@@ -11,6 +11,15 @@ struct pmubox_times {
 	u64 running;
 };
 
+/* A software event whose times a read shows in place of those of @event, or NULL. */
+static inline struct perf_event *pmubox_foreign_leader(const struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader;
+	u64 format = leader->attr.read_format | event->attr.read_format;
+
+	return leader->pmu != event->pmu && format & PERF_FORMAT_GROUP ? leader : NULL;
+}
+
 /* In the add callback. */
 static inline void pmubox_times_start(struct pmubox_times *times,
 				      const struct perf_event *event)

@@ -9,21 +9,12 @@
  */
 #include "core/loss.h"
 
-/* A software event whose times a read shows in place of those of @ev, or NULL. */
-static struct perf_event *foreign_leader(const struct core_event *ev)
-{
-	struct perf_event *leader = core_leader(ev);
-	u64 format = leader->attr.read_format | ev->event->attr.read_format;
-
-	return !core_of(leader) && format & PERF_FORMAT_GROUP ? leader : NULL;
-}
-
 void core_lose_time(struct core_cpu *cpu, struct core_event *ev, u64 since, u64 now)
 {
 	u64 ns = max_t(s64, now - since, 0);
 
 	ev->loss.ns += ns;
-	if (foreign_leader(ev) && core_heads_group(cpu, ev))
+	if (pmubox_foreign_leader(ev->event) && core_heads_group(cpu, ev))
 		ev->leader_loss.ns += ns;
 	/* The set whose turn it is was not active meanwhile. */
 	if (ev->turns.since)
@@ -42,7 +33,7 @@ static void take_off(struct core_loss *loss, struct perf_event *event)
 /* Under the context's lock, when perf has brought the times up to date. */
 void core_report_loss(struct core_event *ev)
 {
-	struct perf_event *leader = foreign_leader(ev);
+	struct perf_event *leader = pmubox_foreign_leader(ev->event);
 
 	take_off(&ev->loss, ev->event);
 	if (leader)

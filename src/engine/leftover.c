@@ -47,8 +47,7 @@ static bool clear_obstacle(struct pmubox_box *box, const struct pmubox_request *
 		box->foreign_filter = false;
 		return true;
 	}
-	return theirs && !(box->in_state[PMUBOX_FREE] & request->counters) &&
-	       pmubox_counter_evict(box, &box->counters[__ffs64(theirs)]);
+	return theirs && pmubox_counter_evict(box, &box->counters[__ffs64(theirs)]);
 }
 
 void pmubox_clear_leftover(struct pmubox_box *box, const struct pmubox_request *request)

@@ -250,7 +250,9 @@ void pmubox_vcounter_retry(struct pmubox_vcounter *vcounter)
 	if (!vcounter->active || domain->now < vcounter->retry_at)
 		return;
 	vcounter->retry_at = domain->now + PMUBOX_TRUST_NS;
-	pmubox_clear_leftover(vcounter->box, &vcounter->request);
+	/* With a counter to go to, it is a fault that holds it up. */
+	if (!(pmubox_vcounter_choices(vcounter, false) & vcounter->box->in_state[PMUBOX_FREE]))
+		pmubox_clear_leftover(vcounter->box, &vcounter->request);
 	pmubox_box_mark_dirty(vcounter->box, PMUBOX_CHANGED);
 }
 

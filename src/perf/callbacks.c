@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What perf's core calls to schedule and read events, with interrupts off. */
+#include "compat/mux.h"
 #include "engine/txn.h"
 #include "perf/callbacks.h"
 #include "perf/contend.h"
@@ -61,6 +62,34 @@ static void event_stop(struct perf_event *event, int flags)
 	event->hw.state = PERF_HES_STOPPED;
 }
 
+static bool is_fellow(const struct perf_event *event, const struct perf_event *member)
+{
+	return member->pmu == event->pmu && to_perf_state(member)->scheduled;
+}
+
+/* Returns the first of our events in its group, or NULL if this is that one. */
+static noinline struct pmubox_event *join_group(struct pmubox_perf_event *state)
+{
+	struct perf_event *first = state->perf->group_leader, *member;
+	bool speaks;
+
+	if (is_fellow(state->perf, first))
+		return &to_perf_state(first)->event;
+	for_each_sibling_event(member, state->perf->group_leader) {
+		first = member;
+		if (member == state->perf || is_fellow(state->perf, member))
+			break;
+	}
+
+	speaks = first == state->perf;
+	if (speaks && !state->speaks_for_group) {
+		state->leader_lost_ns = state->event.lost_ns;
+		pmubox_times_seen(&state->leader_times, state->perf->group_leader);
+	}
+	state->speaks_for_group = speaks;
+	return speaks ? NULL : &to_perf_state(first)->event;
+}
+
 /* perf calls add and del between pmu_disable and pmu_enable. */
 static int event_add(struct perf_event *event, int flags)
 {
@@ -74,8 +103,8 @@ static int event_add(struct perf_event *event, int flags)
 		pmubox_stray_add(state);
 		return 0;
 	}
-	if (leader != event && leader->pmu == event->pmu && !to_perf_state(leader)->stray)
-		group = &to_perf_state(leader)->event;
+	if (leader != event)
+		group = join_group(state);
 	if (unlikely(!pmubox_txn_add(&state->event, group, leader->attr.pinned)) &&
 	    !(pmubox_contend(state) && pmubox_txn_add(&state->event, group, leader->attr.pinned)))
 		return -EAGAIN;
@@ -94,6 +123,9 @@ static void event_del(struct perf_event *event, int flags)
 	if (unlikely(!state))
 		return;
 	state->scheduled = false;
+	/* If this is for good, its siblings become flexible, which only an add tells us. */
+	if (unlikely(event->attr.pinned) && event->nr_siblings)
+		pmubox_mux_rotate_by(event->pmu, ktime_get());
 	if (unlikely(state->stray))
 		pmubox_stray_del(state);
 	else if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) || !pmubox_park(state))

@@ -19,16 +19,16 @@ static unsigned long departures;
 
 /*
  * perf takes events off the old CPU a grace period before it puts them on the
- * new one. They stay on the counters meanwhile, unless they are leaving their
- * domain. Any other reason to remove an event arises in another task or in an
- * interrupt.
+ * new one. They stay on the counters meanwhile, unless they have none or are
+ * leaving their domain. Any other reason to remove an event arises in another
+ * task or in an interrupt.
  */
 bool pmubox_park(struct pmubox_perf_event *state)
 {
 	struct pmubox_pmu *pmu = to_pmubox_pmu(state->perf->pmu);
 
 	if (READ_ONCE(pmu->mover) != current || !in_task() ||
-	    state->event.domain->cpu == PMUBOX_NO_CPU)
+	    state->event.domain->cpu == PMUBOX_NO_CPU || state->event.standby)
 		return false;
 	if (!state->parked)
 		list_add_tail(&state->parked_node, &pmu->parked);

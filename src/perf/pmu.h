@@ -69,12 +69,15 @@ struct pmubox_perf_event {
 	bool stray;
 	bool stopped;			/* it is on a CPU's list of such strays */
 	struct pmubox_perf_event *next_stopped;
-	struct pmubox_times leader_times;
 
 	/* What perf has been given. Guarded by the domain's lock. */
 	u64 count;
 	u64 lost_ns;
 	struct pmubox_times times;
+	/* The same for a software leader, if this is the first of our events under it. */
+	bool speaks_for_group;
+	u64 leader_lost_ns;
+	struct pmubox_times leader_times;
 	u64 peeked_at;
 	bool sampled;			/* it has been read by a sample or by BPF */
 };

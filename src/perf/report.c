@@ -12,19 +12,30 @@
  * its time. A sample has shown the running time as it then was, so some loss may have
  * to wait.
  */
-static noinline void take_off_lost_time(struct pmubox_perf_event *state)
+static noinline void take_off(const struct pmubox_perf_event *state, struct perf_event *perf,
+			      const struct pmubox_times *times, u64 *taken_ns)
 {
 	const struct pmubox_event *event = &state->event;
 	s64 unseen = pmubox_unseen_time(state, event->domain->now);
-	s64 loss = event->lost_ns - state->lost_ns;
+	s64 loss = event->lost_ns - *taken_ns;
 
 	if (!event->counted && loss <= unseen) {
-		pmubox_times_take_off(&state->times, state->perf, unseen);
-		state->lost_ns = event->lost_ns;
+		pmubox_times_take_off(times, perf, unseen);
+		*taken_ns = event->lost_ns;
 	} else {
-		state->lost_ns += pmubox_times_take_off(&state->times, state->perf,
-							min(loss, unseen));
+		*taken_ns += pmubox_times_take_off(times, perf, min(loss, unseen));
 	}
+}
+
+static noinline void report_to_leader(struct pmubox_perf_event *state)
+{
+	struct perf_event *leader = pmubox_foreign_leader(state->perf);
+
+	if (!leader)
+		return;
+	if (state->event.lost_ns != state->leader_lost_ns)
+		take_off(state, leader, &state->leader_times, &state->leader_lost_ns);
+	pmubox_times_seen(&state->leader_times, leader);
 }
 
 static __always_inline void report(struct perf_event *perf,
@@ -40,7 +51,9 @@ static __always_inline void report(struct perf_event *perf,
 		return;
 	}
 	if (unlikely(event->lost_ns != state->lost_ns))
-		take_off_lost_time(state);
+		take_off(state, perf, &state->times, &state->lost_ns);
+	if (unlikely(state->speaks_for_group))
+		report_to_leader(state);
 	event->counted = false;
 	pmubox_times_seen(&state->times, perf);
 }

@@ -4,15 +4,6 @@
 
 DEFINE_PER_CPU(struct pmubox_perf_event *, pmubox_stopped_strays);
 
-/* A group is read with its leader's times, even if that is a software event. */
-static struct perf_event *foreign_leader(const struct perf_event *event)
-{
-	struct perf_event *leader = event->group_leader;
-
-	return leader->pmu != event->pmu && leader->attr.read_format & PERF_FORMAT_GROUP ?
-	       leader : NULL;
-}
-
 static void note_times(struct pmubox_perf_event *state)
 {
 	pmubox_times_seen(&state->times, state->perf);
@@ -21,7 +12,7 @@ static void note_times(struct pmubox_perf_event *state)
 
 static void take_off_all_time(struct pmubox_perf_event *state)
 {
-	struct perf_event *leader = foreign_leader(state->perf);
+	struct perf_event *leader = pmubox_foreign_leader(state->perf);
 	s64 loss = pmubox_unseen_time(state, local_clock());
 
 	pmubox_times_take_off(&state->times, state->perf, loss);

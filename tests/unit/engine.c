@@ -249,6 +249,25 @@ static void event_that_perf_keeps_out_recovers_too(void **state)
 	assert_counts_from_now_on(user);
 }
 
+static void group_recovers_as_many_counters_as_it_needs(void **state)
+{
+	struct user *leader = start_on_msr(PLAIN, 0), *member = start_on_msr(PLAIN + 1, 0);
+
+	enable_every_counter();
+	user_stop(leader);
+	user_stop(member);
+	for (unsigned int seconds = 0; !member->added && seconds < 40; seconds++) {
+		rig_sleep_ms(1000);
+		rig_begin(1, 0);
+		if (user_add(leader, NULL) && !user_add(member, leader))
+			user_remove(leader);
+		rig_end(1, 0);
+	}
+	assert_true(member->added);
+	assert_counts_from_now_on(member);
+	assert_int_equal(fake_msr_box()->control[2], THEIRS);
+}
+
 static void freeze_under_a_claim_stays(void **state)
 {
 	struct claim claim;
@@ -746,6 +765,7 @@ int main(void)
 		rig_test(tool_that_comes_back_is_left_alone_for_longer),
 		rig_test(tool_that_changes_its_events_keeps_its_counters),
 		rig_test(event_that_perf_keeps_out_recovers_too),
+		rig_test(group_recovers_as_many_counters_as_it_needs),
 		rig_test(freeze_under_a_claim_stays),
 		rig_test(moving_event_loses_nothing_in_between),
 		rig_test(rest_is_learned_again_after_a_freeze),

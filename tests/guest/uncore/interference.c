@@ -354,6 +354,31 @@ static void group_drops_the_interval_as_one(void **state)
 		assert_within(1e9 * group.counts[i] / group.running, RATE, 5);
 }
 
+static void software_leader_shows_the_loss_of_its_group(void **state)
+{
+	struct perf_event_attr attr = event_attr(PMU "/config=0/");
+	struct {
+		uint64_t members, enabled, running, clock, counts[2];
+	} group;
+	int leader;
+
+	attr.type = PERF_TYPE_SOFTWARE;
+	attr.read_format |= PERF_FORMAT_GROUP;
+	leader = event_open_attr(&attr, -1, pmu_cpu(PMU, 1), -1);
+	for (int i = 0; i < 2; i++) {
+		assert_true(event_try(1, leader, PMU "/config=%#x/", PLAIN(i)) >= 0);
+		lab_inject_steady(BOX, LAB_EVENT(PLAIN(i)), RATE);
+	}
+	sleep_ms(1500);
+	take_counter(BOX, lab_find_counter(BOX, PLAIN(1)));
+	sleep_ms(1500);
+
+	assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group));
+	assert_within(100.0 * group.running / group.enabled, 67, 5);
+	for (int i = 0; i < 2; i++)
+		assert_within(1e9 * group.counts[i] / group.running, RATE, 5);
+}
+
 static void event_waits_until_the_tool_is_done(void **state)
 {
 	int fd = open_flow(BOX, PMU, PLAIN(0), RATE);
@@ -496,6 +521,7 @@ int main(void)
 		tool_test(freeze_that_serves_nobody_is_released),
 		tool_test(box_falls_silent_and_answers_again),
 		tool_test(group_drops_the_interval_as_one),
+		tool_test(software_leader_shows_the_loss_of_its_group),
 		tool_test(event_waits_until_the_tool_is_done),
 		tool_test(new_open_takes_a_counter_only_if_it_must),
 		tool_test(new_open_thaws_a_box_that_was_left_frozen),

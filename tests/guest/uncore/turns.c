@@ -204,6 +204,31 @@ static void copies_run_with_the_event_that_they_equal(void **state)
 		assert_within(assert_shares(fds[copy], 0, 5, 40, 100), 400, 1);
 }
 
+static void members_of_a_closed_pinned_leader_give_way(void **state)
+{
+	int leader = open_pinned(0, BOX_PMU, PLAIN(0));
+
+	assert_true(event_try(0, leader, BOX_PMU "/config=%#x/", PLAIN(1)) >= 0);
+	assert_int_equal(claim_try(BOX_PMU, EVERY_CPU, 0, NULL), -EBUSY);
+	close(leader);
+	sleep_ms(10);
+	claim_hold(BOX_PMU, EVERY_CPU, 0, NULL);
+}
+
+/* The newest event is the last that perf puts on the new CPU. */
+static void waiting_event_goes_on_trying_when_its_cpu_leaves(void **state)
+{
+	int cpu = pmu_cpu(BOX_PMU, 1), claim = claim_hold(BOX_PMU, EVERY_CPU, 0x1, NULL), fd;
+
+	open_config(1, BOX_PMU, PLAIN(0));
+	fd = open_flow(CHA(1, 1), BOX_PMU, COUNTER_0_ONLY, RATE);
+	cpu_set_online(cpu, false);
+	cpu_set_online(cpu, true);
+	close(claim);
+	sleep_ms(20);
+	assert_shares(&fd, 0, 1, 100, 100);
+}
+
 static void fixed_counter_runs_beside_multiplexing(void **state)
 {
 	int clock = open_config(0, "uncore_imc_1", 0xff);
@@ -226,6 +251,8 @@ int main(void)
 		turn_test(pinned_event_takes_from_both_kinds),
 		turn_test(claim_takes_from_both_kinds),
 		turn_test(copies_run_with_the_event_that_they_equal),
+		turn_test(members_of_a_closed_pinned_leader_give_way),
+		turn_test(waiting_event_goes_on_trying_when_its_cpu_leaves),
 		turn_test(fixed_counter_runs_beside_multiplexing),
 	};
 
