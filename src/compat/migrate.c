@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #define pr_fmt(fmt) "pmubox: " fmt
 
+#include <linux/bsearch.h>
 #include <linux/slab.h>
+#include <linux/sort.h>
 
 #include "compat/migrate.h"
 
@@ -10,6 +12,7 @@ struct pmubox_noted_state {
 	u64 id;
 	enum perf_event_state state;
 	bool pinned;
+	bool served;
 };
 
 /* Software events move too, if they were grouped with one of the PMU's. */
@@ -27,21 +30,26 @@ static bool moves(const struct perf_event *event, const struct pmu *pmu)
 #endif
 }
 
+static int compare_ids(const void *left, const void *right)
+{
+	const struct pmubox_noted_state *a = left, *b = right;
+
+	return (a->id > b->id) - (a->id < b->id);
+}
+
 static struct pmubox_noted_state *find_note(const struct pmubox_migration *migration, u64 id)
 {
-	unsigned int i, count = READ_ONCE(migration->count);
+	const struct pmubox_noted_state key = { .id = id };
 
-	for (i = 0; i < count; i++) {
-		if (READ_ONCE(migration->notes[i].id) == id)
-			return &migration->notes[i];
-	}
-	return NULL;
+	return bsearch(&key, migration->notes, READ_ONCE(migration->count), sizeof(key),
+		       compare_ids);
 }
 
 static void note_states(struct pmubox_migration *migration)
 {
 	struct perf_event_context *ctx = migration->from->ctx;
 	const struct pmu *pmu = migration->from->pmu;
+	unsigned int count = migration->count;
 	struct pmubox_noted_state *note;
 	struct perf_event *event;
 
@@ -50,16 +58,17 @@ static void note_states(struct pmubox_migration *migration)
 		if (!moves(event, pmu))
 			continue;
 		note = find_note(migration, event->id);
-		if (!note && migration->count < migration->room) {
-			note = &migration->notes[migration->count];
-			WRITE_ONCE(note->id, event->id);
-			WRITE_ONCE(migration->count, migration->count + 1);
-		}
-		if (note) {
-			note->state = event->state;
-			note->pinned = event->attr.pinned && event->pmu == pmu;
-		}
+		if (!note && count < migration->room)
+			note = &migration->notes[count++];
+		if (!note)
+			continue;
+		note->id = event->id;
+		note->pinned = event->attr.pinned && event->pmu == pmu;
+		/* A marker that runs would keep an exclusive event out. */
+		note->state = event == migration->from ? PERF_EVENT_STATE_OFF : event->state;
 	}
+	sort(migration->notes, count, sizeof(*note), compare_ids, NULL);
+	WRITE_ONCE(migration->count, count);
 }
 
 /*
@@ -80,7 +89,10 @@ void __pmubox_migration_del(struct pmubox_migration *migration)
 	note_states(migration);
 }
 
-/* No time has been booked to an event that has just arrived. A note serves once. */
+/*
+ * No time has been booked to an event that has just arrived. The list has the
+ * newest first, so it need be followed only to one that was here the last time.
+ */
 void __pmubox_migration_disable(struct pmubox_migration *migration)
 {
 	struct pmubox_noted_state *note;
@@ -95,9 +107,11 @@ void __pmubox_migration_disable(struct pmubox_migration *migration)
 		note = moves(event, migration->to->pmu) ? find_note(migration, event->id) : NULL;
 		if (!note)
 			continue;
+		if (note->served)
+			break;
 		if (event->state == PERF_EVENT_STATE_INACTIVE && note->state < event->state)
 			WRITE_ONCE(event->state, note->state);
-		note->id = 0;
+		note->served = true;
 	}
 }
 
@@ -111,9 +125,11 @@ bool pmubox_migration_init_marker(const struct pmubox_migration *migration,
 	return true;
 }
 
-static struct perf_event *open_marker(const struct pmu *pmu, int cpu)
+static struct perf_event *open_marker(const struct pmu *pmu, int cpu, bool disabled)
 {
-	struct perf_event_attr attr = { .type = pmu->type, .size = sizeof(attr), .pinned = 1 };
+	struct perf_event_attr attr = {
+		.type = pmu->type, .size = sizeof(attr), .pinned = 1, .disabled = disabled,
+	};
 	struct perf_event *marker = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 
 	return IS_ERR(marker) ? NULL : marker;
@@ -129,8 +145,8 @@ void pmubox_migration_begin(struct pmubox_migration *migration, struct pmu *pmu,
 	migration->count = 0;
 	migration->noted = false;
 	migration->notes = NULL;
-	migration->from = open_marker(pmu, from);
-	migration->to = open_marker(pmu, to);
+	migration->from = open_marker(pmu, from, false);
+	migration->to = open_marker(pmu, to, true);
 	if (migration->from && migration->to) {
 		migration->room = READ_ONCE(migration->from->ctx->nr_events);
 		migration->notes = kvcalloc(migration->room, sizeof(*migration->notes),

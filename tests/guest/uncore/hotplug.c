@@ -105,6 +105,19 @@ static void change_owner(void)
 	cpu_set_online(owner, true);
 }
 
+static void exclusive_event_survives_a_move(void **state)
+{
+	struct perf_event_attr attr = event_attr("uncore_cha_1/config=%#x/", PLAIN(0));
+	int fd;
+
+	attr.pinned = true;
+	attr.exclusive = true;
+	fd = open_on_owner(attr, false, -1);
+	change_owner();
+	lab_inject(CHA(1, 1), LAB_EVENT(PLAIN(0)), 5);
+	assert_int_equal(event_count(fd), 5);
+}
+
 static void disabled_events_stay_disabled(void **state)
 {
 	struct perf_event_attr plain = event_attr("uncore_cha_1/config=%#x/", PLAIN(0));
@@ -345,6 +358,7 @@ int main(void)
 		hotplug_test(poll_follows_the_owner),
 		hotplug_test(multiplexed_events_move_too),
 		hotplug_test(disabled_events_stay_disabled),
+		hotplug_test(exclusive_event_survives_a_move),
 		hotplug_test(whole_socket_goes_and_returns),
 		hotplug_test(events_of_a_lost_socket_show_the_loss),
 		hotplug_test(commands_reopen_after_a_short_absence),
