@@ -3,7 +3,7 @@
  * Claims on core counters, by the sample module and from user space.
  *
  * lab: --kernel @ends
- * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
 #include <signal.h>

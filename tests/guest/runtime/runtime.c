@@ -4,7 +4,8 @@
  * types. Elsewhere the driver is loaded with uncore=0, to leave them the boxes.
  *
  * lab: --machine unknown -- unnamed_boxes*
- * lab: --kernel debug --machine spr,small -- !unnamed*
+ * lab: --machine spr,small -- !unnamed*
+ * lab-all: --kernel debug --machine spr,small -- !unnamed*
  * lab-all: --machine unknown,small --kernel {@stock|backports}
  * lab-all: --machine unknown,small --kernel debug -- !*large*
  */

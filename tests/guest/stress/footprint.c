@@ -2,7 +2,7 @@
 /*
  * What each family's tables leave in the kernel, and take away again.
  *
- * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel debug --machine spr,small
  * lab: --machine {skx|icx|skl}
  * lab-all: --kernel debug --machine @xeons,small
  * lab-all: --kernel debug --machine {@desktops|dmr}

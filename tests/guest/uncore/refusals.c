@@ -3,7 +3,7 @@
  * Bad input gets an errno that clients know, one line in the log, and no write.
  *
  * lab: --kernel @ends
- * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @stock
  */
 #include <grp.h>

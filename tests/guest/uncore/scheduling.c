@@ -3,7 +3,7 @@
  * Events that share counters, or compete for them.
  *
  * lab: --kernel @stock
- * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
 #include <sys/wait.h>

@@ -3,7 +3,7 @@
  * Socket PMUs, and how they get on with the box PMUs.
  *
  * lab: --kernel @ends
- * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
 #include "engine.h"

@@ -3,7 +3,7 @@
  * Counters wrap and carry with nobody reading them.
  *
  * lab: --kernel 6.1 -- !skx*
- * lab: --kernel debug --machine spr,small -- !s*
+ * lab-all: --kernel debug --machine spr,small -- !s*
  * lab: --kernel rt -- realtime*
  * lab: --machine skx -- skx*
  * lab-all: --kernel @kernels -- !skx*
