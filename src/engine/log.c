@@ -91,13 +91,3 @@ void pmubox_log_exit(void)
 {
 	irq_work_sync(&printing);
 }
-
-void pmubox_copy_name(char *to, const char *name, size_t size)
-{
-	strscpy_pad(to, name, size);
-	for (; *to; to++) {
-		/* Not iscntrl(), which takes parts of UTF-8 characters for control codes. */
-		if ((u8)*to < ' ' || *to == 0x7f)
-			*to = '?';
-	}
-}

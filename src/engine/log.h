@@ -4,6 +4,7 @@
 #define PMUBOX_LOG_H
 
 #include <linux/compiler.h>
+#include <linux/string.h>
 #include <linux/types.h>
 
 /**
@@ -33,6 +34,14 @@ void pmubox_log(struct pmubox_limiter *limiter, u32 key, const char *fmt, ...);
 void pmubox_log_exit(void);
 
 /* Copies what fits of a name, with '?' for what must not reach the log. */
-void pmubox_copy_name(char *to, const char *name, size_t size);
+static inline void pmubox_copy_name(char *to, const char *name, size_t size)
+{
+	strscpy_pad(to, name, size);
+	for (; *to; to++) {
+		/* Not iscntrl(), which takes parts of UTF-8 characters for control codes. */
+		if ((u8)*to < ' ' || *to == 0x7f)
+			*to = '?';
+	}
+}
 
 #endif
