@@ -100,11 +100,15 @@ static void groups_of_both_kinds_take_turns_whole(void **state)
 	int fds[6];
 
 	for (int i = 0; i < 6; i++) {
+		struct perf_event_attr attr = event_attr("%s/config=%#x/", pmus[i / 3], PLAIN(i));
+
 		lab_inject_steady(BOX, LAB_EVENT(PLAIN(i)), RATE * (i + 1));
-		fds[i] = event_try(0, i % 3 ? fds[i - i % 3] : -1, "%s/config=%#x/",
-				   pmus[i / 3], PLAIN(i));
+		attr.disabled = i % 3 == 0;
+		fds[i] = event_open_attr(&attr, -1, 0, i % 3 ? fds[i - i % 3] : -1);
 		assert_true(fds[i] >= 0);
 	}
+	event_enable(fds[0]);
+	event_enable(fds[3]);
 	assert_shares(fds, 0, 6, 35, 65);
 
 	event_disable(fds[0]);
