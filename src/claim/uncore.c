@@ -70,7 +70,7 @@ static int reserve(struct pmubox_reservation *reservation,
 		return pmubox_because(why, err, "a counter of %s, %s, " PMUBOX_CLAIMED_BY,
 				      box->name, box->domain->name, holder.name);
 	return pmubox_because(why, err,
-			      "the pinned perf events of %s on %s, %s, fit nowhere else; close them or claim fewer counters",
+			      "pinned events of %s on %s, %s, fit nowhere else; close them or claim fewer counters",
 			      holder.name, box->name, box->domain->name);
 }
 

@@ -143,8 +143,8 @@ static void oust_if_marked(struct pmubox_event *event, struct pmubox_event **ous
 	*ousted = event;
 }
 
-/* Puts the events of the marked vcounters on standby, and drops the lock. */
-static void oust_and_unlock(struct pmubox_domain *domain)
+/* Puts the events of the marked vcounters on standby. Returns one of each group. */
+static struct pmubox_event *oust_marked(struct pmubox_domain *domain)
 {
 	struct pmubox_event *event, *ousted = NULL;
 
@@ -154,50 +154,66 @@ static void oust_and_unlock(struct pmubox_domain *domain)
 		if (event->domain == domain)
 			oust_if_marked(event, &ousted);
 	}
-	pmubox_domain_unlock(domain);
+	return ousted;
+}
 
+/* That starts timers, so the lock must not be held. */
+static void reschedule(struct pmubox_event *ousted)
+{
 	for (; ousted; ousted = ousted->next_peer)
 		ousted->ops->reschedule(ousted);
 }
 
-unsigned int pmubox_txn_contend(struct pmubox_event *event, struct pmubox_event *group,
-				bool may_stand_by)
+static unsigned int give_verdict(struct pmubox_event *event, struct pmubox_event *group,
+				 bool may_stand_by)
 {
-	struct pmubox_domain *domain = event->domain;
 	unsigned int verdict = 0;
 
-	pmubox_domain_lock(domain);
 	if (event->by == PMUBOX_BY_PINNED || pmubox_has_rivals(event)) {
-		pmubox_domain_tick(domain);
-		if (pmubox_take_turn(event, group)) {
-			oust_and_unlock(domain);
+		pmubox_domain_tick(event->domain);
+		if (pmubox_take_turn(event, group))
 			return PMUBOX_ROOM_MADE;
-		}
 		verdict = PMUBOX_WAITS;
 	}
 	if (!event->starved)
 		pmubox_check_starvation(event, group);
 	if (event->starved)
 		verdict = PMUBOX_WAITS;
-	if (may_stand_by && pmubox_others_may_fit(event)) {
-		pmubox_domain_tick(domain);
-		for (; group; group = group->next_peer)
-			stand_by(group);
-		verdict |= PMUBOX_STANDS_BY;
-	}
-	pmubox_domain_unlock(domain);
+	if (!may_stand_by || !pmubox_others_may_fit(event))
+		return verdict;
+
+	pmubox_domain_tick(event->domain);
+	for (; group; group = group->next_peer)
+		stand_by(group);
+	return verdict | PMUBOX_STANDS_BY;
+}
+
+unsigned int pmubox_txn_contend(struct pmubox_event *event, struct pmubox_event *group,
+				bool may_stand_by)
+{
+	struct pmubox_event *ousted = NULL;
+	unsigned int verdict;
+
+	pmubox_domain_lock(event->domain);
+	verdict = give_verdict(event, group, may_stand_by);
+	if (verdict == PMUBOX_ROOM_MADE)
+		ousted = oust_marked(event->domain);
+	pmubox_domain_unlock(event->domain);
+	reschedule(ousted);
 	return verdict;
 }
 
 void pmubox_txn_make_room(struct pmubox_box *box, u64 counters)
 {
+	struct pmubox_event *ousted = NULL;
+
 	pmubox_txn_begin();
 	pmubox_domain_lock(box->domain);
 	pmubox_domain_tick(box->domain);
 	if (pmubox_vacate_for_claim(box, counters))
-		oust_and_unlock(box->domain);
-	else
-		pmubox_domain_unlock(box->domain);
+		ousted = oust_marked(box->domain);
+	pmubox_domain_unlock(box->domain);
+	reschedule(ousted);
 	pmubox_txn_end();
 }
 

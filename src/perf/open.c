@@ -81,16 +81,11 @@ static bool has_equal_sibling(const struct perf_event *event)
 }
 
 /* All boxes of a PMU are alike, so one trial stands for them all. */
-static int check_group(struct perf_event *event, struct pmubox_reason *why)
+static noinline int try_group(struct perf_event *event, struct pmubox_reason *why)
 {
 	struct perf_event *leader = event->group_leader, *member;
 	struct pmubox_trial trial;
 	int err;
-
-	if (pmubox_leader_ended(event))
-		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
-	if (leader == event ? to_perf_state(event)->encoding.count == 1 : has_equal_sibling(event))
-		return 0;
 
 	trial.count = 0;
 	err = add_member(&trial, event, event, why);
@@ -103,6 +98,15 @@ static int check_group(struct perf_event *event, struct pmubox_reason *why)
 		return pmubox_because(why, -EINVAL,
 				      "this group can never fit on the counters that its events may use; split the group");
 	return err;
+}
+
+static int check_group(struct perf_event *event, struct pmubox_reason *why)
+{
+	if (event->group_leader == event)
+		return to_perf_state(event)->encoding.count == 1 ? 0 : try_group(event, why);
+	if (pmubox_leader_ended(event))
+		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
+	return has_equal_sibling(event) ? 0 : try_group(event, why);
 }
 
 static int bank_ref_release(struct inode *inode, struct file *file)

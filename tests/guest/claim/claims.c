@@ -145,9 +145,8 @@ static void pinned_events_that_fit_nowhere_else_stay(void **state)
 	lab_inject(CHA(1, 0), LAB_EVENT(COUNTER_0_ONLY), 5);
 	assert_int_equal(claim_try("uncore_cha_0", EVERY_CPU, 0x1, "late"),
 			 -EBUSY);
-	assert_contains(log_text(),
-			text("claim: uncore_cha_0: \"late\" is refused: the pinned perf events of \"claims\" (pid %d) on uncore_cha_0, die 1,",
-			     getpid()));
+	assert_contains(log_text(), "claim: uncore_cha_0: \"late\" is refused: pinned events of");
+	assert_contains(log_text(), text("\"claims\" (pid %d) on uncore_cha_0, die 1,", getpid()));
 
 	claim_hold("uncore_cha_0", EVERY_CPU, 0xe, NULL);
 	lab_inject(CHA(1, 0), LAB_EVENT(COUNTER_0_ONLY), 7);

@@ -37,7 +37,7 @@ static void open_flows(int *fds, const char *pmu, int first, int count)
  */
 static double assert_shares(const int *fds, int first, int count, int least, int most)
 {
-	struct event_reading before[20], after;
+	struct event_reading before[20] = {}, after;
 	double share, sum = 0;
 
 	for (int i = first; i < first + count; i++)
