@@ -331,52 +331,40 @@ static void box_falls_silent_and_answers_again(void **state)
 	assert_int_equal(conflicts(), 0);
 }
 
-static void group_drops_the_interval_as_one(void **state)
+static void check_group_loses_as_one(struct perf_event_attr attr, int first_member)
 {
-	struct perf_event_attr attr = event_attr(PMU "/config=%#x/", PLAIN(0));
 	struct {
-		uint64_t members, enabled, running, counts[2];
+		uint64_t members, enabled, running, counts[3];
 	} group;
 	int leader;
 
 	attr.read_format |= PERF_FORMAT_GROUP;
 	leader = event_open_attr(&attr, -1, pmu_cpu(PMU, 1), -1);
-	assert_true(event_try(1, leader, PMU "/config=%#x/", PLAIN(1)) >= 0);
+	for (int i = first_member; i < 2; i++)
+		assert_true(event_try(1, leader, PMU "/config=%#x/", PLAIN(i)) >= 0);
 	for (int i = 0; i < 2; i++)
 		lab_inject_steady(BOX, LAB_EVENT(PLAIN(i)), RATE);
 	sleep_ms(1500);
 	take_counter(BOX, lab_find_counter(BOX, PLAIN(1)));
 	sleep_ms(1500);
 
-	assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group));
+	assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group) - 8 * first_member);
 	assert_within(100.0 * group.running / group.enabled, 67, 5);
-	for (int i = 0; i < 2; i++)
-		assert_within(1e9 * group.counts[i] / group.running, RATE, 5);
+	for (int i = 1; i <= 2; i++)
+		assert_within(1e9 * group.counts[group.members - i] / group.running, RATE, 5);
+}
+
+static void group_drops_the_interval_as_one(void **state)
+{
+	check_group_loses_as_one(event_attr(PMU "/config=%#x/", PLAIN(0)), 1);
 }
 
 static void software_leader_shows_the_loss_of_its_group(void **state)
 {
-	struct perf_event_attr attr = event_attr(PMU "/config=0/");
-	struct {
-		uint64_t members, enabled, running, clock, counts[2];
-	} group;
-	int leader;
+	struct perf_event_attr attr = event_attr(PMU "/config=%d/", PERF_COUNT_SW_CPU_CLOCK);
 
 	attr.type = PERF_TYPE_SOFTWARE;
-	attr.read_format |= PERF_FORMAT_GROUP;
-	leader = event_open_attr(&attr, -1, pmu_cpu(PMU, 1), -1);
-	for (int i = 0; i < 2; i++) {
-		assert_true(event_try(1, leader, PMU "/config=%#x/", PLAIN(i)) >= 0);
-		lab_inject_steady(BOX, LAB_EVENT(PLAIN(i)), RATE);
-	}
-	sleep_ms(1500);
-	take_counter(BOX, lab_find_counter(BOX, PLAIN(1)));
-	sleep_ms(1500);
-
-	assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group));
-	assert_within(100.0 * group.running / group.enabled, 67, 5);
-	for (int i = 0; i < 2; i++)
-		assert_within(1e9 * group.counts[i] / group.running, RATE, 5);
+	check_group_loses_as_one(attr, 0);
 }
 
 static void event_waits_until_the_tool_is_done(void **state)
