@@ -145,6 +145,7 @@ void pmubox_migration_begin(struct pmubox_migration *migration, struct pmu *pmu,
 	migration->count = 0;
 	migration->noted = false;
 	migration->notes = NULL;
+	migration->source = NULL;
 	migration->from = open_marker(pmu, from, false);
 	migration->to = open_marker(pmu, to, true);
 	if (migration->from && migration->to) {
@@ -159,6 +160,7 @@ void pmubox_migration_begin(struct pmubox_migration *migration, struct pmu *pmu,
 	}
 
 	ctx = migration->from->ctx;
+	migration->source = ctx;
 	raw_spin_lock_irq(&ctx->lock);
 	note_states(migration);
 	raw_spin_unlock_irq(&ctx->lock);
@@ -170,8 +172,29 @@ static void nothing(void *unused)
 {
 }
 
-void pmubox_migration_end(struct pmubox_migration *migration)
+/* Whether it has moved some of the noted events, and left others. */
+static bool stopped_short(const struct pmubox_migration *migration)
 {
+	struct perf_event_context *ctx = migration->source;
+	unsigned int left = 0, noted = 0;
+	struct perf_event *event;
+
+	raw_spin_lock_irq(&ctx->lock);
+	list_for_each_entry(event, &ctx->event_list, event_entry) {
+		if (event == migration->from || !moves(event, migration->from->pmu))
+			continue;
+		left++;
+		noted += !!find_note(migration, event->id);
+	}
+	raw_spin_unlock_irq(&ctx->lock);
+	/* One of the notes is the marker's. */
+	return left && noted + 1 < migration->count;
+}
+
+bool pmubox_migration_end(struct pmubox_migration *migration)
+{
+	bool again = migration->source && stopped_short(migration);
+
 	WRITE_ONCE(migration->under_way, false);
 	/* Waits for a callback that has seen it set. */
 	smp_call_function_single(migration->cpu, nothing, NULL, true);
@@ -182,4 +205,5 @@ void pmubox_migration_end(struct pmubox_migration *migration)
 		perf_event_release_kernel(migration->to);
 	kvfree(migration->notes);
 	WRITE_ONCE(migration->task, NULL);
+	return again;
 }

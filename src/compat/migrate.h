@@ -13,6 +13,7 @@ struct pmubox_migration {
 	struct task_struct *task;
 	/* Events that count nothing. The first makes sure that del is called. */
 	struct perf_event *from, *to;
+	struct perf_event_context *source;
 	struct pmubox_noted_state *notes;
 	unsigned int count, room;
 	bool under_way;
@@ -20,10 +21,14 @@ struct pmubox_migration {
 	int cpu;
 };
 
-/* Around perf_pmu_migrate_context(), on the CPU that the events leave. */
+/*
+ * Around perf_pmu_migrate_context(), on the CPU that the events leave. Some kernels,
+ * such as 6.12.95, move only a few events in each call. If the end returns true, do
+ * it all again.
+ */
 void pmubox_migration_begin(struct pmubox_migration *migration, struct pmu *pmu,
 			    int from, int to);
-void pmubox_migration_end(struct pmubox_migration *migration);
+bool pmubox_migration_end(struct pmubox_migration *migration);
 
 /* In event_init. A marker has no pmu_private; add must take it, and do nothing. */
 bool pmubox_migration_init_marker(const struct pmubox_migration *migration,

@@ -66,11 +66,12 @@ static void move_events(struct pmubox_pmu *pmu, struct pmubox_domain *domain, in
 	struct pmubox_perf_event *state, *next;
 
 	INIT_LIST_HEAD(&pmu->parked);
-	pmubox_migration_begin(&pmu->migration, &pmu->pmu, from, to);
-	WRITE_ONCE(pmu->mover, current);
-	perf_pmu_migrate_context(&pmu->pmu, from, to);
-	WRITE_ONCE(pmu->mover, NULL);
-	pmubox_migration_end(&pmu->migration);
+	do {
+		pmubox_migration_begin(&pmu->migration, &pmu->pmu, from, to);
+		WRITE_ONCE(pmu->mover, current);
+		perf_pmu_migrate_context(&pmu->pmu, from, to);
+		WRITE_ONCE(pmu->mover, NULL);
+	} while (pmubox_migration_end(&pmu->migration));
 
 	pmubox_domain_call(domain, unpark_here, pmu);
 	list_for_each_entry_safe(state, next, &pmu->parked, parked_node) {

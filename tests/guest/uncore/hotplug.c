@@ -4,7 +4,7 @@
  * and 3.
  *
  * lab: --kernel {@ends|rt}
- * lab: --kernel debug --machine spr,small
+ * lab: --kernel {debug|backports} --machine spr,small
  * lab-all: --kernel @kernels
  */
 #include "engine.h"
