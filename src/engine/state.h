@@ -227,6 +227,7 @@ struct pmubox_event {
 	/* Set by the owner. */
 	const struct pmubox_event_ops *ops;
 	u64 kind;		/* PMUBOX_BY_BOX or PMUBOX_BY_SOCKET */
+	bool leads;		/* any group that it is in */
 	atomic_long_t *starvations;
 
 	/* The results, which only grow. */

@@ -301,6 +301,14 @@ static void finish_edit(struct pmubox_event *event)
 	pmubox_domain_poll_within(domain, event->poll_period);
 }
 
+/* The others need not be settled for it. perf dissolves a group whose leader goes. */
+static noinline void leave_group_alone(struct pmubox_event *event)
+{
+	while (event->leads && !list_empty(&event->group))
+		list_del_init(event->group.next);
+	list_del_init(&event->group);
+}
+
 /* The first event in a domain releases its freeze, and so does a new one. */
 static bool must_thaw(const struct pmubox_domain *domain, bool newcomer)
 {
@@ -316,6 +324,8 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 	bool newcomer = false;
 
 	pmubox_domain_tick(domain);
+	if (!changes->wanted && !changes->next_edit && !list_empty(&changes->group))
+		leave_group_alone(changes);
 	domain->rotating = false;
 	/* Arrivals first, so that a vcounter which changes hands never stops. */
 	for (event = changes; event; event = event->next_edit) {

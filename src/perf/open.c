@@ -225,6 +225,7 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 	state->perf = event;
 	state->event.ops = &pmubox_perf_event_ops;
 	state->event.kind = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
+	state->event.leads = event->group_leader == event;
 	state->event.starvations = &pmu->starvations;
 	if (event->attr.pinned) {
 		state->event.pid = task_tgid_nr(current);

@@ -670,6 +670,26 @@ static void doubt_in_one_member_drops_the_groups_interval(void **state)
 	assert_int_equal(user_lost_ms(other), 0);
 }
 
+static void group_ends_with_its_leader(void **state)
+{
+	for (int i = 0; i < 4; i++)
+		user_open(FAKE_MSR, 1, 0, PLAIN + i, 0)->event.leads = !i;
+	rig_begin(1, 0);
+	for (int i = 0; i < 4; i++)
+		assert_true(user_add(&users[i], i ? users : NULL));
+	rig_end(1, 0);
+	rig_sleep_ms(10);
+
+	user_stop(&users[3]);
+	user_stop(&users[0]);
+	assert_int_equal(users[1].event.count, 0);
+	fake_msr_box()->count[1] = 0;
+	user_check(&users[1]);
+	user_check(&users[2]);
+	assert_int_equal(user_lost_ms(&users[1]), 10);
+	assert_int_equal(user_lost_ms(&users[2]), 0);
+}
+
 static void rotation_takes_four_accesses(void **state)
 {
 	struct user *first = start_on_msr(PLAIN, 0);
@@ -788,6 +808,7 @@ int main(void)
 		rig_test(claim_outlasts_a_late_probe),
 		rig_test(global_enable_that_was_set_stays_set),
 		rig_test(doubt_in_one_member_drops_the_groups_interval),
+		rig_test(group_ends_with_its_leader),
 		rig_test(rotation_takes_four_accesses),
 		rig_test(read_from_inside_is_turned_away),
 		rig_test(removed_box_keeps_its_counts),
