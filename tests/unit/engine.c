@@ -254,11 +254,11 @@ static void group_recovers_as_many_counters_as_it_needs(void **state)
 	struct user *leader = start_on_msr(PLAIN, 0), *member = start_on_msr(PLAIN + 1, 0);
 
 	enable_every_counter();
-	user_stop(leader);
-	user_stop(member);
-	for (unsigned int seconds = 0; !member->added && seconds < 40; seconds++) {
+	for (unsigned int seconds = 0; seconds < 40; seconds++) {
 		rig_sleep_ms(1000);
 		rig_begin(1, 0);
+		user_remove(leader);
+		user_remove(member);
 		if (user_add(leader, NULL) && !user_add(member, leader))
 			user_remove(leader);
 		rig_end(1, 0);
