@@ -65,6 +65,20 @@ static void msr_is_per_cpu(void **state)
 	assert_int_equal(msr_read(3, tsc_aux) & 0xfff, 3);
 }
 
+/* Garbage there crashes the kernel, if an interrupt follows its allocator's exchange. */
+static void wide_exchange_keeps_the_other_flags(void **state)
+{
+	unsigned __int128 pair = 0;
+	uint64_t flags, low = 0, high = 0;
+
+	/* Below the red zone. popf ends a block, with the flags in their plain form. */
+	asm volatile("sub $128, %%rsp; pushf; popf; cmp $0x7f000000, %%rax\n"
+		     "cmpxchg16b (%3); pushf; pop %0; add $128, %%rsp"
+		     : "=&r"(flags), "+a"(low), "+d"(high) : "r"(&pair) : "cc", "memory");
+	/* The carry of the comparison, and no reserved bit. */
+	assert_int_equal(flags & ~0x3ffffeULL, 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -74,6 +88,7 @@ int main(void)
 		guest_test(log_starts_at_the_mark),
 		guest_test(drivers_come_and_go),
 		guest_test(msr_is_per_cpu),
+		guest_test(wide_exchange_keeps_the_other_flags),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,6 +64,8 @@ after 'gen_helper_cpuid' 's->base.is_jmp = DISAS_TOO_MANY;'
 change 'gen_helper_rdpmc' 'is_jmp' 's->base.is_jmp = DISAS_TOO_MANY;'
 at_entry i386_tr_tb_start 'lab_gen_block_start(db);'
 at_entry i386_tr_tb_stop 'lab_gen_block_end(dcbase);'
+# QEMU 7.2 lets this instruction's helper compute the flags from a stale state.
+after 'case 1: /. CMPXCHG8' 'gen_update_cc_op(s);'
 
 edit accel/tcg/translate-all.c
 before 'void cpu_restore_state_from_tb' 'CF_USE_ICOUNT' \
