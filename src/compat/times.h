@@ -9,7 +9,18 @@
 struct pmubox_times {
 	u64 tstamp;
 	u64 running;
+	u64 shown_at;	/* by local_clock(); it has been running since */
 };
+
+/* This is local_clock(), as of the time stamp. It needs the context's lock. */
+static inline u64 pmubox_times_clock(const struct perf_event *event)
+{
+#ifdef PMUBOX_HAVE_TIME_CTX
+	return event->ctx->time.stamp;
+#else
+	return event->ctx->timestamp;
+#endif
+}
 
 /* A software event whose times a read shows in place of those of @event, or NULL. */
 static inline struct perf_event *pmubox_foreign_leader(const struct perf_event *event)
@@ -25,6 +36,7 @@ static inline void pmubox_times_start(struct pmubox_times *times,
 				      const struct perf_event *event)
 {
 	WRITE_ONCE(times->tstamp, event->tstamp);
+	times->shown_at = pmubox_times_clock(event);
 }
 
 /*
@@ -40,17 +52,17 @@ static inline bool pmubox_times_are_locked(const struct pmubox_times *times,
 	       raw_spin_is_locked(&event->ctx->lock) && !in_nmi();
 }
 
-/* The rest need that lock. This is local_clock(), as of the time stamp. */
-static inline u64 pmubox_times_clock(const struct perf_event *event)
-{
-#ifdef PMUBOX_HAVE_TIME_CTX
-	return event->ctx->time.stamp;
-#else
-	return event->ctx->timestamp;
-#endif
-}
+/*
+ * For a read without that lock. BPF computes the times after the read, so this takes
+ * up to @loss off for it, if the lock is free, and returns how much. A sample has
+ * computed them before, and the next one's running time could then go back.
+ */
+u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 loss);
 
-/* Takes up to @loss off the running time, which never goes back. Returns how much. */
+/*
+ * The rest need that lock. This takes up to @loss off the running time, which never
+ * goes back. Returns how much.
+ */
 static inline u64 pmubox_times_take_off(const struct pmubox_times *times,
 					struct perf_event *event, s64 loss)
 {
@@ -63,7 +75,7 @@ static inline void pmubox_times_seen(struct pmubox_times *times,
 				     const struct perf_event *event)
 {
 	times->running = event->total_time_running;
-	WRITE_ONCE(times->tstamp, event->tstamp);
+	pmubox_times_start(times, event);
 }
 
 /* With inherit_stat, a context switch exchanges the times of two tasks' events. */

@@ -40,11 +40,12 @@ void core_report_loss(struct core_event *ev)
 		take_off(&ev->leader_loss, leader);
 }
 
-/* In the read callback. */
-void core_report_loss_if_locked(struct core_event *ev)
+void core_report_loss_at_read(struct core_event *ev)
 {
 	if (pmubox_times_are_locked(&ev->loss.times, ev->event))
 		core_report_loss(ev);
+	else
+		ev->loss.ns -= pmubox_times_peek(&ev->loss.times, ev->event, ev->loss.ns);
 }
 
 /* In the del callback, after which perf adds the last of the running time. */

@@ -6,7 +6,7 @@
 
 void core_lose_time(struct core_cpu *cpu, struct core_event *ev, u64 since, u64 now);
 void core_report_loss(struct core_event *ev);
-void core_report_loss_if_locked(struct core_event *ev);
+void core_report_loss_at_read(struct core_event *ev);
 void core_report_loss_later(struct core_cpu *cpu, struct core_event *ev);
 void core_report_leavers(struct core_cpu *cpu);
 

@@ -325,7 +325,7 @@ static void core_event_read(struct perf_event *event)
 	if (!cpu)
 		return;
 	core_update(cpu, core_of(event));
-	core_report_loss_if_locked(core_of(event));
+	core_report_loss_at_read(core_of(event));
 	core_leave(cpu);
 }
 

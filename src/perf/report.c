@@ -80,8 +80,11 @@ void pmubox_report_read(struct perf_event *perf)
 		pmubox_read(event, locked ? pmubox_times_clock(perf) : local_clock());
 		report(perf, state, locked);
 		pmubox_note_read(&state->part->pace, event->domain->now);
-		if (unlikely(!locked))
+		if (unlikely(!locked)) {
+			state->lost_ns += pmubox_times_peek(&state->times, perf,
+							    event->lost_ns - state->lost_ns);
 			state->sampled = true;
+		}
 	}
 	pmubox_read_end(event);
 }

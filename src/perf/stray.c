@@ -53,9 +53,11 @@ void pmubox_stray_read(struct pmubox_perf_event *state)
 {
 	if (!pmubox_domain_trylock(state->event.domain))
 		return;
-	if (pmubox_times_are_locked(&state->times, state->perf))
+	if (pmubox_times_are_locked(&state->times, state->perf)) {
 		take_off_all_time(state);
-	else
+	} else {
+		pmubox_times_peek(&state->times, state->perf, U64_MAX);
 		state->peeked_at = local_clock();
+	}
 	pmubox_domain_unlock(state->event.domain);
 }

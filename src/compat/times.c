@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/export.h>
+#include <linux/sched/clock.h>
+
+#include "compat/times.h"
+
+/* More than passes between our reading of the clock and BPF's. */
+#define BPF_LAG_NS	(10 * NSEC_PER_USEC)
+
+static bool samples_counts(const struct perf_event *event)
+{
+	return event->attr.sample_period && event->attr.sample_type & PERF_SAMPLE_READ;
+}
+
+static bool may_be_in_sample(struct perf_event *event)
+{
+	struct perf_event *member, *leader = event->group_leader;
+
+	if (samples_counts(leader))
+		return true;
+	for_each_sibling_event(member, leader) {
+		if (samples_counts(member))
+			return true;
+	}
+	return false;
+}
+
+u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 loss)
+{
+	u64 taken = 0, now = local_clock();
+
+	if (unlikely(loss) && now > times->shown_at && raw_spin_trylock(&event->ctx->lock)) {
+		if (event->state == PERF_EVENT_STATE_ACTIVE && !may_be_in_sample(event))
+			taken = min(loss, now - times->shown_at);
+		/* It may fall below 0, but not once perf adds the time since the stamp. */
+		event->total_time_running -= taken;
+		raw_spin_unlock(&event->ctx->lock);
+	}
+	times->shown_at = now + BPF_LAG_NS;
+	return taken;
+}
+EXPORT_SYMBOL_GPL(pmubox_times_peek);
