@@ -132,11 +132,24 @@ struct pmubox_cluster_map {
 };
 
 /**
+ * struct pmubox_totals - socket events that replace those of a unit's type
+ * @unit: its name
+ * @events: the events
+ * @first_stepping: of the CPUs that have them
+ */
+struct pmubox_totals {
+	const char *unit;
+	const struct pmubox_named_event *events;
+	u8 first_stepping;
+};
+
+/**
  * struct pmubox_family - CPUs that share their uncore
  * @name: for the log and for sysfs
  * @sources: where its discovery tables are
  * @listed: the units of those tables that have a name or must be ignored
  * @unlisted: its other units
+ * @totals: for units that it shares with families whose events differ
  * @ubox_device: the id of the PCI function that tells a bus's die
  * @ubox_first: that function is on a die's lowest bus, not its highest
  * @memory_device: the id of the function that holds the controllers' addresses
@@ -150,6 +163,7 @@ struct pmubox_family {
 	const struct pmubox_source *sources;
 	const struct pmubox_unit *listed;
 	const struct pmubox_unit *unlisted;
+	const struct pmubox_totals *totals;
 	u16 ubox_device;
 	bool ubox_first;
 	u16 memory_device;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The types and boxes that have been found so far. */
+#include <linux/processor.h>
 #include <linux/slab.h>
 
 #include "platform/found.h"
@@ -8,6 +9,19 @@ struct pmubox_machine pmubox_machine = {
 	.tables = LIST_HEAD_INIT(pmubox_machine.tables),
 	.types = LIST_HEAD_INIT(pmubox_machine.types),
 };
+
+const struct pmubox_named_event *pmubox_socket_events(const struct pmubox_unit *unit)
+{
+	const struct pmubox_totals *totals = pmubox_machine.family->totals;
+	const char *name = unit->name ?: unit->type->name;
+
+	for (; name && totals && totals->unit; totals++) {
+		if (!strcmp(totals->unit, name) &&
+		    boot_cpu_data.x86_stepping >= totals->first_stepping)
+			return totals->events;
+	}
+	return unit->type->socket_events;
+}
 
 struct pmubox_found_type *pmubox_add_type(const struct pmubox_unit *unit)
 {
@@ -19,6 +33,7 @@ struct pmubox_found_type *pmubox_add_type(const struct pmubox_unit *unit)
 	found->type = *unit->type;
 	if (unit->name)
 		found->type.name = unit->name;
+	found->type.socket_events = pmubox_socket_events(unit);
 	list_add_tail(&found->link, &pmubox_machine.types);
 	return found;
 }

@@ -72,6 +72,7 @@ struct pmubox_machine {
 
 extern struct pmubox_machine pmubox_machine;
 
+const struct pmubox_named_event *pmubox_socket_events(const struct pmubox_unit *unit);
 struct pmubox_found_type *pmubox_add_type(const struct pmubox_unit *unit);
 int pmubox_add_place(struct pmubox_found_type *found, const struct pmubox_place *place);
 const struct pmubox_place *

@@ -21,7 +21,7 @@ static void print_family(struct pmubox_text *text, struct cpumask *scratch)
 static void print_unit(struct pmubox_text *text, const struct pmubox_unit *unit,
 		       const char *name, const char *state, bool listed)
 {
-	const struct pmubox_named_event *total = unit->type->socket_events;
+	const struct pmubox_named_event *total = pmubox_socket_events(unit);
 	const char *before = " totals=";
 
 	pmubox_put(text, "unit=%s state=%s listed=%d use=%s", name, state, listed,

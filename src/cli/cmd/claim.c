@@ -2,23 +2,16 @@
 /* pmubox claim: holds counters for as long as a command runs. */
 #include <errno.h>
 #include <fnmatch.h>
-#include <signal.h>
+#include <math.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "cli/cmd/claim.h"
 #include "cli/kernel/claim.h"
 #include "cli/kernel/pmu.h"
 #include "cli/kernel/sysfs.h"
+#include "cli/util/child.h"
 #include "cli/util/split.h"
 #include "cli/util/text.h"
-
-/* As in the shell. */
-#define EXIT_CANNOT_RUN	126
-#define EXIT_NOT_FOUND	127
-#define EXIT_SIGNAL	128
 
 static const struct option options[] = {
 	{ "cpus", required_argument, NULL, 'C' },
@@ -125,57 +118,13 @@ static void take_matches(const struct claimant *claimant,
 			       "there is no such PMU in " PMU_DIR);
 }
 
-static __noreturn void execute(char **command, pid_t parent)
-{
-	/* If we are killed, the tool must not go on without its claim. */
-	if (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent)
-		_exit(EXIT_FAILURE);
-	execvp(command[0], command);
-	err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "%s", command[0]);
-}
-
-/* Outlives the command, so that the claims do, and passes signals on to it. */
-static int supervise(char **command)
-{
-	static const int awaited[] = {
-		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2
-	};
-	pid_t parent = getpid(), child;
-	sigset_t signals, before;
-	siginfo_t info;
-	int status;
-
-	sigemptyset(&signals);
-	for (size_t i = 0; i < ARRAY_SIZE(awaited); i++)
-		sigaddset(&signals, awaited[i]);
-	sigprocmask(SIG_BLOCK, &signals, &before);
-	signal(SIGCHLD, SIG_DFL);
-
-	child = fork();
-	if (child < 0)
-		err(EXIT_FAILURE, "fork");
-	if (!child) {
-		sigprocmask(SIG_SETMASK, &before, NULL);
-		execute(command, parent);
-	}
-
-	while (waitpid(child, &status, WNOHANG) != child) {
-		/* What a key on the terminal sent, the command has got too. */
-		if (sigwaitinfo(&signals, &info) > 0 &&
-		    info.si_signo != SIGCHLD &&
-		    (info.si_code != SI_KERNEL || info.si_signo == SIGHUP))
-			kill(child, info.si_signo);
-	}
-	return WIFEXITED(status) ? WEXITSTATUS(status) :
-				   EXIT_SIGNAL + WTERMSIG(status);
-}
-
 static int run_claim(int argc, char **argv)
 {
 	struct claimant claimant = {};
 	struct target *targets = NULL;
 	struct claim_cpus cpus = {};
 	int option, dashes = 1;
+	struct child child;
 	auto_list pmus = NULL;
 	auto_char *tag = NULL;
 	size_t count = 0;
@@ -209,7 +158,13 @@ static int run_claim(int argc, char **argv)
 	for (size_t i = 0; i < count; i++)
 		take_matches(&claimant, &targets[i], pmus);
 	free(targets);
-	return supervise(argv + dashes + 1);
+
+	/* We outlive the command, so that the claims do. */
+	prepare_child(&child);
+	start_child(&child, argv + dashes + 1);
+	while (!await_child(&child, INFINITY))
+		;
+	return child.status;
 }
 
 const struct command claim_command = {

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include "cli/cmd/export.h"
-#include "cli/export/metrics.h"
+#include "cli/export/textfile.h"
+#include "cli/measure/monitor.h"
 #include "cli/measure/pace.h"
 
 #define FILE_INTERVAL 10
@@ -44,14 +45,14 @@ static void lock_file(const char *path)
 	}
 }
 
-static void resume(struct metrics *metrics, const char *path)
+static void resume(struct textfile *textfile, const char *path)
 {
 	FILE *in = fopen(path, "re");
 	unsigned int line;
 
 	if (!in && errno == ENOENT)
 		return;
-	line = in ? metrics_resume(metrics, in) : 0;
+	line = in ? textfile_resume(textfile, in) : 0;
 	if (!in || ferror(in))
 		err(EXIT_FAILURE, "cannot read %s", path);
 	if (line)
@@ -62,8 +63,7 @@ static void resume(struct metrics *metrics, const char *path)
 }
 
 /* The collector reads only *.prom, so it never sees the unfinished file. */
-static void publish(struct metrics *metrics, const struct traffic *traffic,
-		    const char *path)
+static void publish(struct textfile *textfile, const struct monitor *monitor, const char *path)
 {
 	auto_char *temporary = xasprintf("%s.tmp", path);
 	FILE *out;
@@ -72,7 +72,7 @@ static void publish(struct metrics *metrics, const struct traffic *traffic,
 	out = fopen(temporary, "wxe");
 	if (!out)
 		err(EXIT_FAILURE, "cannot create %s", temporary);
-	metrics_advance(metrics, traffic, out);
+	textfile_advance(textfile, &monitor->traffic, &monitor->panel, out);
 	/* The node exporter runs as another user, whatever our umask. */
 	if (fchmod(fileno(out), 0644) || fflush(out) || ferror(out) ||
 	    fclose(out) || rename(temporary, path)) {
@@ -82,25 +82,25 @@ static void publish(struct metrics *metrics, const struct traffic *traffic,
 	}
 }
 
-static void keep_file(struct metrics *metrics, struct traffic *traffic,
+static void keep_file(struct textfile *textfile, struct monitor *monitor,
 		      struct pace *pace, const char *path)
 {
 	bool stopped;
 
 	do {
-		if (traffic_is_stale(traffic))
-			traffic_reopen(traffic);
+		if (monitor_is_stale(monitor))
+			monitor_reopen(monitor);
 		stopped = pace_wait(pace, -1) == PACE_STOP;
-		traffic_sample(traffic);
-		publish(metrics, traffic, path);
+		monitor_sample(monitor);
+		publish(textfile, monitor, path);
 	} while (!stopped && pace->done != pace->count);
 }
 
 static int run_export(int argc, char **argv)
 {
-	unsigned int kinds = 1 << TRAFFIC_MEMORY;
-	struct metrics metrics = { checked(json_object()), checked(json_object()) };
-	struct traffic traffic;
+	unsigned int topics = 1 << TOPIC_MEMORY;
+	struct textfile textfile = { checked(json_object()), checked(json_object()) };
+	struct monitor monitor;
 	struct pace pace = {};
 	const char *path;
 	int option;
@@ -111,7 +111,7 @@ static int run_export(int argc, char **argv)
 		else if (option == 'n')
 			pace.count = parse_count(optarg);
 		else
-			kinds = parse_traffic_kinds(optarg);
+			topics = parse_topics(optarg, ALL_TOPICS);
 	}
 	expect_operands(argc, argv, 0, 1);
 	path = argv[optind];
@@ -123,20 +123,20 @@ static int run_export(int argc, char **argv)
 	if (path) {
 		check_replaceable(path);
 		lock_file(path);
-		resume(&metrics, path);
+		resume(&textfile, path);
 	}
-	traffic_start(&traffic, kinds);
+	monitor_open(&monitor, topics);
 	pace_start(&pace);
 	if (path) {
-		keep_file(&metrics, &traffic, &pace, path);
+		keep_file(&textfile, &monitor, &pace, path);
 	} else {
 		pace_wait(&pace, -1);
-		traffic_sample(&traffic);
-		metrics_advance(&metrics, &traffic, stdout);
+		monitor_sample(&monitor);
+		textfile_advance(&textfile, &monitor.traffic, &monitor.panel, stdout);
 	}
-	traffic_close(&traffic);
-	json_decref(metrics.totals);
-	json_decref(metrics.stats);
+	monitor_close(&monitor);
+	json_decref(textfile.totals);
+	json_decref(textfile.stats);
 	return EXIT_SUCCESS;
 }
 
@@ -152,7 +152,8 @@ const struct command export_command = {
 		"Options:\n"
 		"  -i, --interval SECONDS  time between writes (default 10; 1 with no FILE)\n"
 		"  -n, --count N           stop after N intervals\n"
-		"  -m, --measure LIST      any of memory,upi,pcie, or all (default memory)\n"
+		"  -m, --measure LIST      any of memory,hbm,cxl,pmem,cache,peak,upi,pcie, or\n"
+		"                          all (default memory)\n"
 		"\n"
 		"Examples:\n"
 		"  pmubox export\n"

@@ -31,7 +31,7 @@ _pmubox_words() {
 	fi
 	[[ " ${COMP_WORDS[*]:0:COMP_CWORD} " != *' -- '* ]] || return 1
 	case $previous in
-	-m | --measure) printf '%s\n' memory upi pcie all ;;
+	-m | --measure) printf '%s\n' memory hbm cxl pmem cache peak upi pcie all ;;
 	-i | --interval | -n | --count | --tag) ;;
 	--events) return 1 ;;
 	*)

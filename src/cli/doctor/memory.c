@@ -100,7 +100,7 @@ static enum outcome try_pass(const struct trial *trial, int direction,
 	else
 		read_all(trial->buffer);
 	*busy = add_up(trial, direction);
-	usleep(trial->traffic->seconds * 1e6);
+	usleep(trial->traffic->watch.seconds * 1e6);
 	idle = add_up(trial, direction);
 
 	if (!busy->whole)

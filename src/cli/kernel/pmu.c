@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <linux/perf_event.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -122,9 +123,20 @@ static bool find_format(const struct pmu *pmu, const char *field,
 	return *mask;
 }
 
-/* False if the PMU lacks the field, or @value is too wide. */
-static bool set_field(const struct pmu *pmu, const char *field, uint64_t value,
-		      struct event *event)
+uint64_t pmu_get_field(const struct pmu *pmu, const char *field, const struct event *event)
+{
+	uint64_t mask, value = 0;
+	unsigned int word;
+
+	find_format(pmu, field, &word, &mask);
+	for (uint64_t bit = 1; mask; mask &= mask - 1, bit <<= 1)
+		if (event->config[word] & mask & -mask)
+			value |= bit;
+	return value;
+}
+
+bool pmu_set_field(const struct pmu *pmu, const char *field, uint64_t value,
+		   struct event *event)
 {
 	uint64_t mask = UINT64_MAX;
 	unsigned int word;
@@ -166,7 +178,7 @@ bool pmu_encode(const struct pmu *pmu, const char *text, struct event *event)
 		uint64_t value = 1;
 
 		valid = (!number || parse_u64(number, &value)) &&
-			set_field(pmu, field, value, event);
+			pmu_set_field(pmu, field, value, event);
 	}
 	return valid;
 }
@@ -183,7 +195,7 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-int pmu_open(const struct pmu *pmu, const struct event *event, int cpu)
+int pmu_open_in_group(const struct pmu *pmu, const struct event *event, int cpu, int leader)
 {
 	struct perf_event_attr attr = {
 		.type = pmu->type,
@@ -192,13 +204,29 @@ int pmu_open(const struct pmu *pmu, const struct event *event, int cpu)
 		.config1 = event->config[1],
 		.config2 = event->config[2],
 		.pinned = event->pinned,
+		.disabled = event->disabled,
 		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
 
 	raise_descriptor_limit();
-	return syscall(SYS_perf_event_open, &attr, -1, cpu, -1,
-		       PERF_FLAG_FD_CLOEXEC);
+	return syscall(SYS_perf_event_open, &attr, -1, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+}
+
+int pmu_open(const struct pmu *pmu, const struct event *event, int cpu)
+{
+	return pmu_open_in_group(pmu, event, cpu, -1);
+}
+
+void pmu_enable(int fd)
+{
+	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+}
+
+/* The in-tree driver says EINVAL where a die lacks the box. */
+bool pmu_lacks_box(int error)
+{
+	return error == ENOENT || error == ENODEV || error == EINVAL;
 }
 
 const char *pmu_open_error(int error)

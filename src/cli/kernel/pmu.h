@@ -33,6 +33,7 @@ struct event {
 	uint64_t config[CONFIG_WORDS];
 	double bytes;		/* in one count, if its unit is a size; or 0 */
 	bool pinned;
+	bool disabled;		/* until pmu_enable() */
 };
 
 struct reading {
@@ -50,9 +51,17 @@ const struct pmu *find_pmu(const struct pmu_list *list, const char *name);
 
 /* Encode a name from events/, or terms such as "event=0x05,umask=0xcf". */
 bool pmu_encode(const struct pmu *pmu, const char *text, struct event *event);
+/* A field of format/. Setting fails if the PMU lacks it, or @value is too wide. */
+uint64_t pmu_get_field(const struct pmu *pmu, const char *field, const struct event *event);
+bool pmu_set_field(const struct pmu *pmu, const char *field, uint64_t value,
+		   struct event *event);
 
 /* Start counting on @cpu's die. Returns a descriptor, or -1 with errno. */
 int pmu_open(const struct pmu *pmu, const struct event *event, int cpu);
+int pmu_open_in_group(const struct pmu *pmu, const struct event *event, int cpu, int leader);
+void pmu_enable(int fd);
+/* Whether that errno concerns only this box, so that others may open. */
+bool pmu_lacks_box(int error);
 /* The cause of that errno, with what to do about it. */
 const char *pmu_open_error(int error);
 bool pmu_read(int fd, struct reading *reading);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Groups the online CPUs into dies. */
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -84,6 +83,23 @@ static int dies_online(const struct topology *topology, int socket)
 
 	for_each_die(die, topology)
 		count += die->socket == socket;
+	return count;
+}
+
+unsigned int count_cores(const struct topology *topology, int socket)
+{
+	unsigned int count = 0;
+	const struct die *die;
+
+	for_each_die(die, topology) {
+		for (size_t i = 0; die->socket == socket && i < die->num_cpus; i++) {
+			auto_int *threads = NULL;
+
+			if (read_ranges(&threads, CPU_DIR "/cpu%d/topology/thread_siblings_list",
+					die->cpus[i]))
+				count += *threads == die->cpus[i];
+		}
+	}
 	return count;
 }
 
@@ -222,4 +238,15 @@ bool run_on_cpus(const int *cpus, size_t count)
 	moved = !sched_setaffinity(0, size, set);
 	CPU_FREE(set);
 	return moved;
+}
+
+void save_affinity(struct affinity *affinity)
+{
+	if (sched_getaffinity(0, sizeof(affinity->cpus), affinity->cpus))
+		err(EXIT_FAILURE, "cannot tell on which CPUs we may run");
+}
+
+void restore_affinity(const struct affinity *affinity)
+{
+	sched_setaffinity(0, sizeof(affinity->cpus), affinity->cpus);
 }

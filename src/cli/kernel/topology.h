@@ -3,6 +3,8 @@
 #ifndef PMUBOX_CLI_KERNEL_TOPOLOGY_H
 #define PMUBOX_CLI_KERNEL_TOPOLOGY_H
 
+#include <sched.h>
+
 #include "cli/kernel/pmu.h"
 
 #define CPU_DIR "/sys/devices/system/cpu"
@@ -35,9 +37,19 @@ bool is_first_of_socket(const struct topology *topology, const struct die *die);
  * than a die has an @nth above 0.
  */
 int owner_cpu(const struct pmu *pmu, const struct die *die, size_t nth);
+/* Those with an online CPU. */
+unsigned int count_cores(const struct topology *topology, int socket);
 /* The socket of a node's online CPUs; -1 if it has none, or they are on several. */
 int socket_of_node(int node);
 /* Move to these CPUs, in rising order. False if we may run on none of them. */
 bool run_on_cpus(const int *cpus, size_t count);
+
+/* The kernel's own limit is 8,192 CPUs. */
+struct affinity {
+	cpu_set_t cpus[8192 / CPU_SETSIZE];
+};
+
+void save_affinity(struct affinity *affinity);
+void restore_affinity(const struct affinity *affinity);
 
 #endif

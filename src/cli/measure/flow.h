@@ -7,7 +7,7 @@
 
 #include "cli/kernel/pmu.h"
 
-/* Traffic in one direction over one interval. All zero is the empty sum. */
+/* What an event counted in one interval, times its scale. All zero is the empty sum. */
 struct flow {
 	double bytes;	/* as counted, never scaled */
 	double rate;	/* bytes a second, scaled; NAN if a part never ran */

@@ -17,12 +17,22 @@ static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
 static sig_atomic_t stopping;
 static sigset_t waiting_mask;
 
-double monotonic_seconds(void)
+static double read_clock(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(clock, &now);
 	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+double monotonic_seconds(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
+}
+
+double time_of_day(void)
+{
+	return read_clock(CLOCK_REALTIME);
 }
 
 double parse_interval(const char *text)
@@ -46,6 +56,25 @@ uint64_t parse_count(const char *text)
 	return count;
 }
 
+void pace_begin(struct pace *pace)
+{
+	pace->deadline = monotonic_seconds() + pace->interval;
+}
+
+bool pace_is_due(struct pace *pace)
+{
+	double now = monotonic_seconds();
+
+	if (now < pace->deadline)
+		return false;
+	/* After a stop or a slow reader, do not catch up in a burst. */
+	pace->deadline += pace->interval;
+	if (pace->deadline < now + pace->interval / 2)
+		pace->deadline = now + pace->interval;
+	pace->done++;
+	return true;
+}
+
 static void note_stop(int number)
 {
 	stopping = number;
@@ -64,33 +93,24 @@ void pace_start(struct pace *pace)
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
 		if (signal(stop_signals[i], note_stop) == SIG_IGN)
 			signal(stop_signals[i], SIG_IGN);
-	pace->deadline = monotonic_seconds() + pace->interval;
+	pace_begin(pace);
 }
 
 enum pace_event pace_wait(struct pace *pace, int input)
 {
 	struct pollfd watch = { .fd = input, .events = POLLIN };
-	double now;
-	int ready;
 
 	if (pace->count && pace->done == pace->count)
 		return PACE_STOP;
 	do {
-		double left = fmax(pace->deadline - monotonic_seconds(), 0);
+		double left = fmin(fmax(pace->deadline - monotonic_seconds(), 0), MAX_INTERVAL);
 		struct timespec timeout = { left, fmod(left, 1) * 1e9 };
+		int ready = ppoll(&watch, 1, &timeout, &waiting_mask);
 
-		ready = ppoll(&watch, 1, &timeout, &waiting_mask);
 		if (stopping || (watch.revents & ~POLLIN))
 			return PACE_STOP;
 		if (ready && input >= 0 && left > 0)
 			return PACE_INPUT;
-	} while (ready < 0);
-
-	/* After a stop or a slow reader, do not catch up in a burst. */
-	now = monotonic_seconds();
-	pace->deadline += pace->interval;
-	if (pace->deadline < now + pace->interval / 2)
-		pace->deadline = now + pace->interval;
-	pace->done++;
+	} while (!pace_is_due(pace));
 	return PACE_SAMPLE;
 }

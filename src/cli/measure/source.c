@@ -6,8 +6,6 @@
 #include "cli/kernel/catalogue.h"
 #include "cli/kernel/cpu.h"
 #include "cli/measure/source.h"
-#include "cli/util/options.h"
-#include "cli/util/split.h"
 
 const struct traffic_names traffic_names[TRAFFIC_KINDS] = {
 	[TRAFFIC_MEMORY] = { "memory", "Memory", "imc", "channel", { "read", "write" } },
@@ -21,27 +19,6 @@ static const struct recipe named_memory[] = {
 	{ "imc", { { "data_reads" }, { "data_writes" } } },
 	{ "imc_free_running", { { "data_read" }, { "data_write" } } },
 };
-
-unsigned int parse_traffic_kinds(const char *list)
-{
-	auto_list names = split(list, ",");
-	unsigned int kinds = 0;
-
-	for (char **name = names; *name; name++) {
-		unsigned int bits = strcasecmp(*name, "all") ? 0 : ALL_TRAFFIC;
-
-		for (int kind = 0; kind < TRAFFIC_KINDS; kind++)
-			if (!strcasecmp(*name, traffic_names[kind].kind))
-				bits = 1 << kind;
-		if (!bits)
-			usage_error("'%s' is not memory, upi, pcie or all",
-				    *name);
-		kinds |= bits;
-	}
-	if (!kinds)
-		usage_error("the list of what to measure is empty");
-	return kinds;
-}
 
 char *total_name(enum traffic_kind kind, int direction)
 {

@@ -27,8 +27,6 @@ struct source {
 	unsigned int num_probes;
 };
 
-/* A mask from a list such as "memory,upi"; a usage error if it is not one. */
-unsigned int parse_traffic_kinds(const char *list);
 /* The socket PMU's event for one direction, to be freed. */
 char *total_name(enum traffic_kind kind, int direction);
 bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,

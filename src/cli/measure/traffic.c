@@ -4,59 +4,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/kernel/inventory.h"
-#include "cli/kernel/sysfs.h"
-#include "cli/kernel/topology.h"
-#include "cli/measure/pace.h"
 #include "cli/measure/traffic.h"
-#include "cli/util/split.h"
-
-/* perf's clock is not quite ours. */
-#define CLOCK_SLACK 0.99
 
 /* What traffic_open() works from. */
 struct search {
 	struct traffic *traffic;
-	struct pmu_list pmus;
-	struct topology topology;
-	struct dead_boxes dead;
+	const struct machine *machine;
 	char *failure;		/* the last open that failed */
 	bool fatal;		/* and not for want of that box */
 };
 
-/* This die's entry in numa_nodes or root_buses, or NULL. */
-static char *die_entry(const struct pmu *pmu, const char *file,
-		       const struct die *die)
+static char *box_name(enum traffic_kind kind, const struct pmu *pmu, const struct die *die)
 {
-	auto_char *text = sysfs_read(PMU_DIR "/%s/%s", pmu->name, file);
-	auto_list entries = split(text, " ");
-
-	for (int i = 0; entries[i]; i++)
-		if (i == die->logical && strcmp(entries[i], "-"))
-			return xstrdup(entries[i]);
-	return NULL;
-}
-
-static int box_node(const struct pmu *pmu, const struct die *die)
-{
-	auto_char *entry = die_entry(pmu, "numa_nodes", die);
-	uint64_t node;
-
-	return entry && parse_u64(entry, &node) ? (int)node : die->node;
-}
-
-static char *box_name(enum traffic_kind kind, const struct pmu *pmu,
-		      const struct die *die)
-{
-	int number = pmu->box < 0 ? 0 : pmu->box;
-	char *bus;
-
-	if (kind != TRAFFIC_PCIE)
-		return xasprintf("%d", number);
-	bus = die_entry(pmu, "root_buses", die);
-	if (!bus)
-		bus = sysfs_read(PMU_DIR "/%s/die%d", pmu->name, die->logical);
-	return bus ? bus : xasprintf("stack%d", number);
+	return kind == TRAFFIC_PCIE ? box_bus(pmu, die) : xasprintf("%d", pmu->box < 0 ? 0 : pmu->box);
 }
 
 static void close_meter(struct meter *meter)
@@ -77,9 +37,7 @@ static int open_probe(struct search *search, const struct pmu *pmu,
 	if (fd < 0 && !search->fatal) {
 		int error = errno;
 
-		/* The in-tree driver says EINVAL where a die lacks the box. */
-		search->fatal = error != ENOENT && error != ENODEV &&
-				error != EINVAL;
+		search->fatal = !pmu_lacks_box(error);
 		free(search->failure);
 		search->failure = xasprintf("cannot count on %s: %s", pmu->name,
 					    pmu_open_error(error));
@@ -104,7 +62,7 @@ static void add_box(struct search *search, const struct source *source,
 			const struct event *event = &source->events[direction][i];
 			struct probe *probe = &meter.probes[direction][i];
 
-			probe->bytes_per_count = event->bytes;
+			probe->scale = event->bytes;
 			probe->fd = opened ? open_probe(search, pmu, event, cpu) : -1;
 			opened = probe->fd >= 0;
 		}
@@ -130,7 +88,7 @@ static bool lacks_total(const struct search *search, enum traffic_kind kind,
 	const struct pmu *pmu;
 	struct event event;
 
-	for_each_pmu(pmu, &search->pmus) {
+	for_each_pmu(pmu, &search->machine->pmus) {
 		int fd, cpu = owner_cpu(pmu, die, 0);
 
 		if (pmu->kind != PMU_SOCKET || !pmu_encode(pmu, name, &event))
@@ -140,18 +98,6 @@ static bool lacks_total(const struct search *search, enum traffic_kind kind,
 			return true;
 		close(fd);
 	}
-	return false;
-}
-
-static bool has_broken_box(const struct search *search, const char *unit,
-			   const struct die *die)
-{
-	const struct dead_box *box;
-
-	for_each_dead_box(box, &search->dead)
-		if (!box->disabled && !strcmp(box->pmu.unit, unit) &&
-		    has_number(die->cpus, die->num_cpus, box->cpu))
-			return true;
 	return false;
 }
 
@@ -171,17 +117,17 @@ static void add_socket(struct search *search, const struct source *source,
 		.node = NO_NODE,
 		.name = xstrdup("total"),
 	};
-	for_each_die(die, &search->topology) {
+	for_each_die(die, &search->machine->topology) {
 		if (die->socket != socket)
 			continue;
-		for_each_pmu(pmu, &search->pmus) {
-			if (pmu->kind != PMU_BOX || strcmp(pmu->unit, source->unit))
+		for_each_pmu(pmu, &search->machine->pmus) {
+			if (!is_box_of(pmu, source->unit))
 				continue;
 			add_box(search, source, pmu, die);
 			/* A PMU gets one meter on a die, even if it has more boxes. */
 			broken |= owner_cpu(pmu, die, 1) >= 0;
 		}
-		broken |= has_broken_box(search, source->unit, die);
+		broken |= has_broken_box(search->machine, source->unit, die);
 		if (broken || die->sibling_offline ||
 		    lacks_total(search, source->kind, die))
 			traffic->meters[total].incomplete = true;
@@ -195,56 +141,37 @@ static char *why_nothing(const struct search *search)
 {
 	if (search->failure)
 		return xstrdup(search->failure);
-	if (!search->pmus.count)
-		return xstrdup("there are no uncore PMUs; 'pmubox doctor' says why");
+	if (!search->machine->pmus.count)
+		return xstrdup(NO_PMUS);
 	return xstrdup("no event is known that counts this traffic on this CPU");
-}
-
-/* What the choice of meters depends on. */
-static char *read_circumstances(void)
-{
-	auto_char *online = sysfs_read(CPU_DIR "/online");
-	auto_char *dead = sysfs_read(MODULE_DIR "/dead_boxes");
-	/* A socket may have gone and returned since the last look. */
-	auto_char *departures = sysfs_read(MODULE_DIR "/departures");
-
-	return xasprintf("%s\n%s\n%s", online ?: "", dead ?: "", departures ?: "");
 }
 
 char *traffic_open(struct traffic *traffic, unsigned int kinds)
 {
-	struct search search = { .traffic = traffic };
+	const struct machine *machine = &traffic->machine;
+	struct search search = { traffic, machine };
 	const struct die *die;
 	char *why = NULL;
 
-	*traffic = (struct traffic){
-		.kinds = kinds,
-		.circumstances = read_circumstances(),
-	};
-	search.pmus = list_pmus();
-	search.topology = read_topology();
-	search.dead = read_dead_boxes();
+	*traffic = (struct traffic){ .kinds = kinds, .machine = read_machine() };
 	for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
 		struct source source;
 
-		if (!(kinds & 1 << kind) || !find_source(&search.pmus, kind, &source))
+		if (!(kinds & 1 << kind) || !find_source(&machine->pmus, kind, &source))
 			continue;
-		for_each_die(die, &search.topology)
-			if (is_first_of_socket(&search.topology, die))
+		for_each_die(die, &machine->topology)
+			if (is_first_of_socket(&machine->topology, die))
 				add_socket(&search, &source, die->socket);
 	}
-	if (search.fatal || !traffic->count) {
+	if (search.fatal || (kinds && !traffic->count)) {
 		why = why_nothing(&search);
 		traffic_close(traffic);
 	}
 	free(search.failure);
-	free_dead_boxes(&search.dead);
-	free_topology(&search.topology);
-	free_pmus(&search.pmus);
 
 	/* Opening takes a while: begin every meter's interval together. */
 	traffic_sample(traffic);
-	traffic->stalled = false;
+	traffic->watch.stalled = false;
 	return why;
 }
 
@@ -255,25 +182,8 @@ void traffic_close(struct traffic *traffic)
 	for_each_meter(meter, traffic)
 		close_meter(meter);
 	free(traffic->meters);
-	free(traffic->circumstances);
+	free_machine(&traffic->machine);
 	*traffic = (struct traffic){};
-}
-
-static struct flow read_probe(struct traffic *traffic, struct probe *probe)
-{
-	struct reading before = probe->last;
-	bool readable = pmu_read(probe->fd, &probe->last);
-	double enabled = (probe->last.enabled_ns - before.enabled_ns) / 1e9;
-	struct flow flow = flow_between(&before, &probe->last,
-					probe->bytes_per_count);
-
-	/* When perf ends an event, both its times stop, and it still looks whole. */
-	if (!readable ||
-	    enabled < CLOCK_SLACK * (traffic->sampled_at - traffic->resting_since)) {
-		flow.running *= enabled / traffic->seconds;
-		traffic->stalled = true;
-	}
-	return flow;
 }
 
 /* A total's parts are the @num_boxes meters after it. */
@@ -286,7 +196,7 @@ static void sample_meter(struct traffic *traffic, struct meter *meter,
 
 		*flow = (struct flow){};
 		for (unsigned int i = 0; i < meter->num_probes; i++)
-			add_flow(flow, read_probe(traffic, &probes[i]));
+			add_flow(flow, read_probe(&traffic->watch, &probes[i]));
 		for (unsigned int i = 1; i <= num_boxes; i++)
 			add_flow(flow, meter[i].flows[direction]);
 		if (meter->incomplete)
@@ -296,12 +206,9 @@ static void sample_meter(struct traffic *traffic, struct meter *meter,
 
 void traffic_sample(struct traffic *traffic)
 {
-	double now = monotonic_seconds();
 	unsigned int num_boxes = 0;
 
-	traffic->seconds = now - traffic->sampled_at;
-	traffic->sampled_at = now;
-	traffic->stalled = false;
+	begin_sample(&traffic->watch);
 	/* Backwards, so that each total comes after its boxes. */
 	for (size_t i = traffic->count; i--;) {
 		struct meter *meter = &traffic->meters[i];
@@ -309,28 +216,5 @@ void traffic_sample(struct traffic *traffic)
 		sample_meter(traffic, meter, meter->pmu ? 0 : num_boxes);
 		num_boxes = meter->pmu ? num_boxes + 1 : 0;
 	}
-	traffic->resting_since = monotonic_seconds();
-}
-
-bool traffic_is_stale(const struct traffic *traffic)
-{
-	auto_char *now = read_circumstances();
-
-	return strcmp(now, traffic->circumstances) || traffic->stalled;
-}
-
-void traffic_start(struct traffic *traffic, unsigned int kinds)
-{
-	char *why = traffic_open(traffic, kinds);
-
-	if (why)
-		errx(EXIT_FAILURE, "%s", why);
-}
-
-void traffic_reopen(struct traffic *traffic)
-{
-	unsigned int kinds = traffic->kinds;
-
-	traffic_close(traffic);
-	traffic_start(traffic, kinds);
+	end_sample(&traffic->watch);
 }

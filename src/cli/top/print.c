@@ -50,20 +50,6 @@ void print_csv_header(void)
 	puts("time,kind,socket,die,node,name,direction,bytes_per_second,running_share");
 }
 
-/* RFC 4180, and an apostrophe where a spreadsheet would see a formula. */
-static void print_csv_text(const char *text)
-{
-	auto_char *safe = printable(text);
-
-	fputs(*safe && strchr("=+-@", *safe) ? "\"'" : "\"", stdout);
-	for (const char *c = safe; *c; c++) {
-		if (*c == '"')
-			putchar('"');
-		putchar(*c);
-	}
-	fputs("\",", stdout);
-}
-
 /* An empty field for what is negative or NAN, which both mean unknown. */
 static void print_csv_number(double number)
 {
@@ -83,18 +69,12 @@ void print_csv(const struct traffic *traffic, double time)
 			printf("%.3f,%s,%d,", time, names->kind, meter->socket);
 			print_csv_number(meter->die);
 			print_csv_number(meter->node);
-			print_csv_text(meter->name);
-			printf("%s,", names->directions[i]);
+			print_csv_text(stdout, meter->name);
+			printf(",%s,", names->directions[i]);
 			print_csv_number(meter->flows[i].rate);
 			printf("%g\n", flow_share(&meter->flows[i]));
 		}
 	}
-}
-
-static json_t *json_known(double number)
-{
-	return number >= 0 && number < 0x1p63 ? json_integer(llround(number)) :
-						json_null();
 }
 
 static json_t *json_flow(const struct meter *meter, int direction)
@@ -115,17 +95,11 @@ static json_t *json_flow(const struct meter *meter, int direction)
 
 void print_json_line(const struct traffic *traffic, double time)
 {
-	json_t *flows = json_array(), *sample;
+	json_t *flows = json_array();
 	const struct meter *meter;
 
 	for_each_meter(meter, traffic)
 		for (int i = 0; i < DIRECTIONS; i++)
 			json_array_append_new(flows, json_flow(meter, i));
-	sample = checked(json_pack("{s:f,s:f,s:o}", "time", time, "seconds",
-				   round(traffic->seconds * 1e6) / 1e6,
-				   "traffic", flows));
-	/* Thirteen digits give the time of day in milliseconds. */
-	json_dumpf(sample, stdout, JSON_COMPACT | JSON_REAL_PRECISION(13));
-	putchar('\n');
-	json_decref(sample);
+	print_json_sample(stdout, time, traffic->watch.seconds, "traffic", flows);
 }

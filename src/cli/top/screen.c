@@ -1,175 +1,70 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmubox top on a terminal: a bar for each direction, and a history. */
-#include <curses.h>
-#include <langinfo.h>
+/* pmubox top on a terminal: the sockets' figures first, so that a small one shows them all. */
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "cli/kernel/cpu.h"
 #include "cli/kernel/sysfs.h"
-#include "cli/top/print.h"
+#include "cli/measure/value.h"
+#include "cli/top/paint.h"
+#include "cli/top/rows.h"
 #include "cli/top/screen.h"
 
-#define HISTORY 60
 #define LABEL_WIDTH 15
-#define LEVELS 8
-/* The least that a full bar stands for, so that noise does not fill it. */
-#define MIN_SCALE 1e6
-
-enum { COLOR_FIRST = 1, COLOR_SECOND, COLOR_HISTORY, COLOR_ESTIMATE };
-
-/* By eighths of a cell, from none to all. */
-struct glyphs {
-	const char *bar[LEVELS + 1];
-	const char *history[LEVELS + 1];
-};
-
-static const struct glyphs unicode_glyphs = {
-	{ " ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" },
-	{ " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" },
-};
-
-static const struct glyphs ascii_glyphs = {
-	{ " ", "|", "|", "|", "#", "#", "#", "#", "#" },
-	{ " ", "_", ".", ",", "-", "=", "+", "%", "#" },
-};
-
-/* One meter's rates, newest first. */
-struct history {
-	double rates[HISTORY][DIRECTIONS];
-};
+#define CELL_WIDTH 10
 
 struct screen {
-	struct traffic *traffic;
-	struct history *histories;	/* by meter */
+	struct monitor *monitor;
+	struct rows rows;
 	bool sampled;
+	bool hide_idle;
 	char *title;
-	const struct glyphs *glyphs;
 	int bar_width;
 	int history_width;
-	int scroll;			/* rows above the first one shown */
-	int rows;			/* laid out so far */
+	int scroll;	/* lines above the first one shown */
+	int height;	/* laid out so far */
 };
 
-static struct history *history_of(const struct screen *screen,
-				  const struct meter *meter)
-{
-	return &screen->histories[meter - screen->traffic->meters];
-}
-
-static void record(struct screen *screen)
-{
-	const struct meter *meter;
-
-	for_each_meter(meter, screen->traffic) {
-		struct history *history = history_of(screen, meter);
-
-		memmove(history->rates[1], history->rates[0],
-			sizeof(history->rates) - sizeof(history->rates[0]));
-		for (int i = 0; i < DIRECTIONS; i++)
-			history->rates[0][i] = meter->flows[i].rate;
-	}
-	screen->sampled = true;
-}
-
-/* Rows that can be compared share a scale: the peak of them all. */
-struct scale {
-	double bar;
-	double history;
+static const struct {
+	enum topic topic;
+	const char *title;
+} gauge_blocks[] = {
+	{ TOPIC_HBM, "HBM" }, { TOPIC_CXL, "CXL" }, { TOPIC_PMEM, "Persistent" },
+	{ TOPIC_PEAK, "Utilisation" }, { TOPIC_CACHE, "Cache" },
 };
 
-static struct scale find_scale(const struct screen *screen,
-			       enum traffic_kind kind, bool totals)
+/* Moves to the next line. False if it is scrolled out of sight. */
+static bool next_line(struct screen *screen)
 {
-	struct scale scale = { MIN_SCALE, MIN_SCALE };
-	const struct meter *meter;
-
-	for_each_meter(meter, screen->traffic) {
-		if (meter->kind != kind || !meter->pmu != totals)
-			continue;
-		for (int age = 0; age < HISTORY; age++) {
-			const double *rates = history_of(screen, meter)->rates[age];
-
-			scale.bar = fmax(scale.bar, fmax(rates[0], rates[1]));
-			scale.history = fmax(scale.history, rates[0] + rates[1]);
-		}
-	}
-	return scale;
-}
-
-/* Any traffic at all gets one step. */
-static int steps(double rate, double scale, int most)
-{
-	return rate > 0 ? MAX(1, lround(rate / scale * most)) : 0;
-}
-
-/* Clips at the right edge, where curses would wrap. */
-static void put(attr_t style, int width, const char *text)
-{
-	int y, x, start = getcurx(stdscr);
-
-	attrset(style);
-	for (y = getcury(stdscr), x = start; x < MIN(start + width, COLS - 1);
-	     x = getcurx(stdscr)) {
-		int length = *text ? MAX(mblen(text, MB_CUR_MAX), 1) : 0;
-
-		if (mvaddnstr(y, x, length ? text : " ", MAX(length, 1)) == ERR ||
-		    getcury(stdscr) != y)
-			break;
-		text += length;
-	}
-	attrset(A_NORMAL);
-}
-
-/* Moves to the next row. False if it is scrolled out of sight. */
-static bool next_row(struct screen *screen)
-{
-	int y = 1 + screen->rows++ - screen->scroll;
+	int y = 1 + screen->height++ - screen->scroll;
 
 	return y >= 1 && y < LINES - 1 && move(y, 0) != ERR;
 }
 
-static void draw_flow(const struct screen *screen, const struct flow *flow,
-		      double scale, attr_t style)
+static void draw_row(struct screen *screen, const struct row *row)
 {
-	int filled = steps(flow->rate, scale, screen->bar_width * LEVELS);
-	attr_t estimate = COLOR_PAIR(COLOR_ESTIMATE) | A_BOLD;
+	struct scale scale;
 
-	put(flow_share(flow) < 1 ? estimate : A_NORMAL, RATE_WIDTH,
-	    format_rate(flow).text);
-	for (int i = 0; i < screen->bar_width; i++, filled -= LEVELS)
-		put(style, 1, screen->glyphs->bar[MAX(MIN(filled, LEVELS), 0)]);
-}
-
-static void draw_meter(struct screen *screen, const struct meter *meter,
-		       struct scale scale)
-{
-	auto_char *name = NULL, *label = NULL;
-
-	if (!next_row(screen))
+	if (!next_line(screen))
 		return;
-	name = meter_label(meter);
-	label = meter->pmu ? xasprintf("  %s", name) :
-			     xasprintf("  socket %d", meter->socket);
-	put(A_NORMAL, LABEL_WIDTH, label);
+	scale = find_scale(&screen->rows, row);
+	put(A_NORMAL, LABEL_WIDTH, row->label);
+	for (int i = 0; i < DIRECTIONS; i++) {
+		const struct flow *flow = &row->flows[i];
 
-	for (int i = 0; i < DIRECTIONS; i++)
-		draw_flow(screen, &meter->flows[i], scale.bar,
-			  COLOR_PAIR(COLOR_FIRST + i));
-	put(A_NORMAL, 2, "");
-	for (int age = screen->history_width; age--;) {
-		const double *rates = history_of(screen, meter)->rates[age];
-		int level = steps(rates[0] + rates[1], scale.history, LEVELS);
-
-		put(COLOR_PAIR(COLOR_HISTORY), 1, screen->glyphs->history[level]);
+		put(flow_share(flow) < 1 ? STYLE_ESTIMATE : A_NORMAL, RATE_WIDTH,
+		    format_rate(flow).text);
+		put_bar(STYLE_BAR(i), screen->bar_width, flow->rate / scale.bar);
 	}
+	put(A_NORMAL, 2, "");
+	for (int age = screen->history_width; age--;)
+		put_level(STYLE_HISTORY, (row->rates[age][0] + row->rates[age][1]) / scale.history);
 }
 
-static void draw_heading(struct screen *screen, enum traffic_kind kind,
-			 const char *title)
+static void draw_heading(struct screen *screen, enum traffic_kind kind, const char *title)
 {
-	if (!next_row(screen))
+	if (!next_line(screen))
 		return;
 	put(A_BOLD, LABEL_WIDTH + 1, title);
 	for (int i = 0; i < DIRECTIONS; i++) {
@@ -181,43 +76,94 @@ static void draw_heading(struct screen *screen, enum traffic_kind kind,
 	put(A_BOLD, screen->history_width ? COLS : 0, " history");
 }
 
-/* The totals come first, so that a small terminal shows every socket. */
 static void draw_totals(struct screen *screen)
 {
-	const struct meter *meter, *previous = NULL;
-	struct scale scale = {};
+	const struct row *row;
 
-	for_each_meter(meter, screen->traffic) {
-		if (meter->pmu)
-			continue;
-		if (!previous || previous->kind != meter->kind) {
-			scale = find_scale(screen, meter->kind, true);
-			draw_heading(screen, meter->kind,
-				     traffic_names[meter->kind].title);
-		}
-		draw_meter(screen, meter, scale);
-		previous = meter;
+	for_each_row(row, &screen->rows) {
+		enum traffic_kind kind = row->meter->kind;
+
+		if (row == screen->rows.rows || row[-1].meter->kind != kind)
+			draw_heading(screen, kind, traffic_names[kind].title);
+		if (row->level != BOX_ROW)
+			draw_row(screen, row);
 	}
 }
 
 static void draw_boxes(struct screen *screen)
 {
-	const struct meter *meter;
-	struct scale scale = {};
+	const struct row *row, *headed = NULL, *socket = NULL;
 
-	for_each_meter(meter, screen->traffic) {
-		auto_char *title = NULL;
-
-		if (meter->pmu) {
-			draw_meter(screen, meter, scale);
+	for_each_row(row, &screen->rows) {
+		if (row->level == SOCKET_ROW)
+			socket = row;
+		if (row->level != BOX_ROW || (screen->hide_idle && is_idle(row)))
 			continue;
+		if (headed != socket) {
+			auto_char *title = xasprintf("%s socket %d",
+						     traffic_names[row->meter->kind].title,
+						     row->meter->socket);
+
+			next_line(screen);
+			draw_heading(screen, row->meter->kind, title);
+			headed = socket;
 		}
-		title = xasprintf("%s socket %d",
-				  traffic_names[meter->kind].title,
-				  meter->socket);
-		scale = find_scale(screen, meter->kind, false);
-		next_row(screen);
-		draw_heading(screen, meter->kind, title);
+		draw_row(screen, row);
+		if (row->devices && next_line(screen)) {
+			put(A_NORMAL, 4, "");
+			put(A_DIM, COLS, row->devices);
+		}
+	}
+}
+
+static bool has_column(const struct panel *panel, const struct metric *metric, enum topic topic)
+{
+	const struct gauge *gauge;
+
+	if (metric->builtin->topic != topic || metric->builtin == sleep_share)
+		return false;
+	for_each_gauge(gauge, panel)
+		if (gauge->metric == metric && !gauge->absent && !is_dull(gauge))
+			return true;
+	return false;
+}
+
+/* The heading, if there is no @socket. */
+static void draw_cells(const struct panel *panel, enum topic topic, const struct place *socket)
+{
+	const struct metric *metric;
+
+	for_each_metric(metric, &panel->metrics) {
+		const struct gauge *gauge = socket ? find_gauge(panel, metric->name, socket) : NULL;
+		int width = strcmp(metric->unit, UNIT_BANDWIDTH) ? CELL_WIDTH : RATE_WIDTH;
+		auto_char *text = gauge ? xasprintf("%*s", width, format_value(gauge).text) :
+					  xasprintf("%*s ", width - 1, metric->builtin->heading);
+
+		if (has_column(panel, metric, topic))
+			put(!gauge ? A_BOLD : gauge->estimate ? STYLE_ESTIMATE : A_NORMAL, width, text);
+	}
+}
+
+static void draw_gauges(struct screen *screen, enum topic topic, const char *title)
+{
+	const struct panel *panel = &screen->monitor->panel;
+	const struct metric *metric, *any = NULL;
+	const struct gauge *gauge;
+
+	for_each_metric(metric, &panel->metrics)
+		if (has_column(panel, metric, topic))
+			any = metric;
+	if (any && next_line(screen)) {
+		put(A_BOLD, LABEL_WIDTH, title);
+		draw_cells(panel, topic, NULL);
+	}
+	for_each_gauge(gauge, panel) {
+		if (gauge->metric == any && next_line(screen)) {
+			auto_char *label = xasprintf("  socket %d", gauge->place.socket);
+
+			put(A_NORMAL, LABEL_WIDTH, label);
+			draw_cells(panel, topic, &gauge->place);
+		}
 	}
 }
 
@@ -225,23 +171,26 @@ static void draw(struct screen *screen)
 {
 	int spare = MAX(COLS - LABEL_WIDTH - DIRECTIONS * RATE_WIDTH - 3, 0);
 	int visible = MAX(LINES - 2, 1);
+	auto_char *footer = NULL;
 
 	screen->history_width = spare < 24 ? 0 : MIN(spare / 3, HISTORY);
 	screen->bar_width = (spare - screen->history_width) / DIRECTIONS;
-	screen->scroll = MAX(MIN(screen->scroll, screen->rows - visible), 0);
-	screen->rows = 0;
+	screen->scroll = MAX(MIN(screen->scroll, screen->height - visible), 0);
+	screen->height = 0;
 
 	erase();
 	move(0, 0);
 	put(A_REVERSE, COLS, screen->title);
 	if (screen->sampled) {
 		draw_totals(screen);
+		for (size_t i = 0; i < ARRAY_SIZE(gauge_blocks); i++)
+			draw_gauges(screen, gauge_blocks[i].topic, gauge_blocks[i].title);
 		draw_boxes(screen);
 	}
+	footer = xasprintf(" q quit   z %s idle   * estimate%s", screen->hide_idle ? "show" : "hide",
+			   screen->height > visible ? "   arrows scroll" : "");
 	move(LINES - 1, 0);
-	put(A_REVERSE, COLS, screen->rows > visible ?
-	    " q quit   * multiplexed or disturbed   arrows scroll" :
-	    " q quit   * multiplexed or disturbed");
+	put(A_REVERSE, COLS, footer);
 	refresh();
 }
 
@@ -262,88 +211,59 @@ static bool read_keys(struct screen *screen)
 		else if (key == KEY_HOME)
 			screen->scroll = 0;
 		else if (key == KEY_END)
-			screen->scroll = screen->rows;
+			screen->scroll = screen->height;
+		else if (key == 'z')
+			screen->hide_idle = !screen->hide_idle;
 		else if (key == ('L' & 0x1f))
 			clearok(stdscr, true);
 	}
 	return true;
 }
 
-static void leave_screen(void)
+static void start_rows(struct screen *screen)
 {
-	if (!isendwin())
-		endwin();
-}
-
-static bool enter_screen(void)
-{
-	const char *no_color = getenv("NO_COLOR");
-
-	if (!isatty(STDIN_FILENO) || !newterm(NULL, stdout, stdin))
-		return false;
-	if (!tigetstr("cup")) {
-		endwin();
-		return false;
-	}
-	atexit(leave_screen);
-	cbreak();
-	noecho();
-	curs_set(0);
-	keypad(stdscr, true);
-	nodelay(stdscr, true);
-	if (has_colors() && !(no_color && *no_color)) {
-		start_color();
-		use_default_colors();
-		init_pair(COLOR_FIRST, COLOR_GREEN, -1);
-		init_pair(COLOR_SECOND, COLOR_MAGENTA, -1);
-		init_pair(COLOR_HISTORY, COLOR_CYAN, -1);
-		init_pair(COLOR_ESTIMATE, COLOR_YELLOW, -1);
-	}
-	return true;
-}
-
-static void forget_history(struct screen *screen)
-{
-	free(screen->histories);
-	screen->histories = xcalloc(screen->traffic->count,
-				    sizeof(*screen->histories));
+	screen->rows = make_rows(screen->monitor);
 	screen->sampled = false;
+	monitor_sample(screen->monitor);
 }
 
-bool run_screen(struct traffic *traffic, struct pace *pace)
+bool run_screen(unsigned int topics, struct pace *pace, bool hide_idle)
 {
-	bool utf8 = !strcmp(nl_langinfo(CODESET), "UTF-8");
-	struct screen screen = {
-		.traffic = traffic,
-		.glyphs = utf8 ? &unicode_glyphs : &ascii_glyphs,
-	};
 	struct cpu_identity cpu = identify_cpu();
+	struct monitor monitor;
+	struct screen screen = { .monitor = &monitor, .hide_idle = hide_idle };
 	enum pace_event event;
 
 	if (!enter_screen())
 		return false;
+	pace_start(pace);
+	/* An error must not vanish with the screen. */
+	leave_screen();
+	monitor_open(&monitor, topics);
 	screen.title = xasprintf(" pmubox top   %s   %s driver   every %g s",
 				 *cpu.name ? cpu.name : "unknown CPU",
-				 sysfs_exists(MODULE_DIR) ? "pmubox" : "in-tree",
-				 pace->interval);
-	forget_history(&screen);
+				 sysfs_exists(MODULE_DIR) ? "pmubox" : "in-tree", pace->interval);
+	start_rows(&screen);
+	pace_begin(pace);
 	do {
 		draw(&screen);
 		event = pace_wait(pace, STDIN_FILENO);
 		if (event != PACE_SAMPLE)
 			continue;
-		traffic_sample(traffic);
-		record(&screen);
-		if (traffic_is_stale(traffic)) {
-			/* An error must not vanish with the screen. */
-			endwin();
-			traffic_reopen(traffic);
-			forget_history(&screen);
+		monitor_sample(&monitor);
+		update_rows(&screen.rows);
+		screen.sampled = true;
+		if (monitor_is_stale(&monitor)) {
+			leave_screen();
+			free_rows(&screen.rows);
+			monitor_reopen(&monitor);
+			start_rows(&screen);
 		}
 	} while (event != PACE_STOP && read_keys(&screen));
 
 	leave_screen();
-	free(screen.histories);
+	free_rows(&screen.rows);
 	free(screen.title);
+	monitor_close(&monitor);
 	return true;
 }

@@ -3,9 +3,8 @@
 #define PMUBOX_CLI_TOP_SCREEN_H
 
 #include "cli/measure/pace.h"
-#include "cli/measure/traffic.h"
 
 /* Run the live view. Returns false at once if the terminal cannot show it. */
-bool run_screen(struct traffic *traffic, struct pace *pace);
+bool run_screen(unsigned int topics, struct pace *pace, bool hide_idle);
 
 #endif

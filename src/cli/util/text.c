@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps foreign text from acting as control codes or breaking a format. */
-#include <stdio.h>
+#include <math.h>
 #include <string.h>
 #include <wctype.h>
 
@@ -96,4 +96,32 @@ void print_json(json_t *value)
 	json_dumpf(checked(value), stdout, JSON_INDENT(2));
 	putchar('\n');
 	json_decref(value);
+}
+
+json_t *json_known(double number)
+{
+	return number >= 0 && number < 0x1p63 ? json_integer(llround(number)) : json_null();
+}
+
+void print_json_sample(FILE *out, double time, double seconds, const char *key, json_t *records)
+{
+	json_auto_t *sample = checked(json_pack("{s:f,s:f,s:o}", "time", time, "seconds",
+						round(seconds * 1e6) / 1e6, key, records));
+
+	/* Thirteen digits give the time of day in milliseconds. */
+	json_dumpf(sample, out, JSON_COMPACT | JSON_REAL_PRECISION(13));
+	fputc('\n', out);
+}
+
+void print_csv_text(FILE *out, const char *text)
+{
+	auto_char *safe = printable(text);
+
+	fputs(*safe && strchr("=+-@", *safe) ? "\"'" : "\"", out);
+	for (const char *c = safe; *c; c++) {
+		if (*c == '"')
+			fputc('"', out);
+		fputc(*c, out);
+	}
+	fputc('"', out);
 }

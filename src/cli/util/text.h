@@ -4,6 +4,7 @@
 #define PMUBOX_CLI_UTIL_TEXT_H
 
 #include <jansson.h>
+#include <stdio.h>
 
 /* A copy for a terminal or one line: what does not print becomes \xNN. */
 char *printable(const char *text);
@@ -21,5 +22,11 @@ json_t *bit_numbers(const void *bitmap, size_t size);
 char *ranges_text(const json_t *numbers);
 /* Print @value on standard output, indented, and release it. */
 void print_json(json_t *value);
+/* A whole number, or null for what is negative or NAN, which both mean unknown. */
+json_t *json_known(double number);
+/* One line for an interval that ended at @time. It releases @records. */
+void print_json_sample(FILE *out, double time, double seconds, const char *key, json_t *records);
+/* A quoted field that a spreadsheet will not take for a formula. */
+void print_csv_text(FILE *out, const char *text);
 
 #endif

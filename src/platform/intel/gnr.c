@@ -46,8 +46,11 @@ static const struct pmubox_named_event imc_events[] = {
 	{}
 };
 
-static const struct pmubox_named_event imc_totals[] =
-	MEMORY_TOTALS(CAS_READ, CAS_WRITE);
+/* The DRAM's clock is a quarter of its rate of transfers. */
+static const struct pmubox_named_event imc_totals[] = {
+	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x01,umask=0x01", "32"),
+	{}
+};
 
 static const struct pmubox_type imc = {
 	MMIO_CHANNEL(imc_events, imc_totals),
@@ -137,36 +140,67 @@ static const struct pmubox_cluster_map cluster_maps[] = {
 	{}
 };
 
-#define GNR_CLASS \
+/* Intel's UNC_CXLCM_RxC_PACK_BUF_INSERTS.MEM_DATA and UNC_CXLDP_TxC_AGF_INSERTS.M2S_DATA. */
+static const struct pmubox_named_event cxl_reads[] = { CXL_READS("event=0x41,umask=0x10"), {} };
+static const struct pmubox_named_event cxl_writes[] = {
+	CXL_WRITES("event=0x02,umask=0x20", "64"),
+	{}
+};
+
+/*
+ * Small cores read with other opcodes, Intel's .IA_MISS_DRD_OPT and its prefetch. For
+ * those, Intel publishes no occupancy by socket.
+ */
+static const struct pmubox_named_event small_core_reads[] = {
+	CORE_REQUESTS, LLC_CLOCK("event=0x01"),
+	TO_ANY(READ_LATENCY, FROM_CORES(0xc827fe)),
+	TO_LOCAL(MISSED_READS, FROM_CORES(0xc826fe)),
+	TO_REMOTE(MISSED_READS, FROM_CORES(0xc8277e)),
+	TO_LOCAL(MISSED_PREFETCHES, FROM_CORES(0xc8a6fe)),
+	TO_REMOTE(MISSED_PREFETCHES, FROM_CORES(0xc8a77e)),
+	{}
+};
+
+static const struct pmubox_totals big_cores[] = {
+	{ "cxlcm", cxl_reads }, { "cxldp", cxl_writes },
+	{}
+};
+
+static const struct pmubox_totals small_cores[] = {
+	{ "cha", small_core_reads }, { "cxlcm", cxl_reads }, { "cxldp", cxl_writes },
+	{}
+};
+
+#define GNR_CLASS(cores) \
 	.sources = pmubox_xeon_sources, .listed = listed, .unlisted = unlisted, \
-	.stack_msr = 0x2900
+	.totals = cores, .stack_msr = 0x2900
 
 const struct pmubox_family pmubox_gnr = {
 	.name = "Granite Rapids",
-	GNR_CLASS,
+	GNR_CLASS(big_cores),
 	ONE_STACK_MAP(pmubox_bus_from_list, xeon_stacks),
 	.cluster_maps = cluster_maps,
 };
 
 const struct pmubox_family pmubox_gnr_d = {
 	.name = "Granite Rapids-D",
-	GNR_CLASS,
+	GNR_CLASS(big_cores),
 	.cluster_maps = cluster_maps,
 };
 
 const struct pmubox_family pmubox_srf = {
 	.name = "Sierra Forest",
-	GNR_CLASS,
+	GNR_CLASS(small_cores),
 	ONE_STACK_MAP(pmubox_bus_from_list, xeon_stacks),
 };
 
 const struct pmubox_family pmubox_grr = {
 	.name = "Grand Ridge",
-	GNR_CLASS,
+	GNR_CLASS(small_cores),
 	ONE_STACK_MAP(pmubox_bus_from_stack_id, grr_stacks),
 };
 
 const struct pmubox_family pmubox_cwf = {
 	.name = "Clearwater Forest",
-	GNR_CLASS,
+	GNR_CLASS(small_cores),
 };

@@ -32,6 +32,11 @@ static const struct pmubox_filter cha_filters[] = {
 	{}
 };
 
+static const struct pmubox_named_event cha_totals[] = {
+	CORE_REQUESTS, CORE_READS, LLC_CLOCK("event=0x00"),
+	{}
+};
+
 static const struct pmubox_type cha = {
 	.name = "cha",
 	.ops = &pmubox_msr_ops,
@@ -45,7 +50,7 @@ static const struct pmubox_type cha = {
 	.shared_regs = { { .offset = 5, .bits = 10 } },
 	.filters = cha_filters,
 	.formats = cha_formats,
-	.socket_events = pmubox_llc_totals,
+	.socket_events = cha_totals,
 };
 
 static unsigned int count_chas(unsigned int die)
@@ -188,8 +193,10 @@ static const struct pmubox_named_event imc_events[] = {
 	{}
 };
 
-static const struct pmubox_named_event imc_totals[] =
-	MEMORY_TOTALS(CAS_READ, CAS_WRITE);
+static const struct pmubox_named_event imc_totals[] = {
+	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x00", "16"), PMEM_BYTES,
+	{}
+};
 
 /* Numbered three to a controller, though Ice Lake-SP populates only two. */
 static const struct pmubox_type imc = {

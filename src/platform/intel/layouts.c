@@ -49,25 +49,6 @@ const struct pmubox_named_event pmubox_iio_free_running_events[] = {
 	{}
 };
 
-/* Intel's UNC_CHA_TOR_INSERTS.IA and .IA_MISS. */
-const struct pmubox_named_event pmubox_llc_totals[] =
-	LLC_TOTALS("event=0x35,umask=0x01,umask_ext=0xc001ff",
-		   "event=0x35,umask=0x01,umask_ext=0xc001fe");
-
-/* Intel's UNC_IIO_DATA_REQ_OF_CPU.MEM_READ and .MEM_WRITE, on all ports. */
-const struct pmubox_named_event pmubox_pcie_totals[] =
-	PCIE_TOTALS("event=0x83,umask=0x04,ch_mask=0xff,fc_mask=0x07",
-		    "event=0x83,umask=0x01,ch_mask=0xff,fc_mask=0x07");
-
-/* Intel's UNC_UPI_TxL_FLITS.ALL_DATA and RxL; nine flits carry 64 bytes. */
-const struct pmubox_named_event pmubox_upi_totals[] = {
-	{ "upi_transmit_bytes", "event=0x02,umask=0x0f", "7.111111111111111",
-	  "bytes", "Data sent to other sockets" },
-	{ "upi_receive_bytes", "event=0x03,umask=0x0f", "7.111111111111111",
-	  "bytes", "Data received from other sockets" },
-	{}
-};
-
 static const struct pmubox_format classic_ubox_formats[] = {
 	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD,
 	FIELD("thresh", 24, 28),

@@ -6,6 +6,7 @@
 #include <linux/kernel.h>
 
 #include "platform/family.h"
+#include "platform/intel/totals.h"
 
 /* In a control, on the units that have an enable bit. */
 #define PMUBOX_ENABLE		BIT(22)
@@ -95,26 +96,6 @@
 #define DRAM_CLOCK \
 	PLAIN_EVENT("dclk", "event=0xff,umask=0x10", "DRAM clock cycles")
 
-/* Lists of socket events.  A name means the same on every CPU that has it. */
-#define MEMORY_TOTALS(read, write) { \
-	{ "memory_read_bytes", read, "64", "bytes", "Data read from memory" }, \
-	{ "memory_write_bytes", write, "64", "bytes", "Data written to memory" }, \
-	{} }
-
-#define LLC_TOTALS(lookups, misses) { \
-	PLAIN_EVENT("llc_lookups", lookups, \
-		    "Requests from the cores to the last-level cache"), \
-	PLAIN_EVENT("llc_misses", misses, \
-		    "Requests from the cores that missed the last-level cache"), \
-	{} }
-
-#define PCIE_TOTALS(read, write) { \
-	{ "pcie_read_bytes", read, "4", "bytes", \
-	  "Data that devices read from memory" }, \
-	{ "pcie_write_bytes", write, "4", "bytes", \
-	  "Data that devices wrote to memory" }, \
-	{} }
-
 extern const struct pmubox_format pmubox_basic_formats[];
 extern const struct pmubox_format pmubox_wide_formats[];
 extern const struct pmubox_format pmubox_iio_formats[];
@@ -124,9 +105,6 @@ extern const struct pmubox_constraint pmubox_cha_constraints[];
 extern const struct pmubox_constraint pmubox_m2pcie_constraints[];
 
 extern const struct pmubox_named_event pmubox_iio_free_running_events[];
-extern const struct pmubox_named_event pmubox_llc_totals[];
-extern const struct pmubox_named_event pmubox_pcie_totals[];
-extern const struct pmubox_named_event pmubox_upi_totals[];
 
 /* Whole units of the servers before discovery tables. */
 extern const struct pmubox_type pmubox_classic_ubox;

@@ -59,10 +59,20 @@ static const struct pmubox_constraint cha_constraints[] = {
 #define ANY_REQUEST \
 	",filter_rem=1,filter_loc=1,filter_all_op=1,filter_nm=1,filter_not_nm=1"
 
-/* Intel's UNC_CHA_TOR_INSERTS.IA and .IA_MISS. */
-static const struct pmubox_named_event cha_totals[] =
-	LLC_TOTALS("event=0x35,umask=0x31" ANY_REQUEST,
-		   "event=0x35,umask=0x21" ANY_REQUEST);
+/* Here the opcode of a read covers prefetches too. */
+#define MISSED_DATA(homes) \
+	"umask=0x21,filter_opc0=0x202,filter_nm=1,filter_not_nm=1," homes
+
+/* Intel's UNC_CHA_TOR_INSERTS.IA and .IA_MISS, and the latter for reads of data. */
+static const struct pmubox_named_event cha_totals[] = {
+	LLC_REQUESTS("event=0x35,umask=0x31" ANY_REQUEST,
+		     "event=0x35,umask=0x21" ANY_REQUEST),
+	TO_ANY(READ_LATENCY, MISSED_DATA("filter_loc=1,filter_rem=1")),
+	TO_LOCAL(READ_LATENCY, MISSED_DATA("filter_loc=1")),
+	TO_REMOTE(READ_LATENCY, MISSED_DATA("filter_rem=1")),
+	LLC_CLOCK("event=0x00"),
+	{}
+};
 
 static const struct pmubox_type cha = {
 	.name = "cha",
@@ -197,8 +207,16 @@ static const struct pmubox_named_event imc_events[] = {
 	{}
 };
 
-static const struct pmubox_named_event imc_totals[] =
-	MEMORY_TOTALS(CAS_READ, CAS_WRITE);
+#define DRAM_TOTALS	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x00", "16")
+
+static const struct pmubox_named_event imc_totals[] = { DRAM_TOTALS, {} };
+static const struct pmubox_named_event pmem_totals[] = { DRAM_TOTALS, PMEM_BYTES, {} };
+
+/* Persistent memory came with Cascade Lake. */
+static const struct pmubox_totals totals[] = {
+	{ "imc", pmem_totals, .first_stepping = 5 },
+	{}
+};
 
 static const struct pmubox_type imc = {
 	.name = "imc",
@@ -325,6 +343,7 @@ static const struct pmubox_stack stacks[] = {
 const struct pmubox_family pmubox_skx = {
 	.name = "Skylake-SP or Cascade Lake",
 	.unlisted = units,
+	.totals = totals,
 	.ubox_device = 0x2014,
 	.ubox_first = true,
 	ONE_STACK_MAP(pmubox_bus_from_msr, stacks),

@@ -73,8 +73,33 @@ static const struct pmubox_named_event imc_events[] = {
 	{}
 };
 
-static const struct pmubox_named_event imc_totals[] =
-	MEMORY_TOTALS(CAS_READ, CAS_WRITE);
+#define DRAM_TOTALS \
+	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x01,umask=0x01", "16")
+
+static const struct pmubox_named_event imc_totals[] = { DRAM_TOTALS, {} };
+static const struct pmubox_named_event pmem_totals[] = { DRAM_TOTALS, PMEM_BYTES, {} };
+
+static const struct pmubox_named_event hbm_totals[] = {
+	BYTES_TOTAL("hbm_read_bytes", CAS_READ, "32", "Data read from HBM"),
+	BYTES_TOTAL("hbm_write_bytes", CAS_WRITE, "32", "Data written to HBM"),
+	{}
+};
+
+/* Intel's UNC_CXLCM_TxC_PACK_BUF_INSERTS.MEM_DATA. No source gives the reads here. */
+static const struct pmubox_named_event cxl_totals[] = {
+	CXL_WRITES("event=0x02,umask=0x10", "32"),
+	{}
+};
+
+static const struct pmubox_totals spr_totals[] = {
+	{ "imc", pmem_totals }, { "hbm", hbm_totals }, { "cxlcm", cxl_totals },
+	{}
+};
+
+static const struct pmubox_totals emr_totals[] = {
+	{ "cxlcm", cxl_totals },
+	{}
+};
 
 static const struct pmubox_type imc = {
 	MMIO_CHANNEL(imc_events, imc_totals),
@@ -256,6 +281,7 @@ static const struct pmubox_cluster_map cluster_maps[] = {
 const struct pmubox_family pmubox_spr = {
 	.name = "Sapphire Rapids",
 	SPR_CLASS,
+	.totals = spr_totals,
 	.stack_maps = stack_maps,
 };
 
@@ -263,4 +289,5 @@ const struct pmubox_family pmubox_spr = {
 const struct pmubox_family pmubox_emr = {
 	.name = "Emerald Rapids",
 	SPR_CLASS,
+	.totals = emr_totals,
 };

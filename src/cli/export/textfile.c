@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "cli/export/metrics.h"
+#include "cli/export/textfile.h"
 #include "cli/kernel/sysfs.h"
 #include "cli/kernel/topology.h"
 #include "cli/util/text.h"
@@ -17,7 +17,7 @@ struct family_text {
 	const char *help;
 };
 
-enum { BYTES, RUNNING_SECONDS, RUNNING_RATIO };
+enum { BYTES, RUNNING_SECONDS, RUNNING_RATIO, AWAKE_RATE };
 
 static const struct family_text traffic_families[] = {
 	[BYTES] = { "bytes_total", "Bytes counted, not scaled." },
@@ -25,6 +25,14 @@ static const struct family_text traffic_families[] = {
 			      "Time during which the bytes were counted." },
 	[RUNNING_RATIO] = { "running_ratio",
 			    "Share of the last interval that was counted." },
+};
+
+static const struct family_text event_families[] = {
+	[BYTES] = { "events_total", "Events counted, or their bytes; not scaled." },
+	[RUNNING_SECONDS] = { "events_running_seconds_total",
+			      "Time during which the events were counted." },
+	[RUNNING_RATIO] = { "events_running_ratio", "Share of the last interval that was counted." },
+	[AWAKE_RATE] = { "awake_rate", "What a clock gives in a second while its socket is awake." },
 };
 
 static const struct family_text stats_families[] = {
@@ -44,7 +52,7 @@ static double set(json_t *map, const char *series, double value)
 	return value;
 }
 
-static bool resume_line(struct metrics *metrics, char *line)
+static bool resume_line(struct textfile *textfile, char *line)
 {
 	char *number = strrchr(line, ' '), *end;
 	double value;
@@ -57,11 +65,11 @@ static bool resume_line(struct metrics *metrics, char *line)
 	value = strtod(number, &end);
 	if (end == number || *end || !isfinite(value) || value < 0)
 		return false;
-	set(metrics->totals, line, value);
+	set(textfile->totals, line, value);
 	return true;
 }
 
-unsigned int metrics_resume(struct metrics *metrics, FILE *in)
+unsigned int textfile_resume(struct textfile *textfile, FILE *in)
 {
 	/* Far more than any series of ours; a longer line fails in parts. */
 	char line[4096];
@@ -71,13 +79,13 @@ unsigned int metrics_resume(struct metrics *metrics, FILE *in)
 		bool binary = !*line;
 
 		line[strcspn(line, "\r\n")] = '\0';
-		if (binary || !resume_line(metrics, line))
+		if (binary || !resume_line(textfile, line))
 			return number;
 		if (*line == '#' && !comment)
 			comment = number;
 	}
 	/* Comments alone are someone's settings. */
-	return json_object_size(metrics->totals) ? 0 : comment;
+	return json_object_size(textfile->totals) ? 0 : comment;
 }
 
 static char *label_value(const char *text)
@@ -118,23 +126,23 @@ static void print_header(FILE *out, bool *printed, const char *family,
 	*printed = true;
 }
 
-static void advance_flow(struct metrics *metrics, const char *series, int which,
+static void advance_flow(struct textfile *textfile, const char *series, int which,
 			 const struct flow *flow, double seconds, FILE *out)
 {
-	double total = get(metrics->totals, series);
+	double total = get(textfile->totals, series);
 
 	if (which == BYTES)
 		fprintf(out, "%s %.0f\n", series,
-			set(metrics->totals, series, total + flow->bytes));
+			set(textfile->totals, series, total + flow->bytes));
 	else if (which == RUNNING_SECONDS)
 		fprintf(out, "%s %.6f\n", series,
-			set(metrics->totals, series,
+			set(textfile->totals, series,
 			    total + seconds * flow->running / flow->parts));
 	else
 		fprintf(out, "%s %g\n", series, flow_share(flow));
 }
 
-static void advance_traffic(struct metrics *metrics,
+static void advance_traffic(struct textfile *textfile,
 			    const struct traffic *traffic,
 			    enum traffic_kind kind, int which, FILE *out)
 {
@@ -150,25 +158,55 @@ static void advance_traffic(struct metrics *metrics,
 		for (int i = 0; i < DIRECTIONS; i++) {
 			auto_char *series = traffic_series(family, meter, i);
 
-			advance_flow(metrics, series, which, &meter->flows[i],
-				     traffic->seconds, out);
+			advance_flow(textfile, series, which, &meter->flows[i],
+				     traffic->watch.seconds, out);
+		}
+	}
+}
+
+/* Several metrics may count one event. The first one's count stands for all. */
+static void advance_events(struct textfile *textfile, const struct panel *panel, int which,
+			   FILE *out)
+{
+	auto_char *family = xasprintf(PREFIX "%s", event_families[which].name);
+	json_auto_t *seen = checked(json_object());
+	const struct gauge *gauge;
+	bool printed = false;
+
+	for_each_gauge(gauge, panel) {
+		for (size_t i = 0; !gauge->absent && i < gauge->metric->num_inputs; i++) {
+			const struct input *input = &gauge->metric->inputs[i];
+			auto_char *series = xasprintf("%s{socket=\"%d\",event=\"%s\"}", family,
+						      gauge->place.socket, input->name);
+			struct flow flow = gauge->terms[i].sum.flow;
+
+			if ((input->kind == READ_AT_START) != (which == AWAKE_RATE) ||
+			    json_object_get(seen, series))
+				continue;
+			set(seen, series, 0);
+			print_header(out, &printed, family, event_families[which].help);
+			flow.bytes /= gauge->terms[i].boxes;
+			if (which == AWAKE_RATE)
+				fprintf(out, "%s %.0f\n", series, gauge->terms[i].rate);
+			else
+				advance_flow(textfile, series, which, &flow, panel->watch.seconds, out);
 		}
 	}
 }
 
 /* A stats/ file starts again from 0 when the driver is reloaded. */
-static double advance_stat(struct metrics *metrics, const char *series,
+static double advance_stat(struct textfile *textfile, const char *series,
 			   double now)
 {
-	double total = get(metrics->totals, series);
-	double last = get(metrics->stats, series);
+	double total = get(textfile->totals, series);
+	double last = get(textfile->stats, series);
 
-	if (!json_object_get(metrics->stats, series))
+	if (!json_object_get(textfile->stats, series))
 		total = fmax(total, now);
 	else
 		total += now >= last ? now - last : now;
-	set(metrics->stats, series, now);
-	return set(metrics->totals, series, total);
+	set(textfile->stats, series, now);
+	return set(textfile->totals, series, total);
 }
 
 static bool first_of_its_pmu(const struct traffic *traffic,
@@ -183,7 +221,7 @@ static bool first_of_its_pmu(const struct traffic *traffic,
 	return first == meter;
 }
 
-static void advance_stats(struct metrics *metrics,
+static void advance_stats(struct textfile *textfile,
 			  const struct traffic *traffic,
 			  const struct family_text *stat, FILE *out)
 {
@@ -203,7 +241,7 @@ static void advance_stats(struct metrics *metrics,
 		series = xasprintf("%s{pmu=\"%s\"}", family, pmu);
 		print_header(out, &printed, family, stat->help);
 		fprintf(out, "%s %.0f\n", series,
-			advance_stat(metrics, series, now));
+			advance_stat(textfile, series, now));
 	}
 }
 
@@ -224,13 +262,15 @@ static void print_completeness(const struct traffic *traffic, FILE *out)
 	}
 }
 
-void metrics_advance(struct metrics *metrics, const struct traffic *traffic,
-		     FILE *out)
+void textfile_advance(struct textfile *textfile, const struct traffic *traffic,
+		      const struct panel *panel, FILE *out)
 {
 	for (int kind = 0; kind < TRAFFIC_KINDS; kind++)
 		for (size_t i = 0; i < ARRAY_SIZE(traffic_families); i++)
-			advance_traffic(metrics, traffic, kind, i, out);
+			advance_traffic(textfile, traffic, kind, i, out);
 	print_completeness(traffic, out);
+	for (size_t i = 0; i < ARRAY_SIZE(event_families); i++)
+		advance_events(textfile, panel, i, out);
 	for (size_t i = 0; i < ARRAY_SIZE(stats_families); i++)
-		advance_stats(metrics, traffic, &stats_families[i], out);
+		advance_stats(textfile, traffic, &stats_families[i], out);
 }

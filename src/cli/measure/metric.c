@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "cli/measure/metric.h"
+#include "cli/util/split.h"
+#include "cli/util/suggest.h"
+#include "cli/util/text.h"
+
+/* NULL if the list has it already. */
+static struct metric *append(struct metric_list *list, const char *name, const char *unit)
+{
+	struct metric *metric;
+
+	for_each_metric(metric, list)
+		if (!strcmp(metric->name, name))
+			return NULL;
+	metric = APPEND(list->metrics, list->count);
+	*metric = (struct metric){ .name = name, .title = name, .unit = unit };
+	return metric;
+}
+
+static void forget_inputs(struct metric *metric)
+{
+	if (metric->variables)
+		free_list(&metric->variables);
+	free(metric->inputs);
+	metric->inputs = NULL;
+	metric->num_inputs = 0;
+	metric->absent = NULL;
+}
+
+static void try_formula(struct metric *metric, const struct totals *totals, const char *text)
+{
+	char *error;
+
+	forget_inputs(metric);
+	metric->variables = formula_variables(text);
+	for (char **name = metric->variables; *name && !metric->absent; name++) {
+		struct input *input = APPEND(metric->inputs, metric->num_inputs);
+		struct variable variable = find_variable(*name);
+
+		*input = (struct input){ .name = *name, .kind = variable.kind };
+		metric->absent = find_total(totals, variable.event, &input->total);
+	}
+	if (metric->absent)
+		return;
+	metric->formula = formula_parse(text, (const char *const *)metric->variables,
+					metric->num_inputs, &error);
+	if (!metric->formula)
+		errx(EXIT_FAILURE, "%s: %s", metric->name, error);
+}
+
+void add_builtin(struct metric_list *list, const struct totals *totals,
+		 const struct builtin *builtin)
+{
+	struct metric *metric;
+
+	/* It is needed to correct that clock, and so comes first. */
+	if (strstr(builtin->formulas[0], "llc_clock"))
+		add_builtin(list, totals, sleep_share);
+	metric = append(list, builtin->name, builtin->unit);
+	if (!metric)
+		return;
+	metric->title = builtin->title;
+	metric->builtin = builtin;
+	for (size_t i = 0; i < ARRAY_SIZE(builtin->formulas); i++)
+		if (builtin->formulas[i] && !metric->formula)
+			try_formula(metric, totals, builtin->formulas[i]);
+}
+
+static void add_intel_input(struct metric *metric, const struct totals *totals,
+			    const struct intel_event *event, enum reading_kind kind)
+{
+	struct input *input = APPEND(metric->inputs, metric->num_inputs);
+	const char *why = encode_total(totals, event, &input->total);
+
+	input->name = event->name;
+	input->kind = kind;
+	metric->absent = metric->absent ?: why;
+}
+
+static __noreturn void refuse_name(const char *what, const char *name, const char **names)
+{
+	auto_char *hint = did_you_mean(name, names);
+
+	errx(EXIT_FAILURE, "there is no %s '%s'%s", what, printable(name),
+	     *hint ? hint : "; Intel's names need --perfmon");
+}
+
+static const struct builtin *find_builtin(const char *name)
+{
+	const char **names = NULL;
+	size_t count = 0;
+
+	for (const struct builtin *builtin = builtins; builtin->name; builtin++)
+		if (!strcasecmp(builtin->name, name))
+			return builtin;
+	for (const struct builtin *builtin = builtins; builtin->name; builtin++)
+		*APPEND(names, count) = builtin->name;
+	APPEND(names, count);
+	refuse_name("metric", name, names);
+}
+
+void add_metric(struct metric_list *list, const struct totals *totals, struct perfmon *perfmon,
+		const char *name)
+{
+	const struct intel_metric *intel;
+	struct metric *metric;
+
+	if (!perfmon) {
+		add_builtin(list, totals, find_builtin(name));
+		return;
+	}
+	intel = find_intel_metric(perfmon, name);
+	metric = append(list, intel->name, intel->unit);
+	if (!metric)
+		return;
+	metric->intel = intel;
+	for (size_t i = 0; i < intel->num_inputs; i++)
+		add_intel_input(metric, totals, &intel->inputs[i].event,
+				intel->inputs[i].one_box ? READ_PER_BOX : READ_SUM);
+}
+
+void add_event(struct metric_list *list, const struct totals *totals,
+	       const struct perfmon *perfmon, const char *name)
+{
+	const struct intel_event *event = perfmon ? find_intel_event(&perfmon->events, name) : NULL;
+	struct input input = { .name = name };
+	struct metric *metric;
+
+	if (!event && find_total(totals, name, &input.total))
+		refuse_name("event", name, total_names(totals));
+	metric = append(list, event ? event->name : name,
+			input.total.events[0].bytes ? UNIT_BYTES : UNIT_COUNT);
+	if (metric && event)
+		add_intel_input(metric, totals, event, READ_SUM);
+	else if (metric)
+		*APPEND(metric->inputs, metric->num_inputs) = input;
+}
+
+void free_metrics(struct metric_list *list)
+{
+	struct metric *metric;
+
+	for_each_metric(metric, list) {
+		forget_inputs(metric);
+		if (metric->formula)
+			formula_free(metric->formula);
+	}
+	free(list->metrics);
+}

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/measure/monitor.h"
+
+void monitor_open(struct monitor *monitor, unsigned int topics)
+{
+	const char *why;
+
+	*monitor = (struct monitor){ .choice.topics = topics & ~ALL_TRAFFIC };
+	/* The panel goes first, since timing a clock would take the traffic's counters. */
+	if (monitor->choice.topics)
+		panel_open(&monitor->panel, &monitor->choice);
+	why = topics & ALL_TRAFFIC ? NULL : panel_why_empty(&monitor->panel);
+	why = why ?: traffic_open(&monitor->traffic, topics & ALL_TRAFFIC);
+	if (why)
+		errx(EXIT_FAILURE, "%s", why);
+}
+
+void monitor_reopen(struct monitor *monitor)
+{
+	unsigned int topics = monitor->choice.topics | monitor->traffic.kinds;
+
+	monitor_close(monitor);
+	monitor_open(monitor, topics);
+}
+
+void monitor_sample(struct monitor *monitor)
+{
+	traffic_sample(&monitor->traffic);
+	panel_sample(&monitor->panel);
+}
+
+bool monitor_is_stale(const struct monitor *monitor)
+{
+	return monitor->traffic.watch.stalled || monitor->panel.watch.stalled ||
+	       machine_has_changed(&monitor->traffic.machine);
+}
+
+void monitor_close(struct monitor *monitor)
+{
+	traffic_close(&monitor->traffic);
+	panel_close(&monitor->panel);
+}

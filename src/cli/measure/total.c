@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/kernel/catalogue.h"
+#include "cli/kernel/sysfs.h"
+#include "cli/measure/total.h"
+#include "cli/util/split.h"
+#include "cli/util/text.h"
+
+#define NO_UNIT "this machine has no such unit"
+
+struct socket_events {
+	const struct pmu *pmu;
+	char **names;
+	char *unit;	/* NULL until it is needed */
+};
+
+#define for_each_socket_pmu(socket, totals) \
+	for_each_element(socket, (totals)->sockets, (totals)->count)
+
+struct totals list_totals(const struct machine *machine)
+{
+	struct totals totals = { .machine = machine };
+	const struct pmu *pmu;
+
+	for_each_pmu(pmu, &machine->pmus)
+		if (pmu->kind == PMU_SOCKET)
+			*APPEND(totals.sockets, totals.count) = (struct socket_events){
+				pmu, sysfs_list(PMU_DIR "/%s/events", pmu->name)
+			};
+	return totals;
+}
+
+void free_totals(struct totals *totals)
+{
+	struct socket_events *socket;
+
+	for_each_socket_pmu(socket, totals) {
+		free_list(&socket->names);
+		free(socket->unit);
+	}
+	free(totals->sockets);
+}
+
+const char **total_names(const struct totals *totals)
+{
+	const struct socket_events *socket;
+	const char **names = NULL;
+	size_t count = 0;
+
+	for_each_socket_pmu(socket, totals)
+		for (char **name = socket->names; *name; name++)
+			if (!strchr(*name, '.'))
+				*APPEND(names, count) = *name;
+	APPEND(names, count);
+	return names;
+}
+
+/* A socket PMU need not be named after its boxes. */
+static const char *unit_of(struct socket_events *socket)
+{
+	struct pmubox_description *catalogue;
+
+	if (!socket->unit) {
+		catalogue = read_catalogue(socket->pmu->name);
+		socket->unit = xstrdup(catalogue ? catalogue->type.name : "");
+		pmubox_free_description(catalogue);
+	}
+	return socket->unit;
+}
+
+static bool find_on_socket(const struct totals *totals, const char *name, struct total *total)
+{
+	struct socket_events *socket;
+
+	for_each_socket_pmu(socket, totals) {
+		for (char **own = socket->names; *own; own++) {
+			if (strcasecmp(*own, name) || !pmu_encode(socket->pmu, *own, total->events))
+				continue;
+			snprintf(total->unit, sizeof(total->unit), "%s", unit_of(socket));
+			total->socket = socket->pmu;
+			total->num_events = 1;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool find_on_boxes(const struct pmu_list *pmus, const char *name, struct total *total)
+{
+	struct source source;
+
+	for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
+		for (int direction = 0; direction < DIRECTIONS; direction++) {
+			auto_char *own = total_name(kind, direction);
+
+			if (strcasecmp(own, name) || !find_source(pmus, kind, &source))
+				continue;
+			strcpy(total->unit, source.unit);
+			memcpy(total->events, source.events[direction], sizeof(total->events));
+			total->num_events = source.num_probes;
+			return true;
+		}
+	}
+	return false;
+}
+
+static const char *why_absent(const char *name)
+{
+	auto_char *units = sysfs_read(MODULE_DIR "/units");
+
+	if (!units || !*units)
+		return "the uncore's driver names no event for it";
+	return strstr(units, name) ? NO_UNIT : "no event is known for it on this CPU";
+}
+
+const char *find_total(const struct totals *totals, const char *name, struct total *total)
+{
+	*total = (struct total){};
+	return find_on_socket(totals, name, total) ||
+	       find_on_boxes(&totals->machine->pmus, name, total) ? NULL : why_absent(name);
+}
+
+const char *encode_total(const struct totals *totals, const struct intel_event *event,
+			 struct total *total)
+{
+	const struct pmu_list *pmus = &totals->machine->pmus;
+	auto_char *name = intel_pmu_name(event, pmus, false);
+	struct socket_events *socket;
+	const struct pmu *pmu;
+
+	*total = (struct total){ .box = find_pmu(pmus, name), .num_events = 1 };
+	snprintf(total->unit, sizeof(total->unit), "%s",
+		 total->box ? total->box->unit : name + strlen("uncore_"));
+	for_each_socket_pmu(socket, totals)
+		if (!total->box && !strcmp(unit_of(socket), total->unit))
+			total->socket = socket->pmu;
+
+	for_each_pmu(pmu, pmus)
+		if (is_box_of(pmu, total->unit))
+			return pmu_encode(pmu, event->terms, total->events) ? NULL :
+			       "the driver lacks a field that its events need";
+	return NO_UNIT;
+}

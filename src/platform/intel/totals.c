@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Socket events that several families share. */
+#include "platform/intel/totals.h"
+
+const struct pmubox_named_event pmubox_llc_totals[] = {
+	CORE_REQUESTS, CORE_READS, LLC_CLOCK("event=0x01"),
+	{}
+};
+
+/* Intel's UNC_IIO_DATA_REQ_OF_CPU.MEM_READ and .MEM_WRITE, on all ports. */
+const struct pmubox_named_event pmubox_pcie_totals[] =
+	PCIE_TOTALS("event=0x83,umask=0x04,ch_mask=0xff,fc_mask=0x07",
+		    "event=0x83,umask=0x01,ch_mask=0xff,fc_mask=0x07");
+
+/* Nine of what Intel's events call flits carry 64 bytes. A link has 2.5 in a cycle. */
+#define FLIT_BYTES	"7.111111111111111"
+#define CYCLE_BYTES	"17.77777777777778"
+
+/* Intel's UNC_UPI_TxL_FLITS and RxL_FLITS, .ALL_DATA and .NON_DATA. */
+const struct pmubox_named_event pmubox_upi_totals[] = {
+	BYTES_TOTAL("upi_transmit_bytes", "event=0x02,umask=0x0f", FLIT_BYTES,
+		    "Data sent to other sockets"),
+	BYTES_TOTAL("upi_receive_bytes", "event=0x03,umask=0x0f", FLIT_BYTES,
+		    "Data received from other sockets"),
+	BYTES_TOTAL("upi_transmit_overhead_bytes", "event=0x02,umask=0x97", FLIT_BYTES,
+		    "The room taken by the headers and credits that were sent"),
+	BYTES_TOTAL("upi_receive_overhead_bytes", "event=0x03,umask=0x97", FLIT_BYTES,
+		    "The room taken by the headers and credits that were received"),
+	BYTES_TOTAL("upi_peak_bytes", "event=0x01", CYCLE_BYTES,
+		    "Data that the links could have carried in one direction"),
+	{}
+};
