@@ -16,8 +16,7 @@
 
 #define LINK_USE(direction, title, heading) \
 	"upi_" direction "_utilisation", title, heading, UNIT_RATIO, TOPIC_PEAK, \
-	{ "(upi_" direction "_bytes + upi_" direction "_overhead_bytes) / upi_peak" }, \
-	"no link is up"
+	{ "upi_" direction "_busy / upi_peak" }
 
 #define LOCAL_READS "llc_miss_local_reads"
 #define REMOTE_READS "llc_miss_remote_reads"
@@ -27,16 +26,14 @@
 
 const struct builtin builtins[] = {
 	{ "sleep_share", "Time asleep", "asleep", UNIT_RATIO, TOPIC_CACHE,
-	  { "max(0, 1 - memory_clockticks / awake_memory_clock)" },
-	  "the memory's clock stands still", .rare = true },
+	  { "max(0, 1 - memory_clockticks / awake_memory_clock)" }, .rare = true },
 
 	{ BANDWIDTH("memory", "Memory", MEMORY, "read") },
 	{ BANDWIDTH("memory", "Memory", MEMORY, "write") },
 	{ "memory_peak", "Memory peak", "memory peak", UNIT_BANDWIDTH, TOPIC_PEAK,
 	  { "memory_peak" } },
 	{ "memory_utilisation", "Share of that peak", "in use", UNIT_RATIO, TOPIC_PEAK,
-	  { "(memory_read_bytes + memory_write_bytes) / memory_peak" },
-	  "the memory's clock stands still" },
+	  { "(memory_read_bytes + memory_write_bytes) / memory_peak" } },
 	{ BANDWIDTH("hbm", "HBM", HBM, "read"), .rare = true },
 	{ BANDWIDTH("hbm", "HBM", HBM, "write"), .rare = true },
 	{ BANDWIDTH("cxl", "CXL", CXL, "read"), .rare = true },
@@ -57,8 +54,8 @@ const struct builtin builtins[] = {
 
 	{ BANDWIDTH("upi", "UPI", UPI, "receive") },
 	{ BANDWIDTH("upi", "UPI", UPI, "transmit") },
-	{ LINK_USE("receive", "UPI busy receiving", "UPI in") },
-	{ LINK_USE("transmit", "UPI busy transmitting", "UPI out") },
+	{ LINK_USE("receive", "Busiest link in", "UPI in") },
+	{ LINK_USE("transmit", "Busiest link out", "UPI out") },
 	{ BANDWIDTH("pcie", "PCIe", PCIE, "read") },
 	{ BANDWIDTH("pcie", "PCIe", PCIE, "write") },
 	{}
@@ -73,7 +70,10 @@ static const struct {
 } derived[] = {
 	{ "llc_clock", { "llc_clockticks", READ_CLOCK } },
 	{ "memory_peak", { "memory_peak_bytes", READ_AT_START } },
-	{ "upi_peak", { "upi_peak_bytes", READ_AT_START } },
+	/* A link that leads nowhere may tick too, and would halve an average. */
+	{ "upi_receive_busy", { "upi_receive_busy_bytes", READ_SUM, .busiest = true } },
+	{ "upi_transmit_busy", { "upi_transmit_busy_bytes", READ_SUM, .busiest = true } },
+	{ "upi_peak", { "upi_peak_bytes", READ_AT_START, .busiest = true } },
 	{ "awake_memory_clock", { "memory_clockticks", READ_AT_START } },
 };
 

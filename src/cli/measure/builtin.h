@@ -39,6 +39,7 @@ enum reading_kind {
 struct variable {
 	const char *event;
 	enum reading_kind kind;
+	bool busiest;	/* of the boxes, in place of their sum */
 };
 
 /* The names in a formula, each once, in a list for free_list(). */

@@ -41,6 +41,7 @@ static void try_formula(struct metric *metric, const struct totals *totals, cons
 
 		*input = (struct input){ .name = *name, .kind = variable.kind };
 		metric->absent = find_total(totals, variable.event, &input->total);
+		input->total.busiest = variable.busiest;
 	}
 	if (metric->absent)
 		return;

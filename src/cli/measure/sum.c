@@ -147,6 +147,7 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 {
 	struct place whole_die = { .die = die, .node = NO_NODE };
 	struct sum trial = {};
+	bool on_socket = total->socket && !total->busiest && has_all_of(place, die);
 	int cpu, error = 0;
 
 	if (place->box)
@@ -155,12 +156,12 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 		return INCOMPLETE;
 	if (total->socket && count_boxes(machine, total->unit, &whole_die)) {
 		for (size_t nth = 0; !error && (cpu = owner_cpu(total->socket, die, nth)) >= 0; nth++)
-			error = add_part(has_all_of(place, die) ? sum : &trial, total->socket, cpu,
+			error = add_part(on_socket ? sum : &trial, total->socket, cpu,
 					 total->events[0], leader);
 		sum_close(&trial);
 		if (error)
 			return error == ENODEV ? INCOMPLETE : pmu_open_error(error);
-		if (has_all_of(place, die))
+		if (on_socket)
 			return NULL;
 	}
 	return add_boxes(sum, machine, total, place, die, leader);
@@ -172,7 +173,7 @@ const char *sum_open(struct sum *sum, const struct machine *machine, const struc
 	const char *why = NULL;
 	const struct die *die;
 
-	*sum = (struct sum){};
+	*sum = (struct sum){ .busiest = total->busiest };
 	for_each_die(die, &machine->topology)
 		if (!why && has_part_of(place, die))
 			why = add_die(sum, machine, total, place, die, leader);
@@ -192,13 +193,21 @@ void sum_enable(const struct sum *sum)
 			pmu_enable(part->probe.fd);
 }
 
+static void take_flow(struct flow *all, struct flow part, bool busiest)
+{
+	if (!busiest)
+		add_flow(all, part);
+	else if (isnan(part.rate) || part.rate >= all->rate)
+		*all = part;
+}
+
 void sum_read(struct sum *sum, struct stopwatch *watch)
 {
 	struct part *part;
 
 	sum->flow = (struct flow){};
 	for_each_part(part, sum)
-		add_flow(&sum->flow, read_probe(watch, &part->probe));
+		take_flow(&sum->flow, read_probe(watch, &part->probe), sum->busiest);
 }
 
 void sum_close(struct sum *sum)
@@ -232,11 +241,11 @@ const char *rate_while_awake(const struct machine *machine, const struct total *
 	struct affinity before;
 	const struct die *die;
 	const char *why = NULL;
+	struct flow all = {};
 	struct sum sum;
 
 	/* Flexible events make way, and so there is no turn to wait for. */
 	pinned.events[0].pinned = true;
-	*rate = 0;
 	save_affinity(&before);
 	for_each_die(die, &machine->topology) {
 		struct place here = *place;
@@ -250,9 +259,10 @@ const char *rate_while_awake(const struct machine *machine, const struct total *
 		if (why)
 			continue;
 		count_while_busy(&sum);
-		*rate += sum.flow.rate;
+		take_flow(&all, sum.flow, total->busiest);
 		sum_close(&sum);
 	}
 	restore_affinity(&before);
+	*rate = all.rate;
 	return why ?: isnan(*rate) ? "others hold the counter that would time its clock" : NULL;
 }

@@ -20,6 +20,7 @@ struct place {
 struct sum {
 	struct part *parts;
 	size_t count;
+	bool busiest;
 	struct flow flow;	/* over the last interval */
 };
 

@@ -13,6 +13,7 @@ struct total {
 	char unit[64];			/* whose boxes count it */
 	struct event events[MAX_PROBES];
 	unsigned int num_events;
+	bool busiest;			/* take that box, not the sum */
 };
 
 /* The named events of the socket PMUs, which take long to list. */

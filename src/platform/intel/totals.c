@@ -16,16 +16,16 @@ const struct pmubox_named_event pmubox_pcie_totals[] =
 #define FLIT_BYTES	"7.111111111111111"
 #define CYCLE_BYTES	"17.77777777777778"
 
-/* Intel's UNC_UPI_TxL_FLITS and RxL_FLITS, .ALL_DATA and .NON_DATA. */
+/* Intel's UNC_UPI_TxL_FLITS and RxL_FLITS: .ALL_DATA, and that with .NON_DATA. */
 const struct pmubox_named_event pmubox_upi_totals[] = {
 	BYTES_TOTAL("upi_transmit_bytes", "event=0x02,umask=0x0f", FLIT_BYTES,
 		    "Data sent to other sockets"),
 	BYTES_TOTAL("upi_receive_bytes", "event=0x03,umask=0x0f", FLIT_BYTES,
 		    "Data received from other sockets"),
-	BYTES_TOTAL("upi_transmit_overhead_bytes", "event=0x02,umask=0x97", FLIT_BYTES,
-		    "The room taken by the headers and credits that were sent"),
-	BYTES_TOTAL("upi_receive_overhead_bytes", "event=0x03,umask=0x97", FLIT_BYTES,
-		    "The room taken by the headers and credits that were received"),
+	BYTES_TOTAL("upi_transmit_busy_bytes", "event=0x02,umask=0x9f", FLIT_BYTES,
+		    "The room taken by the data, headers and credits that were sent"),
+	BYTES_TOTAL("upi_receive_busy_bytes", "event=0x03,umask=0x9f", FLIT_BYTES,
+		    "The room taken by the data, headers and credits that were received"),
 	BYTES_TOTAL("upi_peak_bytes", "event=0x01", CYCLE_BYTES,
 		    "Data that the links could have carried in one direction"),
 	{}
