@@ -31,6 +31,8 @@ char *parse_intel_file(const char *bytes, size_t size,
 /* The same, but exits on an error. */
 void read_intel_file(const char *path, struct intel_events *list);
 void free_intel_events(struct intel_events *list);
+/* @name is in any case. Exits if there is none, or it cannot be encoded. */
+const struct intel_event *find_intel_event(const struct intel_events *list, const char *name);
 
 /* The name that perf takes for the event's boxes, given the PMUs that exist. */
 char *intel_pmu_name(const struct intel_event *event,
