@@ -2,7 +2,7 @@
 # The pmubox command.
 
 CLI_SOURCES := src/cli/*.c src/cli/*/*.c src/lib/*.c
-CLI_PACKAGES := jansson ncursesw
+CLI_PACKAGES := jansson muparser ncursesw
 
 .PHONY: cli
 cli: build/pmubox ## the command, as build/pmubox

@@ -2,10 +2,17 @@
 # The checks against Intel's event lists, and the core PMU's encoder on the host.
 
 .PHONY: check-events
-check-events: ## check against Intel's event lists in EVENTS=DIR
+check-events: ## check against Intel's events and metrics in EVENTS=DIR
 	@scripts/check-events '$(EVENTS)'
 
 build/tests/events/%: LDLIBS += -ljansson
+
+# The command, on a machine that the environment describes.
+build/obj/tests/events/pmubox_on.o: BASE_FLAGS += -Isrc
+build/tests/events/pmubox_on: LDLIBS += -Wl,--wrap=identify_cpu,--wrap=list_pmus \
+	$(shell pkg-config --libs $(CLI_PACKAGES))
+build/tests/events/pmubox_on: $(call objects,tests/events/pmubox_on.c $(CLI_SOURCES))
+	$(link)
 
 CORE_ENCODER := $(addprefix build/obj/,tests/events/core_encoder.o \
 	src/core/encode.o src/core/hardware.o src/core/models.o \

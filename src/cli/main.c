@@ -14,6 +14,8 @@
 #include "cli/cmd/switch.h"
 #include "cli/cmd/top.h"
 #include "cli/cmd/types.h"
+#include "cli/util/suggest.h"
+#include "cli/util/text.h"
 #include "lib/version.h"
 
 /* It is here, and not in cmd/, since it needs the list. */
@@ -59,11 +61,16 @@ static void print_help(FILE *out)
 
 static const struct command *find_command(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+	static const char *const options[] = { "--help", "--version", NULL };
+	const char *names[ARRAY_SIZE(commands) + 1] = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (!strcmp(commands[i]->name, name))
 			return commands[i];
-	usage_error("unknown %s '%s'", *name == '-' ? "option" : "command",
-		    name);
+		names[i] = commands[i]->name;
+	}
+	usage_error("unknown %s '%s'%s", *name == '-' ? "option" : "command", printable(name),
+		    did_you_mean(name, *name == '-' ? options : names));
 }
 
 static int run_help(int argc, char **argv)

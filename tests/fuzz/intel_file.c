@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Intel's event files: nothing in one can add to the string for perf. */
+/* Event files: nothing in one can add to the string for perf. */
 #include <assert.h>
 #include <string.h>
 
 #include "cli/eventlist/intel.h"
+#include "cli/util/jsonfile.h"
 #include "fuzz.h"
 
 static void check_string(const struct intel_event *event, bool socket)
@@ -21,8 +22,11 @@ static void check_string(const struct intel_event *event, bool socket)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct intel_events list = {};
-	char *error = parse_intel_file((const char *)data, size, &list);
+	char *error = NULL;
+	json_auto_t *root = parse_json((const char *)data, size, &error);
 
+	if (root)
+		error = add_intel_events(root, &list);
 	for (size_t i = 0; !error && i < list.count; i++)
 		if (list.events[i].terms)
 			check_string(&list.events[i], i & 1);

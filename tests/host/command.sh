@@ -49,7 +49,13 @@ test_wrong_usage_is_status_2_with_the_cause() {
 	local value
 
 	exits 2 pmubox
-	refused "unknown command 'tpo'" tpo
+	refused "unknown command 'tpo'; did you mean 'top'\\?" tpo
+	refused "unknown command 'doc'; did you mean 'doctor'" help doc
+	refused "unknown command 'xyzzy'\$" xyzzy
+	refused "unknown option '--verison'; did you mean '--version'" --verison
+	refused "'--intreval=1'; did you mean '--interval'" top --intreval=1
+	refused 'metrics needs --perfmon' list --metrics
+	refused 'only once' encode -P a -P b name
 	refused "unknown option '-x'" top -x
 	refused "'--count' needs a value" top --count
 	refused 'takes no value' top --csv=1
@@ -65,6 +71,18 @@ test_wrong_usage_is_status_2_with_the_cause() {
 	for value in '' 0 -1 1.5 0x 18446744073709551616; do
 		refused 'count must be' top --count "$value"
 	done
+}
+
+# -e is --events FILE where that was released, and otherwise as in perf.
+test_a_letter_means_the_same_in_every_command() {
+	local name pairs
+
+	pairs=$(for name in "${commands[@]}"; do
+		pmubox help "$name" |
+			sed -nE 's/^  (-.|  )[, ] (--[a-z-]+).*/\2 \1/p'
+	done | sed 's/^--events /--event /; s/ *$//' | sort -u)
+	contains "$pairs" '--json -j'
+	equal "$(awk 'seen[$1]++ || ($2 && seen[$2]++)' <<<"$pairs")" ''
 }
 
 test_export_leaves_other_files_alone() {

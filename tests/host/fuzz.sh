@@ -29,6 +29,14 @@ test_replay_intel_files() {
 	replay intel_file
 }
 
+test_replay_metric_files() {
+	replay metric_file
+}
+
+test_replay_mapfiles() {
+	replay mapfile
+}
+
 test_search() {
 	scripts/fuzz 20
 }

@@ -141,7 +141,9 @@ test_a_bad_intel_entry_is_named() {
 	bad_entry '.UMask = "0x100"' 'UMask: is above the limit of 0xff'
 	bad_entry '.EventName = "A/,b"' 'EventName: must be a letter'
 	bad_entry '.Counter = "0,x"' 'Counter: must be'
-	bad_entry '.Filter = "Filter9"' 'FILTER_VALUE: is understood only'
+	bad_entry '.Filter = 1' 'Filter: must be a string'
+	bad_entry '.Filter = "x" * 257' 'Filter: is longer than the limit of 256 bytes'
+	bad_entry 'del(.EventCode)' 'EventCode: is missing'
 }
 
 test_list_shows_intel_events() {

@@ -11,10 +11,8 @@
 
 #define ROW "%-20s %-9s %-9s %-7s %-16s %s\n"
 
-enum { OPTION_JSON = 256 };
-
 static const struct option options[] = {
-	{ "json", no_argument, NULL, OPTION_JSON },
+	{ "json", no_argument, NULL, 'j' },
 	{}
 };
 
@@ -68,7 +66,7 @@ static int run_claims(int argc, char **argv)
 	bool json = false;
 	int fd;
 
-	while (next_option(argc, argv, "", options) != -1)
+	while (next_option(argc, argv, "j", options) != -1)
 		json = true;
 	expect_operands(argc, argv, 0, 0);
 
@@ -95,7 +93,7 @@ const struct command claims_command = {
 	"List the claims of processes and modules, oldest first.\n"
 	"\n"
 	"Options:\n"
-	"      --json  print an array of objects\n"
+	"  -j, --json  print an array of objects\n"
 	"\n"
 	"Examples:\n"
 	"  pmubox claims\n"

@@ -11,11 +11,11 @@
 #include "cli/doctor/report.h"
 #include "cli/kernel/sysfs.h"
 
-enum { OPTION_TEST = 256, OPTION_JSON };
+enum { OPTION_TEST = 256 };
 
 static const struct option options[] = {
 	{ "test", no_argument, NULL, OPTION_TEST },
-	{ "json", no_argument, NULL, OPTION_JSON },
+	{ "json", no_argument, NULL, 'j' },
 	{}
 };
 
@@ -61,9 +61,9 @@ static int run_doctor(int argc, char **argv)
 	int option, status = EXIT_SUCCESS;
 	struct exam exam = {};
 
-	while ((option = next_option(argc, argv, "", options)) != -1) {
+	while ((option = next_option(argc, argv, "j", options)) != -1) {
 		test |= option == OPTION_TEST;
-		json |= option == OPTION_JSON;
+		json |= option == 'j';
 	}
 	expect_operands(argc, argv, 0, 0);
 
@@ -110,7 +110,7 @@ const struct command doctor_command = {
 		"Options:\n"
 		"      --test  also check that every counter sees its unit's clock, and that\n"
 		"              known memory traffic shows on the right socket\n"
-		"      --json  print a report for a bug, with the discovery tables and\n"
+		"  -j, --json  print a report for a bug, with the discovery tables and\n"
 		"              nothing that identifies the host\n"
 		"\n"
 		"Examples:\n"

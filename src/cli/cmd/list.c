@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmubox list: gathers units and events as JSON, from the driver or Intel. */
+/* pmubox list: gathers units and events as JSON, from the driver or files. */
 #include <fnmatch.h>
 
 #include "cli/cmd/list.h"
-#include "cli/eventlist/intel.h"
+#include "cli/eventlist/files.h"
 #include "cli/eventlist/listing.h"
 #include "cli/kernel/catalogue.h"
+#include "cli/util/suggest.h"
 #include "cli/util/text.h"
 #include "lib/layout.h"
 #include "lib/ops.h"
@@ -204,80 +205,172 @@ static void add_intel_event(json_t *units, const struct intel_event *event,
 		json_object_set_new(object, "perf",
 				    json_take_text(intel_string(event, pmu)));
 	}
+	if (event->refusal)
+		json_object_set_new(object, "refusal", json_text(event->refusal));
+	if (event->open_filter)
+		json_object_set_new(object, "needs_filter", json_text(event->open_filter));
+	if (event->terms && event->scale_unit)
+		json_object_set_new(object, "each_count",
+				    json_take_text(xasprintf("%.10g %s", event->scale,
+							     event->scale_unit)));
 	json_object_set_new(object, "deprecated",
 			    json_boolean(event->deprecated));
 	json_array_append_new(events_of_unit(units, event->unit), object);
 }
 
+static json_t *metric_json(const struct intel_metric *metric, const struct pmu_list *pmus,
+			   bool socket)
+{
+	json_t *events = json_array();
+
+	for (size_t i = 0; !metric->refusal && i < metric->num_inputs; i++) {
+		const struct intel_input *input = &metric->inputs[i];
+		auto_char *pmu = intel_pmu_name(&input->event, pmus, socket && !input->one_box);
+		auto_char *string = intel_string(&input->event, pmu);
+
+		json_array_append_new(events, json_pack("{ss,ss,ss,sb}",
+							"name", input->event.name,
+							"alias", input->alias,
+							"perf", string,
+							"one_box", input->one_box));
+	}
+	return checked(json_pack("{ss,ss,ss,ss,so,so*}",
+				 "name", metric->name,
+				 "description", metric->description,
+				 "unit", metric->unit,
+				 "formula", metric->text,
+				 "events", events,
+				 "refusal", metric->refusal ? json_text(metric->refusal) : NULL));
+}
+
+struct source {
+	struct perfmon files;
+	struct pmubox_description **catalogues;	/* NULL if there are files */
+	struct pmu_list pmus;
+	bool metrics, socket;
+};
+
+/* The units, or the metrics, that match. */
+static json_t *gather(const struct source *source, const char *pattern)
+{
+	const struct intel_metrics *metrics = &source->files.metrics;
+	const struct intel_events *events = &source->files.events;
+	auto_char *glob = xasprintf("*%s*", pattern);
+	const struct intel_metric *metric;
+	const struct intel_event *event;
+	json_t *found = json_array();
+
+	for_each_element(metric, metrics->metrics, metrics->count)
+		if (metric->uncore && matches(glob, metric->name))
+			json_array_append_new(found, metric_json(metric, &source->pmus,
+								 source->socket));
+	if (source->metrics)
+		return found;
+
+	for_each_element(event, events->events, events->count)
+		if (matches(glob, event->name) || matches(glob, event->unit))
+			add_intel_event(found, event, &source->pmus, source->socket);
+	for (size_t i = 0; source->catalogues && source->catalogues[i]; i++)
+		add_type(found, source->catalogues[i], &source->pmus, glob);
+	return found;
+}
+
+static void report_no_match(struct source *source, const char *pattern)
+{
+	json_auto_t *all = gather(source, "");
+	auto_char *shown = printable(pattern);
+	const json_t *entry, *event;
+	const char **names = NULL;
+	auto_char *hint = NULL;
+	size_t count = 0, i, j;
+
+	/* If it is a metric that is left out, this says why. */
+	for (i = 0; i < source->files.metrics.count; i++)
+		if (!strcasecmp(source->files.metrics.metrics[i].name, pattern))
+			find_intel_metric(&source->files, pattern);
+
+	json_array_foreach(all, i, entry) {
+		*APPEND(names, count) = text_of(entry, "name");
+		if (source->metrics)
+			continue;
+		json_array_foreach(json_object_get(entry, "events"), j, event)
+			*APPEND(names, count) = text_of(event, "name");
+	}
+	APPEND(names, count);
+	hint = did_you_mean(pattern, names);
+	warnx("no %s matches '%s'%s", source->metrics ? "uncore metric" : "unit or event", shown,
+	      hint);
+	free(names);
+}
+
 static int run_list(int argc, char **argv)
 {
+	enum { OPTION_METRICS = 256 };
 	static const struct option options[] = {
 		{ "events", required_argument, NULL, 'e' },
 		{ "json", no_argument, NULL, 'j' },
+		{ "metrics", no_argument, NULL, OPTION_METRICS },
+		{ "perfmon", required_argument, NULL, 'P' },
 		{ "socket", no_argument, NULL, 's' },
 		{}
 	};
-	bool from_files = false, json = false, socket = false, found;
-	struct intel_events intel = {};
-	json_auto_t *units = json_array();
-	struct pmu_list pmus;
-	auto_char *glob = NULL;
+	struct file_options files = {};
+	json_auto_t *found = NULL;
+	struct source source = {};
+	bool json = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "e:js", options)) != -1) {
-		if (option == 'e')
-			read_intel_file(optarg, &intel);
-		from_files |= option == 'e';
+	while ((option = next_option(argc, argv, "e:jP:s", options)) != -1) {
+		note_file_option(&files, option, optarg);
 		json |= option == 'j';
-		socket |= option == 's';
+		source.metrics |= option == OPTION_METRICS;
+		source.socket |= option == 's';
 	}
 	expect_operands(argc, argv, 0, 1);
-	if (socket && !from_files)
-		usage_error("--socket needs --events; 'pmubox encode --socket' does without");
-	glob = xasprintf("*%s*", argv[optind] ?: "");
-	pmus = list_pmus();
+	if (source.metrics && !files.dir)
+		usage_error("--metrics needs --perfmon");
+	if (source.socket && !files.dir && !files.count)
+		usage_error("--socket needs --events or --perfmon; 'pmubox encode --socket' does without");
+	source.pmus = list_pmus();
+	if (!read_file_options(&files, &source.files, source.metrics))
+		source.catalogues = read_catalogues(&source.pmus);
 
-	for (size_t i = 0; i < intel.count; i++)
-		if (matches(glob, intel.events[i].name) ||
-		    matches(glob, intel.events[i].unit))
-			add_intel_event(units, &intel.events[i], &pmus, socket);
-	if (!from_files) {
-		struct pmubox_description **catalogues = read_catalogues(&pmus);
-
-		for (size_t i = 0; catalogues[i]; i++)
-			add_type(units, catalogues[i], &pmus, glob);
-		free_catalogues(catalogues);
-	}
-
-	found = json_array_size(units);
+	found = gather(&source, argv[optind] ?: "");
 	if (json)
-		print_json(json_pack("{sO}", "units", units));
+		print_json(json_pack("{sO}", source.metrics ? "metrics" : "units", found));
+	else if (source.metrics)
+		print_metric_listing(found);
 	else
-		print_listing(units);
-	if (!found)
-		warnx("no unit or event matches '%s'",
-		      printable(argv[optind] ?: ""));
-	free_intel_events(&intel);
-	free_pmus(&pmus);
-	return found ? EXIT_SUCCESS : EXIT_FAILURE;
+		print_listing(found);
+	if (!json_array_size(found))
+		report_no_match(&source, argv[optind] ?: "");
+
+	if (source.catalogues)
+		free_catalogues(source.catalogues);
+	free_perfmon(&source.files);
+	free_pmus(&source.pmus);
+	return json_array_size(found) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command list_command = {
 	.name = "list",
 	.summary = "show units and their named events",
-	.help = "Usage: pmubox list [--json] [--events FILE]... [--socket] [PATTERN]\n"
+	.help = "Usage: pmubox list [OPTION]... [PATTERN]\n"
 		"\n"
 		"Show each unit's boxes and counters, and each event's meaning, unit masks\n"
 		"and string for 'perf stat -e'. PATTERN is part of the name of a unit or an\n"
 		"event, in any case, and may hold *, ? and [...].\n"
 		"\n"
 		"Options:\n"
-		"  -e, --events FILE  show one of Intel's uncore event files instead\n"
+		"  -P, --perfmon DIR  show this CPU's events from a checkout of intel/perfmon\n"
+		"      --metrics      with --perfmon, show its metrics of uncore events instead\n"
+		"  -e, --events FILE  show an uncore event file of Intel's or of perf's\n"
 		"  -j, --json         print JSON\n"
-		"  -s, --socket       with --events, give strings for the socket PMUs\n"
+		"  -s, --socket       with files, give strings for the socket PMUs\n"
 		"\n"
 		"Examples:\n"
 		"  pmubox list imc\n"
+		"  pmubox list --perfmon ~/perfmon --metrics latency\n"
 		"  pmubox list --events graniterapids_uncore.json 'tor_inserts*miss'\n",
 	.run = run_list,
 };

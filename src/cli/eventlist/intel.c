@@ -1,49 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Turns the entries of Intel's event files into perf's terms. */
+/* Lists of events from files, and the PMUs that count them. */
 #include <ctype.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/eventlist/intel.h"
-#include "cli/kernel/intree.h"
+#include "cli/eventlist/modifier.h"
+#include "cli/eventlist/origin.h"
 #include "cli/util/jsonfile.h"
-#include "cli/util/split.h"
+#include "cli/util/suggest.h"
 #include "cli/util/text.h"
-#include "lib/port.h"
 
-#define NAME_LETTERS \
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
+#define WANTED "this needs a file of uncore events, such as *_uncore.json or uncore-*.json"
 
-enum column {
-	EVENT_CODE, UMASK, UMASK_EXT, PORT_MASK, FC_MASK, COUNTER_MASK, INVERT,
-	EDGE_DETECT, FILTER_VALUE, EXT_SEL, DEPRECATED, NUM_COLUMNS
-};
-
-static const struct {
-	const char *key;
-	uint64_t most;
-} columns[NUM_COLUMNS] = {
-	[EVENT_CODE] = { "EventCode", 0xff },
-	[UMASK] = { "UMask", 0xff },
-	[UMASK_EXT] = { "UMaskExt", UINT32_MAX },
-	[PORT_MASK] = { "PortMask", 0xfff },
-	[FC_MASK] = { "FCMask", 7 },
-	[COUNTER_MASK] = { "CounterMask", 0xfff },
-	[INVERT] = { "Invert", 1 },
-	[EDGE_DETECT] = { "EdgeDetect", 1 },
-	[FILTER_VALUE] = { "FILTER_VALUE", UINT32_MAX },
-	[EXT_SEL] = { "ExtSel", 1 },
-	[DEPRECATED] = { "Deprecated", 1 },
-};
-
-/* Any other unit has Intel's name, in lower case. */
-static const struct {
-	const char *intel;
-	const char *unit;
-} renamed_units[] = {
-	{ "cbo", "cbox" },
-	{ "mchbm", "hbm" },
-	{ "ncu", "clock" },
-	{ "upi ll", "upi" },
+struct found_event {
+	struct intel_event event;
+	struct found_event *next;
 };
 
 /* What a unit is called on the CPUs that have no PMU of its usual name. */
@@ -52,190 +24,178 @@ static const struct {
 	const char *instead;
 } other_names[] = {
 	{ "clock", "cbox_0" },
+	{ "clock", "cncu" },
 	{ "mdf", "mdf_sbo" },
 };
 
-/* The functions that return char * give NULL, or an error to be freed. */
-
-static char *read_columns(const json_t *entry, uint64_t *values)
+/* Without modifiers, in lower case. */
+static char *key_of(const char *name)
 {
-	for (size_t i = 0; i < NUM_COLUMNS; i++) {
-		const char *key = columns[i].key, *text = text_of(entry, key);
-		const json_t *value = json_object_get(entry, key);
+	char *key = checked(strndup(name, strcspn(name, ":")));
 
-		values[i] = json_integer_value(value);
-		if (!value && i == EVENT_CODE)
-			return xasprintf("%s: is missing", key);
-		if (value && !json_is_integer(value) &&
-		    !parse_u64(text, &values[i]))
-			return xasprintf("%s: is not a decimal or 0x number",
-					 key);
-		if (values[i] > columns[i].most)
-			return xasprintf("%s: is above the limit of %#lx", key,
-					 columns[i].most);
-	}
-	return NULL;
-}
-
-static char *read_unit(const json_t *entry, struct intel_event *event)
-{
-	char *unit = xstrdup(text_of(entry, "Unit"));
-
-	for (char *letter = unit; *letter; letter++)
+	for (char *letter = key; *letter; letter++)
 		*letter = tolower((unsigned char)*letter);
-	for (size_t i = 0; i < ARRAY_SIZE(renamed_units); i++) {
-		if (!strcmp(unit, renamed_units[i].intel)) {
-			free(unit);
-			unit = xstrdup(renamed_units[i].unit);
-		}
+	return key;
+}
+
+static const json_t *place_of(const struct intel_events *list, const char *name)
+{
+	auto_char *key = key_of(name);
+
+	return json_object_get(list->places, key);
+}
+
+static bool same_text(const char *one, const char *other)
+{
+	return !strcmp(one ?: "", other ?: "");
+}
+
+static void index_event(struct intel_events *list, const struct intel_event *event)
+{
+	const json_t *place = place_of(list, event->name);
+	const struct intel_event *first = &list->events[json_integer_value(place)];
+	auto_char *key = key_of(event->name);
+
+	if (!place)
+		json_object_set_new(list->places, key, json_integer(event - list->events));
+	else if (!same_text(first->unit, event->unit) || first->box != event->box ||
+		 !same_text(first->terms, event->terms))
+		json_object_set_new(list->places, key, json_null());
+}
+
+/* What a file is, if it is of a kind that lies beside the uncore's; or NULL. */
+static const char *other_kind(const json_t *root, const json_t *entries)
+{
+	size_t i, core = 0, metrics = 0, named = 0, count = json_array_size(entries);
+	const json_t *entry;
+
+	if (json_object_get(root, "Metrics"))
+		return "is a file of metrics, which --perfmon DIR reads; " WANTED;
+	if (!json_is_array(entries))
+		return "Events: is missing; " WANTED;
+	json_array_foreach(entries, i, entry) {
+		const char *unit = text_of(entry, "Unit"), *name = text_of(entry, "EventName");
+
+		named += !!*name;
+		metrics += !*name && *text_of(entry, "MetricName");
+		core += *name && strncasecmp(name, "UNC_", 4) &&
+			(!*unit || !strncmp(unit, "cpu", 3));
 	}
-	event->unit = unit;
-	if (!*unit)
-		return xstrdup("Unit: is missing; this needs a file of uncore events");
-	if (unit[strspn(unit, NAME_LETTERS)])
-		return xasprintf("Unit: no PMU is known for \"%.40s\"", unit);
-	return NULL;
+	if (count && metrics == count)
+		return "is a file of perf's metrics; " WANTED;
+	if (count && core == count)
+		return "is a file of core events; " WANTED;
+	return count && !named ? "has no entry with an EventName; " WANTED : NULL;
 }
 
-static char *read_counters(const json_t *entry, struct intel_event *event)
+char *add_intel_events(const json_t *root, struct intel_events *list)
 {
-	auto_list numbers = split(text_of(entry, "Counter"), ", ");
-	char **number = numbers;
-	uint64_t counter;
-
-	for (; *number && parse_u64(*number, &counter) && counter < 64; number++)
-		event->counters |= 1ULL << counter;
-	if (*number || !event->counters)
-		return xstrdup("Counter: must be a string such as \"0,1\" or \"FIXED\"");
-	return NULL;
-}
-
-/* One that is unknown is left without terms. */
-static void encode_free_running(struct intel_event *event)
-{
-	unsigned int umask = free_running_umask(event->name, &event->box);
-
-	if (!umask)
-		return;
-	append_text(&event->unit, "_free_running");
-	event->code = PMUBOX_FIXED_CONFIG;
-	event->terms = xasprintf("event=%#x,umask=%#x", PMUBOX_FIXED_CONFIG, umask);
-}
-
-static void add_term(struct intel_event *event, const char *name,
-		     uint64_t value)
-{
-	if (value)
-		append_text(&event->terms, ",%s=%#lx", name, value);
-}
-
-static char *encode_general(const json_t *entry, uint64_t *values,
-			    struct intel_event *event)
-{
-	bool client = !strcmp(event->unit, "arb") ||
-		      !strcmp(event->unit, "cbox");
-
-	if (values[EXT_SEL])
-		return xstrdup("ExtSel: no supported CPU has extended event codes");
-	if (values[FILTER_VALUE] &&
-	    strcasecmp(text_of(entry, "Filter"), "Filter1"))
-		return xstrdup("FILTER_VALUE: is understood only for Filter1");
-
-	/* An IIO has no upper umask: those bits are its two other masks. */
-	if (!strcmp(event->unit, "iio")) {
-		if (!values[PORT_MASK] && !values[FC_MASK]) {
-			values[PORT_MASK] = values[UMASK_EXT] >> 4 & 0xfff;
-			values[FC_MASK] = values[UMASK_EXT] >> 16 & 7;
-		}
-		values[UMASK_EXT] = 0;
-	}
-
-	event->terms = xasprintf("event=0x%lx", values[EVENT_CODE]);
-	add_term(event, "umask", values[UMASK] | values[UMASK_EXT] << 8);
-	add_term(event, "ch_mask", values[PORT_MASK]);
-	add_term(event, "fc_mask", values[FC_MASK]);
-	add_term(event, client ? "cmask" : "thresh", values[COUNTER_MASK]);
-	add_term(event, "inv", values[INVERT]);
-	add_term(event, "edge", values[EDGE_DETECT]);
-	add_term(event, "config1", values[FILTER_VALUE] << 32);
-	event->code = values[EVENT_CODE];
-	return read_counters(entry, event);
-}
-
-static char *read_event(const json_t *entry, struct intel_event *event)
-{
-	const char *name = text_of(entry, "EventName");
-	const char *description = text_of(entry, "PublicDescription");
-	uint64_t values[NUM_COLUMNS];
-	char *error;
-
-	event->name = xstrdup(name);
-	event->description = xstrdup(*description ? description :
-				     text_of(entry, "BriefDescription"));
-	event->box = -1;
-	/* The name goes into a string that perf parses, and a shell too. */
-	if (!isalpha((unsigned char)*name) ||
-	    name[strspn(name, NAME_LETTERS ".")])
-		return xstrdup("EventName: must be a letter, then letters, digits, _ and .");
-	error = read_unit(entry, event) ?: read_columns(entry, values);
-	if (error)
-		return error;
-
-	event->deprecated = values[DEPRECATED];
-	event->fixed = !strcasecmp(text_of(entry, "Counter"), "FIXED");
-	event->free_running = !strcasecmp(text_of(entry, "CounterType"),
-					  "FREERUN");
-	if (event->fixed) {
-		event->code = PMUBOX_FIXED_CONFIG;
-		event->terms = xasprintf("event=%#x", PMUBOX_FIXED_CONFIG);
-	} else if (event->free_running) {
-		encode_free_running(event);
-	} else {
-		error = encode_general(entry, values, event);
-	}
-	return error;
-}
-
-char *parse_intel_file(const char *bytes, size_t size,
-		       struct intel_events *list)
-{
-	char *error = NULL;
-	json_auto_t *root = parse_json(bytes, size, &error);
-	/* Older files have no header, and are only the array. */
-	json_t *entry, *entries = json_object_get(root, "Events") ?: root;
+	/* perf's files, and Intel's older ones, are only the array. */
+	const json_t *entry, *entries = json_object_get(root, "Events") ?: root;
+	const char *kind = other_kind(root, entries);
 	size_t i;
 
-	if (root && !json_is_array(entries))
-		return xstrdup("Events: is missing; this needs one of Intel's event files");
+	if (kind)
+		return xstrdup(kind);
+	if (!list->places) {
+		list->places = checked(json_object());
+		list->found = xcalloc(1, sizeof(*list->found));
+	}
 	json_array_foreach(entries, i, entry) {
-		auto_char *cause = read_event(entry, APPEND(list->events, list->count));
+		struct intel_event *event = APPEND(list->events, list->count);
+		auto_char *cause = read_event(entry, entries == root, event);
 
 		if (cause)
 			return xasprintf("Events[%zu].%s", i, cause);
+		index_event(list, event);
 	}
-	return error;
+	return NULL;
+}
+
+static void read_file(const char *path, struct intel_events *list, bool mapped)
+{
+	json_auto_t *root = read_json(path, INTEL_FILE_MAX_MIB);
+	size_t before = list->count;
+	char *error = add_intel_events(root, list);
+
+	if (error)
+		file_error(path, error);
+	if (list->count > before)
+		check_origin(path, root, list->events + before, list->count - before, mapped);
 }
 
 void read_intel_file(const char *path, struct intel_events *list)
 {
-	size_t size;
-	auto_char *bytes = read_input(path, INTEL_FILE_MAX_MIB, &size);
-	char *error = parse_intel_file(bytes, size, list);
+	struct stat status;
 
-	if (error)
-		file_error(path, error);
+	if (strcmp(path, "-") && !stat(path, &status) && S_ISDIR(status.st_mode))
+		file_error(path, "is a directory; give its uncore files one by one, or a checkout of intel/perfmon with --perfmon");
+	read_file(path, list, false);
+}
+
+void read_mapped_file(const char *path, struct intel_events *list)
+{
+	read_file(path, list, true);
 }
 
 void free_intel_events(struct intel_events *list)
 {
-	for (size_t i = 0; i < list->count; i++) {
-		free(list->events[i].name);
-		free(list->events[i].description);
-		free(list->events[i].unit);
-		free(list->events[i].terms);
+	while (list->found && *list->found) {
+		struct found_event *found = *list->found;
+
+		*list->found = found->next;
+		free_event(&found->event);
+		free(found);
 	}
+	for (size_t i = 0; i < list->count; i++)
+		free_event(&list->events[i]);
 	free(list->events);
+	free(list->found);
+	json_decref(list->places);
 	*list = (struct intel_events){};
+}
+
+bool has_intel_event(const struct intel_events *list, const char *name)
+{
+	return place_of(list, name);
+}
+
+char *resolve_intel_event(const struct intel_events *list, const char *name,
+			  struct intel_event *event, bool *one_box)
+{
+	const json_t *place = place_of(list, name);
+
+	if (!place)
+		return xstrdup("is not in the uncore event files");
+	if (json_is_null(place))
+		return xstrdup("is in the files twice, with different encodings");
+	*event = copy_event(&list->events[json_integer_value(place)]);
+	return apply_modifiers(event, strchrnul(name, ':'), one_box);
+}
+
+static __noreturn void no_such_event(const struct intel_events *list, const char *name)
+{
+	const char **names = xcalloc(list->count + 1, sizeof(*names)), *hint;
+
+	for (size_t i = 0; i < list->count; i++)
+		names[i] = list->events[i].name;
+	hint = did_you_mean(key_of(name), names);
+	errx(EXIT_FAILURE, "there is no event '%s'%s", printable(name),
+	     *hint ? hint : "; 'pmubox list' shows the names, given the same files");
+}
+
+const struct intel_event *find_intel_event(const struct intel_events *list, const char *name)
+{
+	struct found_event *found = xcalloc(1, sizeof(*found));
+	char *cause = resolve_intel_event(list, name, &found->event, NULL);
+
+	if (!has_intel_event(list, name))
+		no_such_event(list, name);
+	if (cause)
+		errx(EXIT_FAILURE, "%s %s", printable(found->event.name ?: name), printable(cause));
+	found->next = *list->found;
+	*list->found = found;
+	return &found->event;
 }
 
 bool pmu_name_matches(const struct pmu_list *pmus, const char *name)

@@ -1,37 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Intel's published uncore event files, from github.com/intel/perfmon. */
+/* Uncore event files: Intel's, from github.com/intel/perfmon, and perf's. */
 #ifndef PMUBOX_CLI_EVENTLIST_INTEL_H
 #define PMUBOX_CLI_EVENTLIST_INTEL_H
 
+#include "cli/eventlist/event.h"
 #include "cli/kernel/pmu.h"
 
 #define INTEL_FILE_MAX_MIB 32
 
-struct intel_event {
-	char *name;
-	char *description;
-	char *unit;		/* as in a PMU's name, in lower case */
-	int box;		/* the only box that counts it, or -1 */
-	char *terms;		/* NULL if its encoding is unknown */
-	uint64_t code;
-	uint64_t counters;	/* general ones */
-	bool fixed;
-	bool free_running;
-	bool deprecated;
-};
-
 struct intel_events {
 	struct intel_event *events;
 	size_t count;
+	json_t *places;		/* by lower-case name; null if two events differ */
+	struct found_event **found;	/* what find_intel_event() has handed out */
 };
 
-/* Adds to @list. Returns NULL, or an error for the caller to free. */
-char *parse_intel_file(const char *bytes, size_t size,
-		       struct intel_events *list);
-/* The same, but exits on an error. */
+/* Adds a file's events to @list. Returns NULL, or an error to be freed. */
+char *add_intel_events(const json_t *root, struct intel_events *list);
+/* The same, but exits on an error, or if the file is for another CPU. */
 void read_intel_file(const char *path, struct intel_events *list);
+/* The same, for a file that Intel's map gives for this CPU. */
+void read_mapped_file(const char *path, struct intel_events *list);
 void free_intel_events(struct intel_events *list);
-/* @name is in any case. Exits if there is none, or it cannot be encoded. */
+
+/* In these, @name is in any case, and may end with modifiers such as :c1. */
+bool has_intel_event(const struct intel_events *list, const char *name);
+/* Fills @event, to be freed in any case. Returns what apply_modifiers() does. */
+char *resolve_intel_event(const struct intel_events *list, const char *name,
+			  struct intel_event *event, bool *one_box);
+/* Lives as long as @list. Exits if there is none, or it cannot be encoded. */
 const struct intel_event *find_intel_event(const struct intel_events *list, const char *name);
 
 /* The name that perf takes for the event's boxes, given the PMUs that exist. */

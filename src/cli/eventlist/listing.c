@@ -40,11 +40,23 @@ static void print_numbers(const char *one, const char *many, const json_t *numbe
 	printf("%s %s", json_array_size(numbers) == 1 ? one : many, ranges);
 }
 
+/* A line with the text at @key, if there is any. */
+static void print_note(int indent, const char *before, const json_t *entry, const char *key,
+		       const char *after)
+{
+	auto_char *text = printable(text_of(entry, key));
+
+	if (*text)
+		printf("%*s%s%s%s\n", indent, "", before, text, after);
+}
+
 static void print_body(int indent, const json_t *entry)
 {
 	print_wrapped(indent, text_of(entry, "description"));
-	printf("%*s%s\n", indent, "",
-	       *text_of(entry, "perf") ? text_of(entry, "perf") : "(its encoding is unknown)");
+	print_note(indent, "(each count is ", entry, "each_count", ")");
+	print_note(indent, "(add a value for the filter ", entry, "needs_filter", ")");
+	print_note(indent, "(refused: it ", entry, "refusal", ")");
+	print_note(indent, "", entry, "perf", "");
 }
 
 static void print_event(const json_t *event)
@@ -129,6 +141,27 @@ void print_listing(const json_t *units)
 		print_boxes(json_object_get(unit, "boxes"), text_of(unit, "scope"));
 		json_array_foreach(json_object_get(unit, "events"), j, event) {
 			print_event(event);
+		}
+	}
+}
+
+void print_metric_listing(const json_t *metrics)
+{
+	const json_t *metric, *event;
+	size_t i, j;
+
+	json_array_foreach(metrics, i, metric) {
+		auto_char *name = printable(text_of(metric, "name"));
+		auto_char *unit = printable(text_of(metric, "unit"));
+
+		printf("%s%s%s\n", name, *unit ? ", in " : "", unit);
+		print_body(4, metric);
+		print_note(4, "= ", metric, "formula", "");
+		json_array_foreach(json_object_get(metric, "events"), j, event) {
+			auto_char *alias = printable(text_of(event, "alias"));
+
+			printf("    %s: %s%s\n", alias, text_of(event, "perf"),
+			       json_is_true(json_object_get(event, "one_box")) ? " on one box" : "");
 		}
 	}
 }

@@ -6,5 +6,7 @@
 
 /* Print for people the "units" that pmubox list --json would print. */
 void print_listing(const json_t *units);
+/* The same for "metrics". */
+void print_metric_listing(const json_t *metrics);
 
 #endif

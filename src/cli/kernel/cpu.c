@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Identifies the CPU from the text that udev matches modules against. */
+#include <cpuid.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,11 +11,20 @@
 #define VENDOR_INTEL 0
 #define FEATURE_HYPERVISOR ",009F"
 
+/* That text lacks it. */
+static unsigned int read_stepping(void)
+{
+	unsigned int signature = 0, unused;
+
+	__get_cpuid(1, &signature, &unused, &unused, &unused);
+	return signature & 0xf;
+}
+
 struct cpu_identity identify_cpu(void)
 {
 	auto_char *alias = sysfs_read("/sys/devices/system/cpu/modalias");
 	auto_char *name = sysfs_read(MODULE_DIR "/family");
-	struct cpu_identity cpu = {};
+	struct cpu_identity cpu = { .stepping = read_stepping() };
 	unsigned int vendor;
 
 	if (alias && sscanf(alias, "cpu:type:x86,ven%4xfam%4xmod%4x", &vendor,

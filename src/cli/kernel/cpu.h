@@ -11,6 +11,7 @@ struct cpu_identity {
 	bool intel;
 	unsigned int family;
 	unsigned int model;
+	unsigned int stepping;
 	bool hypervisor;
 	char name[64];		/* empty if it is unknown */
 	const struct in_tree_cpu *in_tree;	/* NULL if pmubox has the uncore */

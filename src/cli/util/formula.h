@@ -5,9 +5,13 @@
 
 #include <stddef.h>
 
-#define FORMULA_MAX_LENGTH 4096
+/* muparser quotes the text in a message, which must fit in 2048 bytes. */
+#define FORMULA_MAX_LENGTH 1024
 #define FORMULA_MAX_DEPTH 32
 #define FORMULA_MAX_NAMES 64
+
+#define WORD_LETTERS \
+	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
 struct formula;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/util/jsonfile.h"
+#include "cli/util/split.h"
 #include "cli/util/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -44,14 +45,19 @@ static const char *remedy(const json_error_t *fault, const char *bytes,
 	return "";
 }
 
-json_t *parse_json(const char *bytes, size_t size, char **error)
+size_t byte_order_mark(const char *bytes, size_t size)
 {
 	size_t mark = strlen(BYTE_ORDER_MARK);
+
+	return size < mark || memcmp(bytes, BYTE_ORDER_MARK, mark) ? 0 : mark;
+}
+
+json_t *parse_json(const char *bytes, size_t size, char **error)
+{
+	size_t mark = byte_order_mark(bytes, size);
 	json_error_t fault;
 	json_t *root;
 
-	if (size < mark || memcmp(bytes, BYTE_ORDER_MARK, mark))
-		mark = 0;
 	root = json_loadb(bytes + mark, size - mark, JSON_REJECT_DUPLICATES,
 			  &fault);
 	if (!root)
@@ -59,4 +65,35 @@ json_t *parse_json(const char *bytes, size_t size, char **error)
 				   fault.column, fault.text,
 				   remedy(&fault, bytes, size));
 	return root;
+}
+
+json_t *read_json(const char *path, unsigned int limit)
+{
+	size_t size;
+	auto_char *bytes = read_input(path, limit, &size);
+	char *error = NULL;
+	json_t *root = parse_json(bytes, size, &error);
+
+	if (!root)
+		file_error(path, error);
+	return root;
+}
+
+bool is_listed(const char *word, const char *const *list)
+{
+	while (*list && strcmp(*list, word))
+		list++;
+	return *list;
+}
+
+bool is_blank(const json_t *value)
+{
+	static const char *const blanks[] = { "", "na", "null", NULL };
+	const char *text = json_string_value(value);
+	uint64_t number;
+
+	if (text)
+		return is_listed(text, blanks) || (parse_u64(text, &number) && !number);
+	return json_is_null(value) || json_is_false(value) ||
+	       (json_is_number(value) && !json_number_value(value));
 }

@@ -11,6 +11,15 @@
 /* Reads @path, or standard input for "-". Exits if it is above @limit MiB. */
 char *read_input(const char *path, unsigned int limit, size_t *size);
 json_t *parse_json(const char *bytes, size_t size, char **error);
+/* Both of these. Exits on an error. */
+json_t *read_json(const char *path, unsigned int limit);
+/* The length of the mark that some editors put first, or 0. */
+size_t byte_order_mark(const char *bytes, size_t size);
+
+/* Whether @word is in @list, which ends with NULL. */
+bool is_listed(const char *word, const char *const *list);
+/* Whether @value is one of the ways to leave a field unused, such as "0x00". */
+bool is_blank(const json_t *value);
 
 /* Exits with @error, which may quote the file, after the file's name. */
 __noreturn void file_error(const char *path, const char *error);

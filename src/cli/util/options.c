@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "cli/util/options.h"
+#include "cli/util/suggest.h"
+#include "cli/util/text.h"
 
 static const struct command *running;
 
@@ -26,6 +28,18 @@ void usage_error(const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
+static __noreturn void unknown_option(const char *word, const struct option *options)
+{
+	const char **names = NULL;
+	size_t count = 0;
+
+	for (; options->name; options++)
+		*APPEND(names, count) = xasprintf("--%s", options->name);
+	APPEND(names, count);
+	usage_error("unknown option '%s'%s", printable(word),
+		    did_you_mean(checked(strndup(word, strcspn(word, "="))), names));
+}
+
 int next_option(int argc, char **argv, const char *letters,
 		const struct option *options)
 {
@@ -41,7 +55,6 @@ int next_option(int argc, char **argv, const char *letters,
 	APPEND(all, count);
 
 	option = getopt_long(argc, argv, spec, all, NULL);
-	free(all);
 
 	switch (option) {
 	case 'h':
@@ -55,8 +68,9 @@ int next_option(int argc, char **argv, const char *letters,
 		if (optopt)
 			usage_error("option '%s' takes no value",
 				    argv[optind - 1]);
-		usage_error("unknown option '%s'", argv[optind - 1]);
+		unknown_option(argv[optind - 1], all);
 	}
+	free(all);
 	return option;
 }
 
