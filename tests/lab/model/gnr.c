@@ -31,15 +31,16 @@ static const struct variant {
 	uint32_t ubox;
 	bool cxl; /* and B2HOT and MDF */
 	bool stalled_ubox;
+	enum generation generation;
 } variants[] = {
 #define SLOTS                                                          \
 	(BITS(5, 0) | BIT(8) | BIT(12) | BIT(16) | BIT(20) | BIT(26) | \
 	 BITS(29, 28))
-	{ "gnr", 120, 12, 16, SLOTS, 6, 0x3ff0, true, false },
-	{ "gnr-d", 40, 8, 16, SLOTS, 0, 0x3ff0, true, false },
-	{ "srf", 36, 8, 16, SLOTS, 4, 0x3ff0, true, true },
-	{ "cwf", 72, 12, 16, SLOTS, 6, 0x3ff0, true, true },
-	{ "grr", 6, 2, 3, BITS(2, 0), 0, 0x3f50, false, false },
+	{ "gnr", 120, 12, 16, SLOTS, 6, 0x3ff0, true, false, GNR },
+	{ "gnr-d", 40, 8, 16, SLOTS, 0, 0x3ff0, true, false, GNR },
+	{ "srf", 36, 8, 16, SLOTS, 4, 0x3ff0, true, true, SRF },
+	{ "cwf", 72, 12, 16, SLOTS, 6, 0x3ff0, true, true, SRF },
+	{ "grr", 6, 2, 3, BITS(2, 0), 0, 0x3f50, false, false, SRF },
 };
 
 static const struct unit iio = {
@@ -61,7 +62,7 @@ static const struct unit irp = {
 static const struct unit pcu = {
 	LISTED("pcu", 4, LAB_MSR, BASIC_EVENT),
 	.registers = MSR_BOX(4),
-	.sources = LIST(source, TICKS(0x01, 1000)),
+	.sources = LIST(source, STEADY(0x01, 1000)),
 };
 
 #define UBOX(fixed_counter, stalled)                                      \
@@ -83,15 +84,15 @@ static const struct unit grr_ubox = UBOX(0xf, false);
 static const struct unit imc = {
 	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
 	.registers = CHANNEL_BOX(),
-	.sources = LIST(source, TICKS(0x0001, 1600), TICKS(0x0101, 3200),
-			TICKS(0xff, 3200), { LOADS, 0xcf05 }, { LOADS, 0xcf06 },
+	.sources = LIST(source, STEADY(0x0001, 1600), STEADY(0x0101, 3200),
+			DCLK(0xff, 3200), { LOADS, 0xcf05 }, { LOADS, 0xcf06 },
 			{ STORES, 0xf005 }, { STORES, 0xf006 }),
 };
 
 static const struct unit upi = {
 	LISTED("upi", 8, LAB_PCI, WIDE_EVENT),
 	.registers = MAPPED_BOX(4, 0x38, 8, 8),
-	.sources = LIST(source, TICKS(0x01, 2500)),
+	.sources = LIST(source, STEADY(0x01, 2500)),
 };
 
 /* Chosen: the access method. */
@@ -305,6 +306,8 @@ void build_gnr(unsigned int die)
 {
 	const struct variant *variant = chosen_variant();
 	uint64_t window = add_die_window(die);
+	/* The index that PCM gives slot 1.  Chosen: that on Granite Rapids-D. */
+	unsigned int device_stack = option_flag("grr") ? 1 : 2;
 	struct table *tables[TABLES];
 
 	claim_msrs(0x2000, 0x3fff);
@@ -319,4 +322,8 @@ void build_gnr(unsigned int die)
 	/* Chosen: one PCU for each table, and their address. */
 	for (unsigned int i = 0; i < TABLES; i++)
 		add_listed(tables[i], &pcu, listed_id(i), 0x3f00 + 0x10 * i);
+
+	generation = variant->generation;
+	train_links(die);
+	place_device(die, device_stack, 0x2900 + 0x10 * device_stack);
 }

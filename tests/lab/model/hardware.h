@@ -15,6 +15,7 @@
 #define BITS(high, low) ((~0ULL >> (63 - (high))) & (~0ULL << (low)))
 #define MHZ 1000000ULL
 #define MAX_DIES 8
+#define MAX_CLUSTERS 8
 
 /* A list inside a table.  It ends with an element of zeroes. */
 #define LIST(type, ...) ((const struct type[]){ __VA_ARGS__, {} })
@@ -47,6 +48,7 @@ struct filter_use {
 enum origin {
 	INJECTED,
 	CLOCK,
+	WORKLOAD,
 	LOADS,
 	STORES
 };
@@ -58,9 +60,17 @@ struct source {
 	uint64_t hz; /* for CLOCK; the others count 64-byte lines */
 	bool copy; /* a total that counts the same lines as other sources */
 	uint64_t idle_hz; /* while the die is idle, unless "idle-clocks=0" */
+	bool steady; /* "shallow-idle" keeps it ticking */
+	bool doubtful; /* "fixed-hclk" halves it */
 };
 
 #define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
+
+/* A clock of memory, a link or the PCU, which does not follow the mesh. */
+#define STEADY(config, mhz) { CLOCK, config, (mhz) * MHZ, .steady = true }
+/* Chosen: this counter of a channel has DCLK, not HCLK. */
+#define DCLK(config, mhz) \
+	{ CLOCK, config, (mhz) * MHZ, .steady = true, .doubtful = true }
 
 /* A stack's clock, which was seen at 45 MHz on an idle Xeon 8480+. */
 #define IOCLK(config, mhz) { CLOCK, config, (mhz) * MHZ, .idle_hz = 45 * MHZ }
@@ -134,8 +144,9 @@ struct flow {
 	uint64_t rate;
 	uint64_t limit;
 	uint64_t start; /* the time, or the lines moved, when it began */
-	uint64_t idle_start; /* the die's idle time, when a clock began */
-	uint64_t idle_rate; /* a clock's rate while the die is idle */
+	unsigned int pace; /* the die whose idling slows a clock or workload */
+	uint64_t idle_start; /* that die's idle time, when the flow began */
+	uint64_t idle_rate; /* the rate while it is idle */
 	uint64_t delivered; /* since @start */
 	uint64_t total;
 	uint64_t mid_read; /* arrives after... */
@@ -161,6 +172,8 @@ struct box {
 	struct table *table; /* lists it */
 	struct box *decoy; /* where LAB_WRONG_ADDRESS points */
 	bool hidden; /* a gate or a decoy: the port does not list it */
+	bool trained; /* a link that has a peer */
+	bool has_device; /* of the stack that has the lab's device behind it */
 
 	struct reg regs[MAX_REGISTERS];
 	unsigned int reg_count;
@@ -196,6 +209,14 @@ struct settings {
 	uint64_t inert_decoys;
 	uint64_t cha_count;
 	uint64_t width;
+	uint64_t shallow_idle;
+	uint64_t fixed_hclk;
+	uint64_t fast_dram;
+	uint64_t fast_links;
+	uint64_t wide_hbm;
+	uint64_t cxl_port_events;
+	uint64_t inbound_reads;
+	uint64_t block_clusters;
 };
 
 /* machine.c */
@@ -298,10 +319,40 @@ void traffic_settle_all(void);
 void flow_inject(struct box *box, struct flow *flow, uint64_t amount);
 void flow_start(struct flow *flow, uint64_t limit, uint64_t rate);
 uint64_t flow_time_left(const struct flow *flow);
+/* Whether clocks and traffic reach it. */
+bool has_sources(const struct box *box);
+/* Starts a workload's flow, with the event, rates and pace of @pattern. */
+void add_steady_flow(struct box *box, const struct flow *pattern);
 void traffic_half_read(const struct reg *counter);
 /* Drops the flows of one kind; sources start anew, as the settings say. */
 void traffic_forget_injected(void);
 void traffic_restart_sources(void);
+
+/* workload.c.  Those that return text return why they refuse, or NULL. */
+
+/* CPUs whose events differ.  It is 0 on a machine that takes no workload. */
+extern enum generation {
+	SKX = 1 << 0,
+	CLX = 1 << 1, /* and Cooper Lake */
+	ICX = 1 << 2,
+	SPR = 1 << 3,
+	EMR = 1 << 4,
+	GNR = 1 << 5,
+	SRF = 1 << 6, /* and the others with efficient cores */
+	SKYLAKES = SKX | CLX,
+	SAPPHIRES = SPR | EMR,
+	XEON_6 = GNR | SRF
+} generation;
+
+/* A workload is drafted one KEY=VALUE at a time, and then started. */
+void workload_begin(void);
+const char *workload_set(const char *text);
+const char *workload_start(int die, int node);
+void workload_forget_all(void);
+void workload_start_flows(void);
+/* The share of its CPUs' idle time for which a workload keeps @die awake. */
+double workload_duty(unsigned int die);
+const char *workload_facts(int die, int node, uint64_t *facts);
 
 /* decode.c: from an address to a register */
 

@@ -65,7 +65,7 @@ static const struct unit m2m = {
 static const struct unit upi = {
 	UNLISTED("upi", LAB_PCI, WIDE_EVENT),
 	.registers = DWORDS(4, 0x318, 0x350, 8, 0x320, 0x37c),
-	.sources = LIST(source, TICKS(0x01, 1400)),
+	.sources = LIST(source, STEADY(0x01, 1400)),
 };
 
 static const struct unit m3upi = {
@@ -81,7 +81,7 @@ static const struct unit imc = {
 	.registers = DWORDS(4, 0, 0x40, 4, 8, 0x5c,
 			    { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 },
 			    { LAB_FIXED_CONTROL, 1, 0x54, 0, 4 }),
-	.sources = LIST(source, TICKS(0x00, 1600), TICKS(0xff, 800),
+	.sources = LIST(source, STEADY(0x00, 1600), STEADY(0xff, 800),
 			{ LOADS, 0x0f04 }, { STORES, 0x3004 }),
 };
 
@@ -92,7 +92,7 @@ static const struct unit imc_free_running = {
 	.registers = LIST(span, { LAB_FREE_COUNTER, 1, 0x22b0, 0, 8, 0x10 },
 			  { LAB_FREE_COUNTER, 2, 0x2290, 8, 8, 0x20 },
 			  { LAB_FREE_COUNTER, 2, 0x22a0, 8, 8, 0x30 }),
-	.sources = LIST(source, TICKS(0x10ff, 1600), { LOADS, 0x20ff },
+	.sources = LIST(source, DCLK(0x10ff, 1600), { LOADS, 0x20ff },
 			{ STORES, 0x21ff }),
 };
 
@@ -234,4 +234,9 @@ void build_icx(unsigned int die)
 	add_root_buses(die);
 	add_memory(gate);
 	add_links(gate);
+
+	generation = ICX;
+	train_links(die);
+	/* Stack id 1 has the first PMU. */
+	place_device(die, 0, 0);
 }

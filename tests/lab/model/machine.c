@@ -170,6 +170,7 @@ void machine_reset(void)
 {
 	traffic_settle_all();
 	traffic_forget_injected();
+	workload_forget_all();
 	settings = boot_settings;
 	for_each_box(box) {
 		box->fault = box->boot_fault;

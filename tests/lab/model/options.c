@@ -35,6 +35,14 @@ static const struct {
 	{ "inert-decoys", &settings.inert_decoys, 1 },
 	{ "cha-count", &settings.cha_count, UINT32_MAX },
 	{ "width", &settings.width, 64 },
+	{ "shallow-idle", &settings.shallow_idle, 1 },
+	{ "fixed-hclk", &settings.fixed_hclk, 1 },
+	{ "fast-dram", &settings.fast_dram, 1 },
+	{ "fast-links", &settings.fast_links, 1 },
+	{ "wide-hbm", &settings.wide_hbm, 1 },
+	{ "cxl-port-events", &settings.cxl_port_events, 1 },
+	{ "inbound-reads", &settings.inbound_reads, 1 },
+	{ "block-clusters", &settings.block_clusters, 1 },
 };
 
 static const char *const fault_names[LAB_FAULT_KINDS] = LAB_FAULT_NAMES;

@@ -291,6 +291,24 @@ static const char *complaint(struct lab_call *call)
 	return NULL;
 }
 
+static const char *draft_workload(struct lab_call *call)
+{
+	if (call->op == LAB_OP_WORKLOAD_KEY)
+		return workload_set(call->text);
+	workload_begin();
+	return NULL;
+}
+
+static const char *start_workload(struct lab_call *call)
+{
+	return workload_start(call->socket, call->box);
+}
+
+static const char *facts(struct lab_call *call)
+{
+	return workload_facts(call->socket, call->box, call->result);
+}
+
 static const struct op {
 	const char *(*on_machine)(struct lab_call *call);
 	const char *(*on_box)(struct box *box, struct lab_call *call);
@@ -323,6 +341,11 @@ static const struct op {
 	[LAB_OP_QUIRK] = { .on_box = quirk, .reshapes = true },
 	[LAB_OP_STICK] = { .on_box = stick, .reshapes = true },
 	[LAB_OP_FREEZE_SOCKET] = { .on_machine = freeze_socket },
+	[LAB_OP_WORKLOAD_BEGIN] = { .on_machine = draft_workload },
+	[LAB_OP_WORKLOAD_KEY] = { .on_machine = draft_workload },
+	[LAB_OP_WORKLOAD_START] = { .on_machine = start_workload,
+				    .reshapes = true },
+	[LAB_OP_FACTS] = { .on_machine = facts },
 };
 
 static const char *on_each_box(const struct op *op, struct lab_call *call)

@@ -107,12 +107,35 @@ void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die)
 	set_config(function + 0xd4, map);
 }
 
+static bool is_trained(unsigned int link)
+{
+	return link < option_number("trained", 8, 8) && die_count > 1;
+}
+
+void train_links(unsigned int die)
+{
+	unsigned int link = 0;
+
+	for_each_box(box)
+		if (box_matches(box, "upi", die, LAB_ALL))
+			box->trained = is_trained(link++);
+}
+
+void place_device(unsigned int die, unsigned int index, uint64_t iio_base)
+{
+	for_each_box(box)
+		if (box_matches(box, "iio_free_running", die, index) ||
+		    (box_matches(box, "iio", die, LAB_ALL) &&
+		     box->base == iio_base))
+			box->has_device = true;
+}
+
 /* Chosen: links go round the other dies, and ports 0 and 1 are crossed. */
 void set_upi_peer(uint64_t function, unsigned int die, unsigned int link)
 {
 	unsigned int peer, port = link < 2 ? !link : link;
 
-	if (die_count == 1 || link >= option_number("trained", 8, 8))
+	if (!is_trained(link))
 		return;
 	peer = (die + 1 + link % (die_count - 1)) % die_count;
 	set_config(function + 0x120, BIT(4));

@@ -27,6 +27,9 @@ unsigned int stack_bus(unsigned int die, unsigned int slot);
 uint64_t add_die_window(unsigned int die);
 void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die);
 void set_upi_peer(uint64_t function, unsigned int die, unsigned int link);
+/* Once the boxes are there, these mark the ones that carry a workload. */
+void train_links(unsigned int die);
+void place_device(unsigned int die, unsigned int index, uint64_t iio_base);
 /* Where the controller at @address is, as 8086:3251 and 8086:3451 tell it. */
 void set_controller_base(uint64_t function, unsigned int offset,
 			 uint64_t address);

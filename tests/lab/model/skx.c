@@ -75,7 +75,7 @@ static const struct unit imc = {
 	.registers = DWORDS(4, 0xf4, 0xd8, 4, 0xa0, 0xf8,
 			    { LAB_FIXED_CONTROL, 1, 0xf0, 0, 4 },
 			    { LAB_FIXED_COUNTER, 1, 0xd0, 0, 8 }),
-	.sources = LIST(source, TICKS(0x00, 1333), TICKS(0xff, 1333),
+	.sources = LIST(source, STEADY(0x00, 1333), STEADY(0xff, 1333),
 			{ LOADS, 0x0304 }, { STORES, 0x0c04 }),
 };
 
@@ -88,7 +88,7 @@ static const struct unit m2m = {
 static const struct unit upi = {
 	UNLISTED("upi", LAB_PCI, BASIC_EVENT | BITS(43, 32) | BITS(55, 45)),
 	.registers = DWORDS(4, 0x378, 0x350, 8, 0x318, 0x37c),
-	.sources = LIST(source, TICKS(0x01, 1300)),
+	.sources = LIST(source, STEADY(0x01, 1300)),
 };
 
 /* Chosen: the status register. */
@@ -219,4 +219,10 @@ void build_skx(unsigned int die)
 			    p->device_id);
 	add_m2pcies(gate);
 	add_links(gate);
+
+	generation = SKX;
+	if (option_flag("cpx") || option_number("stepping", 4, 15) > 4)
+		generation = CLX;
+	train_links(die);
+	place_device(die, 1, 0x20);
 }

@@ -44,7 +44,7 @@ static const struct unit pcu = {
 	LISTED("pcu", 4, LAB_MSR, BASIC_EVENT),
 	.registers = MSR_BOX(4),
 	.constraints = LIST(constraint, { 0x06, 0x06, 0x1 }),
-	.sources = LIST(source, TICKS(0x01, 1000)),
+	.sources = LIST(source, STEADY(0x01, 1000)),
 };
 
 static const struct unit ubox = {
@@ -58,8 +58,8 @@ static const struct unit ubox = {
 static const struct unit imc = {
 	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
 	.registers = CHANNEL_BOX(),
-	.sources = LIST(source, TICKS(0x0001, 1200), TICKS(0x0101, 2400),
-			TICKS(0xff, 2400), { LOADS, 0xcf05 },
+	.sources = LIST(source, STEADY(0x0001, 1200), STEADY(0x0101, 2400),
+			DCLK(0xff, 2400), { LOADS, 0xcf05 },
 			{ STORES, 0xf005 }),
 };
 
@@ -72,7 +72,7 @@ static const struct unit m2m = {
 static const struct unit upi = {
 	LISTED("upi", 8, LAB_PCI, WIDE_EVENT),
 	.registers = MAPPED_BOX(4, 0x38, 8, 8),
-	.sources = LIST(source, TICKS(0x01, 2000)),
+	.sources = LIST(source, STEADY(0x01, 2000)),
 	.misdescribed = true,
 };
 
@@ -110,7 +110,7 @@ static const struct unit mdf = {
 static const struct unit hbm = {
 	LISTED("hbm", 14, LAB_MMIO, BASIC_EVENT),
 	.registers = MAPPED_BOX(4, 0x40, 4, 8),
-	.sources = LIST(source, TICKS(0x0001, 800), TICKS(0x0101, 1600)),
+	.sources = LIST(source, STEADY(0x0001, 800), STEADY(0x0101, 1600)),
 };
 
 static const struct unit iio_free_running = {
@@ -129,7 +129,7 @@ static const struct unit imc_free_running = {
 	.width = 48,
 	.registers = LIST(span, { LAB_FREE_COUNTER, 1, 0x22b0, 0, 8, 0x10 },
 			  { LAB_FREE_COUNTER, 2, 0x2318, 8, 8, 0x20 }),
-	.sources = LIST(source, TICKS(0x10ff, 2400)),
+	.sources = LIST(source, DCLK(0x10ff, 2400)),
 };
 
 static void add_chas(struct table *table, bool mcc)
@@ -318,6 +318,8 @@ void build_spr(unsigned int die)
 	struct stacks stacks = choose_stacks(mcc);
 	uint64_t window = add_die_window(die);
 	uint64_t list = add_stacks(die, stacks.slots);
+	/* The index that PCM gives slot 1. */
+	unsigned int device_stack = mcc || option_flag("emr") ? 1 : 2;
 
 	claim_msrs(0x2000, 0x3fff);
 	settings.bad_upi = mcc;
@@ -339,4 +341,8 @@ void build_spr(unsigned int die)
 	add_listed(table, &pcu, 0, 0x2fc0);
 	add_listed_row(table, &mdf, option_boxes("mdfs", 8, 1, 40), 0x2800,
 		       0x10);
+
+	generation = option_flag("emr") ? EMR : SPR;
+	train_links(die);
+	place_device(die, device_stack, 0x3000 + 0x10 * device_stack);
 }

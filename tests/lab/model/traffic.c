@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What moves the counters: injected events, clocks and the guest's loads and
- * stores.  A flow knows how much it owes at any time, and pays when asked.
+ * What moves the counters: injected events, clocks, workloads and the guest's
+ * loads and stores.  A flow knows how much it owes at any time, and pays when
+ * asked.
  */
 #include <stdlib.h>
 
@@ -28,8 +29,8 @@ static uint64_t flow_due(const struct box *box, const struct flow *flow,
 
 		return (lines - flow->start + flow->share) / flow->shares;
 	}
-	if (flow->origin == CLOCK)
-		idle = host_idle_ns(box->die, now) - flow->idle_start;
+	if (flow->origin != INJECTED)
+		idle = host_idle_ns(flow->pace, now) - flow->idle_start;
 	due = (now - flow->start - idle) * flow->rate + idle * flow->idle_rate;
 	due /= NS_PER_S;
 	return flow->limit == LAB_FOREVER || due < flow->limit ? due :
@@ -142,7 +143,7 @@ void traffic_forget_injected(void)
 	drop_flows(false);
 }
 
-static bool has_sources(const struct box *box)
+bool has_sources(const struct box *box)
 {
 	return !box->hidden && box_answers(box) &&
 	       !box->quirks.value[LAB_STILL_CLOCKS];
@@ -168,6 +169,35 @@ static void share_lines(const struct box *own, struct flow *flow, bool copy)
 	}
 }
 
+static void start_paced(struct flow *flow, unsigned int die, uint64_t rate,
+			uint64_t idle_rate)
+{
+	flow_start(flow, LAB_FOREVER, rate);
+	flow->pace = die;
+	flow->idle_start = host_idle_ns(die, flow->start);
+	flow->idle_rate = idle_rate;
+}
+
+void add_steady_flow(struct box *box, const struct flow *pattern)
+{
+	struct flow *flow = add_flow(box, WORKLOAD, pattern->config);
+
+	flow->filter = pattern->filter;
+	start_paced(flow, pattern->pace, pattern->rate, pattern->idle_rate);
+}
+
+static void start_clock(struct flow *flow, unsigned int die,
+			const struct source *source)
+{
+	uint64_t hz = source->hz, asleep = source->idle_hz;
+
+	if (source->doubtful && settings.fixed_hclk)
+		hz /= 2;
+	if (!settings.idle_clocks || (source->steady && settings.shallow_idle))
+		asleep = hz;
+	start_paced(flow, die, hz, asleep + (hz - asleep) * workload_duty(die));
+}
+
 static void start_source(struct box *box, const struct source *source)
 {
 	struct flow *flow;
@@ -176,12 +206,10 @@ static void start_source(struct box *box, const struct source *source)
 		return;
 
 	flow = add_flow(box, source->origin, source->config);
-	flow_start(flow, LAB_FOREVER, source->hz);
 	if (source->origin == CLOCK) {
-		flow->idle_start = host_idle_ns(box->die, flow->start);
-		flow->idle_rate = settings.idle_clocks ? source->idle_hz :
-							 source->hz;
+		start_clock(flow, box->die, source);
 	} else {
+		flow_start(flow, LAB_FOREVER, 0);
 		flow->start = lines_moved(box->die, source->origin);
 		share_lines(box, flow, source->copy);
 	}
@@ -198,4 +226,5 @@ void traffic_restart_sources(void)
 		for (; source && source->origin; source++)
 			start_source(box, source);
 	}
+	workload_start_flows();
 }

@@ -44,7 +44,7 @@ static const struct unit pcu = {
 			    { 0xff, 0x0c, BITS(15, 8) },
 			    { 0xff, 0x0d, BITS(23, 16) },
 			    { 0xff, 0x0e, BITS(31, 24) }),
-	.sources = LIST(source, TICKS(0x00, 1000)),
+	.sources = LIST(source, STEADY(0x00, 1000)),
 };
 
 struct box *add_unlisted_base(unsigned int die, unsigned int chas)

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "lab.h"
@@ -155,6 +156,29 @@ void lab_wait(void)
 uint64_t lab_injected(struct lab_box box, struct lab_event event)
 {
 	return ask(box, REQUEST(INJECTED, event.config, event.filter));
+}
+
+void lab_workload(int socket, int node, const char *keys)
+{
+	ask(LAB_EVERY_BOX, REQUEST(WORKLOAD_BEGIN, 0));
+	while (*(keys += strspn(keys, " "))) {
+		struct lab_call call = REQUEST(WORKLOAD_KEY, 0);
+		size_t length = strcspn(keys, " ");
+
+		if (length >= sizeof(call.text))
+			errx(EXIT_FAILURE, "\"%.20s...\" is too long", keys);
+		memcpy(call.text, keys, length);
+		lab_call(&call);
+		keys += length;
+	}
+	ask(LAB_BOX(NULL, socket, node), REQUEST(WORKLOAD_START, 0));
+}
+
+uint64_t lab_fact(int socket, int node, enum lab_fact fact)
+{
+	struct lab_box site = LAB_BOX(NULL, socket, node);
+
+	return call_on(site, REQUEST(FACTS, 0)).result[fact];
 }
 
 uint64_t lab_peek(struct lab_box box, enum lab_register reg, unsigned int index)

@@ -98,6 +98,15 @@ void lab_wait(void);
 uint64_t lab_injected(struct lab_box box, struct lab_event event);
 
 /*
+ * Starts the flows of every event that some traffic would cause, in place of
+ * the earlier workload of that @socket and @node.  Either may be LAB_ALL.
+ * @keys is like "read=2e9 lookups=1e8 remote=0.25"; lab-model.rst lists them.
+ * Only one thread may be in this call at a time.
+ */
+void lab_workload(int socket, int node, const char *keys);
+uint64_t lab_fact(int socket, int node, enum lab_fact fact);
+
+/*
  * Registers, behind the driver's back.  No meter moves.  A peek gives the true
  * value and a poke reaches even a deaf counter, but stuck bits stay stuck.
  */

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* labctl: the control port, for shell scripts and for people. */
+#include <argz.h>
 #include <err.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +32,14 @@ static const char *const cpu_meters[] = {
 	[LAB_TIMER_INTERRUPTS] = "timer-interrupts",
 	[LAB_CALL_INTERRUPTS] = "call-interrupts",
 	[LAB_NMIS] = "nmis",
+};
+
+static const char *const facts[LAB_FACT_KINDS] = {
+	[LAB_UNCORE_HZ] = "uncore-hz",
+	[LAB_MEMORY_PEAK] = "memory-peak",
+	[LAB_UPI_PEAK] = "upi-peak",
+	[LAB_UPI_TRANSMIT_UTILISATION] = "upi-transmit-utilisation",
+	[LAB_UPI_RECEIVE_UTILISATION] = "upi-receive-utilisation",
 };
 
 static unsigned int choose(const char *word, const char *const *names,
@@ -114,6 +124,34 @@ static void do_stop(char **arg)
 static void do_injected(char **arg)
 {
 	printf("%" PRIu64 "\n", lab_injected(box(arg[0]), event(arg[1])));
+}
+
+static void do_workload(char **arg)
+{
+	int socket = place(strsep(&arg[0], ":"));
+	size_t length;
+	char *keys;
+
+	if (argz_create(arg + 1, &keys, &length))
+		errx(EXIT_FAILURE, "out of memory");
+	argz_stringify(keys, length, ' ');
+	lab_workload(socket, place(arg[0]), keys ?: "");
+	free(keys);
+}
+
+static void do_facts(char **arg)
+{
+	int socket = number(strsep(&arg[0], ":"));
+
+	for (unsigned int fact = 0; fact < LAB_FACT_KINDS; fact++) {
+		uint64_t value = lab_fact(socket, place(arg[0]), fact);
+
+		if (fact < LAB_UPI_TRANSMIT_UTILISATION)
+			printf("%s %" PRIu64 "\n", facts[fact], value);
+		else if (value != LAB_NO_FACT)
+			printf("%s %g\n", facts[fact],
+			       (double)value / LAB_WHOLE);
+	}
 }
 
 static void do_carry(char **arg)
@@ -227,6 +265,9 @@ static const struct command {
 	{ "stop", "BOX EVENT", 2, 2, do_stop, NULL },
 	{ "wait", "", 0, 0, NULL, lab_wait },
 	{ "injected", "BOX EVENT", 2, 2, do_injected, NULL },
+	{ "workload", "SOCKET[:NODE] [KEY=VALUE...]", 1, INT_MAX, do_workload,
+	  NULL },
+	{ "facts", "SOCKET[:NODE]", 1, 1, do_facts, NULL },
 	{ "peek", "BOX REGISTER [INDEX]", 2, 3, do_peek, NULL },
 	{ "poke", "BOX REGISTER INDEX VALUE", 4, 4, do_poke, NULL },
 	{ "address", "BOX REGISTER [INDEX]", 2, 3, do_address, NULL },
@@ -256,6 +297,10 @@ static void usage(FILE *stream)
 			commands[i].usage);
 	fputs("\nBOX is UNIT[:SOCKET[:NUMBER]]; a part may be \"all\".\n"
 	      "EVENT is CONFIG[:FILTER].  RATE is in events per second.\n"
+	      "KEY is read, write, hbm-read, hbm-write, cxl-read, cxl-write,\n"
+	      "pmem-read, pmem-write, upi-transmit, upi-receive, pcie-read or\n"
+	      "pcie-write, in bytes per second; or port, lookups, miss-ratio,\n"
+	      "remote, local-ns, remote-ns or duty.\n"
 	      "Example: labctl inject imc:0:3 0xcf05 1000\n",
 	      stream);
 }

@@ -111,6 +111,20 @@ enum lab_cpu_meter {
 	LAB_CPU_METER_KINDS
 };
 
+/* What a tool should find on a socket, while it is awake. */
+enum lab_fact {
+	LAB_UNCORE_HZ,
+	LAB_MEMORY_PEAK, /* bytes a second */
+	LAB_UPI_PEAK, /* bytes a second one way, if there were no headers */
+	LAB_UPI_TRANSMIT_UTILISATION, /* in parts of LAB_WHOLE */
+	LAB_UPI_RECEIVE_UTILISATION,
+	LAB_FACT_KINDS
+};
+
+#define LAB_WHOLE 1000000000
+/* A utilisation, on a socket with no workload or no link. */
+#define LAB_NO_FACT UINT64_MAX
+
 /* Numbered as in a discovery table. */
 enum lab_access {
 	LAB_MSR,
@@ -146,6 +160,10 @@ enum lab_op {
 	LAB_OP_QUIRK,
 	LAB_OP_STICK,
 	LAB_OP_FREEZE_SOCKET,
+	LAB_OP_WORKLOAD_BEGIN,
+	LAB_OP_WORKLOAD_KEY,
+	LAB_OP_WORKLOAD_START,
+	LAB_OP_FACTS,
 	LAB_OP_KINDS
 };
 
