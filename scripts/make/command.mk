@@ -2,7 +2,7 @@
 # The pmubox command.
 
 CLI_SOURCES := src/cli/*.c src/cli/*/*.c src/lib/*.c
-CLI_PACKAGES := jansson muparser ncursesw
+CLI_PACKAGES := jansson libpci muparser ncursesw
 
 .PHONY: cli
 cli: build/pmubox ## the command, as build/pmubox

@@ -11,6 +11,7 @@
 #include "cli/cmd/encode.h"
 #include "cli/cmd/export.h"
 #include "cli/cmd/list.h"
+#include "cli/cmd/stat.h"
 #include "cli/cmd/switch.h"
 #include "cli/cmd/top.h"
 #include "cli/cmd/types.h"
@@ -23,6 +24,7 @@ static const struct command help_command;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
+	&stat_command,
 	&top_command,
 	&doctor_command,
 	&export_command,
@@ -51,7 +53,8 @@ static void print_help(FILE *out)
 			commands[i]->summary);
 	fputs("\n"
 	      "Examples:\n"
-	      "  pmubox top             watch memory, UPI and PCIe bandwidth\n"
+	      "  pmubox stat -- ./job   see whether a program waits for memory\n"
+	      "  pmubox top             watch bandwidth and latency\n"
 	      "  pmubox doctor --test   check that every counter counts\n"
 	      "  pmubox help export     show the options of one command\n"
 	      "\n"
