@@ -87,7 +87,7 @@ static __printf(2, 3) void refuse(struct intel_event *event, const char *format,
 	va_end(args);
 }
 
-uint64_t get_term(const struct intel_event *event, const char *name)
+uint64_t get_event_term(const struct intel_event *event, const char *name)
 {
 	auto_char *key = xasprintf(",%s=", name);
 	const char *term = strstr(event->terms, key);
@@ -95,7 +95,7 @@ uint64_t get_term(const struct intel_event *event, const char *name)
 	return term ? strtoull(term + strlen(key), NULL, 16) : 0;
 }
 
-void set_term(struct intel_event *event, const char *name, uint64_t value)
+void set_event_term(struct intel_event *event, const char *name, uint64_t value)
 {
 	auto_char *key = xasprintf(",%s=", name);
 	char *term = strstr(event->terms, key);
@@ -251,7 +251,7 @@ static void add_filter_terms(const char *filter, struct intel_event *event)
 
 		if (text && parse_u64(text, &value) &&
 		    (is_filter_term(name) || is_listed(name, terms_in_filters)))
-			set_term(event, name, get_term(event, name) | value);
+			set_event_term(event, name, get_event_term(event, name) | value);
 		else
 			refuse(event, "has the Filter \"%.60s\", which is not understood", filter);
 	}
@@ -264,11 +264,11 @@ static void add_filter_terms(const char *filter, struct intel_event *event)
  */
 static void place_opcode_filter(struct intel_event *event)
 {
-	uint64_t filter = get_term(event, "config1");
+	uint64_t filter = get_event_term(event, "config1");
 
 	if (!strcmp(event->unit, "cha") && filter > THREAD_FILTER && filter <= UINT32_MAX &&
 	    (event->code == TOR_INSERTS || event->code == TOR_OCCUPANCY))
-		set_term(event, "config1", filter << 32);
+		set_event_term(event, "config1", filter << 32);
 }
 
 static void add_filter(const char *filter, uint64_t value, struct intel_event *event)
@@ -276,7 +276,7 @@ static void add_filter(const char *filter, uint64_t value, struct intel_event *e
 	if (value && strcasecmp(filter, "Filter1")) {
 		refuse(event, "has a FILTER_VALUE, which is understood only for Filter1");
 	} else if (value) {
-		set_term(event, "config1", value << 32);
+		set_event_term(event, "config1", value << 32);
 	} else if (strchr(filter, '=')) {
 		add_filter_terms(filter, event);
 		place_opcode_filter(event);
@@ -300,12 +300,12 @@ static void encode_general(const json_t *entry, uint64_t *values, struct intel_e
 
 	event->code = values[EVENT_CODE] | values[EXT_SEL] << 8;
 	event->terms = xasprintf("event=0x%lx", event->code);
-	set_term(event, "umask", values[UMASK] | values[UMASK_EXT] << 8);
-	set_term(event, "ch_mask", values[PORT_MASK]);
-	set_term(event, "fc_mask", values[FC_MASK]);
-	set_term(event, threshold_term(event), values[COUNTER_MASK]);
-	set_term(event, "inv", values[INVERT]);
-	set_term(event, "edge", values[EDGE_DETECT]);
+	set_event_term(event, "umask", values[UMASK] | values[UMASK_EXT] << 8);
+	set_event_term(event, "ch_mask", values[PORT_MASK]);
+	set_event_term(event, "fc_mask", values[FC_MASK]);
+	set_event_term(event, threshold_term(event), values[COUNTER_MASK]);
+	set_event_term(event, "inv", values[INVERT]);
+	set_event_term(event, "edge", values[EDGE_DETECT]);
 	add_filter(text_of(entry, "Filter"), values[FILTER_VALUE], event);
 }
 
@@ -330,7 +330,7 @@ static void encode_special(const json_t *entry, const uint64_t *values,
 
 	event->code = PMUBOX_FIXED_CONFIG;
 	event->terms = xasprintf("event=%#x", PMUBOX_FIXED_CONFIG);
-	set_term(event, "umask", umask);
+	set_event_term(event, "umask", umask);
 }
 
 static char *encode(const json_t *entry, uint64_t *values, struct intel_event *event)

@@ -34,8 +34,8 @@ struct intel_event copy_event(const struct intel_event *event);
 void free_event(struct intel_event *event);
 
 /* A term that is absent is 0. */
-uint64_t get_term(const struct intel_event *event, const char *name);
-void set_term(struct intel_event *event, const char *name, uint64_t value);
+uint64_t get_event_term(const struct intel_event *event, const char *name);
+void set_event_term(struct intel_event *event, const char *name, uint64_t value);
 /* What the event's PMU calls its threshold. */
 const char *threshold_term(const struct intel_event *event);
 /* Whether a term of this name sets a filter register. */

@@ -16,9 +16,9 @@ static bool set_control(struct intel_event *event, const char *word)
 	if (!parse_u64(word + 1, &value))
 		return false;
 	if (*word == 'c' && value <= 0xfff)
-		set_term(event, threshold_term(event), value);
+		set_event_term(event, threshold_term(event), value);
 	else if ((*word == 'e' || *word == 'i') && value <= 1)
-		set_term(event, *word == 'e' ? "edge" : "inv", value);
+		set_event_term(event, *word == 'e' ? "edge" : "inv", value);
 	else
 		return false;
 	return true;
@@ -26,19 +26,19 @@ static bool set_control(struct intel_event *event, const char *word)
 
 static bool set_filter(struct intel_event *event, const char *name, uint64_t value)
 {
-	uint64_t both = get_term(event, "config1");
+	uint64_t both = get_event_term(event, "config1");
 
 	if (!strcmp(name, "filter0") && value <= UINT32_MAX) {
-		set_term(event, "config1", both >> 32 << 32 | value);
+		set_event_term(event, "config1", both >> 32 << 32 | value);
 	} else if (!strcmp(name, "filter1") && value <= UINT32_MAX) {
-		set_term(event, "config1", value << 32 | (uint32_t)both);
+		set_event_term(event, "config1", value << 32 | (uint32_t)both);
 	} else if (!strcmp(name, "opc")) {
-		set_term(event, "filter_opc", value);
+		set_event_term(event, "filter_opc", value);
 	} else if (!strcmp(name, "tid") || !strcmp(name, "filter_tid")) {
-		set_term(event, "filter_tid", value);
-		set_term(event, "tid_en", 1);
+		set_event_term(event, "filter_tid", value);
+		set_event_term(event, "tid_en", 1);
 	} else if (is_filter_term(name)) {
-		set_term(event, name, value);
+		set_event_term(event, name, value);
 	} else {
 		return false;
 	}
