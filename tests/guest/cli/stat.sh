@@ -1,0 +1,208 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# pmubox stat gives back what the lab's workload was set to.
+#
+# lab: --machine {skx|icx|gnr} -- metrics
+# lab: -- @(metrics|command*|table)
+# lab: --kernel 6.12 --driver in-tree -- in_tree
+# lab: --machine gnr -- starts*
+# lab: --machine gnr,chas=12,snc=2 -- nodes
+# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes|client)
+# lab-all: --machine {skx,stepping=7|skx,cpx|spr,emr|spr,hbms=4,cxls=2|icx,model=0x6c} -- metrics
+# lab-all: --machine gnr,chas=12{,cxls=2|,gnr-d|,srf|,cwf|,grr} --kernel newest -- metrics
+# lab-all: --machine {skx|icx|gnr,chas=12} -- @(multiplexed|sleep*|ports)
+# lab-all: --machine spr,snc=2 --kernel newest -- nodes
+# lab-all: --machine {skx|gnr,chas=12} --kernel newest --driver in-tree -- in_tree
+# lab-all: --machine @desktops -- client
+# shellcheck disable=SC2016
+
+# shellcheck source=tests/guest/lib/traffic.sh
+. tests/guest/lib/traffic.sh
+# shellcheck source=tests/guest/lib/workload.sh
+. tests/guest/lib/workload.sh
+
+test_metrics() {
+	start_workload
+	exits 0 pmubox stat --json --count 1 --interval 0.3
+	gives_the_workload
+}
+
+# Other users want the counters of the same boxes, and of the socket PMUs.
+test_multiplexed() {
+	local unit events=()
+
+	start_workload
+	for unit in uncore_imc uncore_upi socket_cha socket_iio; do
+		events+=(-e "$unit/event=0x70/,$unit/event=0x71/,$unit/event=0x72/,$unit/event=0x73/")
+	done
+	exits 0 perf stat -a -o /dev/null "${events[@]}" pmubox stat --json --count 1 --interval 2
+	gives_the_workload
+	records_are 'all(at("memory_read", "upi_transmit", "pcie_write", "llc_miss_ratio");
+		.estimate and .running_share < 0.9)'
+}
+
+test_table() {
+	start_workload
+	labctl workload 1 read=1e9
+	exits 0 pmubox stat -n 1 -i 0.3
+	printed '^ +socket 0 +socket 1$' '^Memory read +(19\.9.|20\.0.) GB/s +(99.\... MB|1\.00 GB)/s$' \
+		'^Share of that peak +8\.1% +0\.3%$' '^Read latency +110 ns\* +--$' \
+		'^Uncore frequency +2\.00 GHz' '!^HBM' '!asleep' '!.{81}' \
+		"^0000:[0-9a-f]{2}, socket 0 +$mb400 +2\\.00 GB/s +[A-Z]" '!, socket 1' \
+		'^-- there were no such reads: .*read_latency' '^-- this machine has no such unit:.* hbm_read'
+}
+
+test_command_is_run_and_its_status_passed_on() {
+	local count='labctl inject imc:1:3 0xcf05 1000'
+
+	exits 7 pmubox stat -e memory_read_bytes --csv -- sh -c "$count; exit 7"
+	printed '^time,seconds,metric,socket,node,bus,port,devices,value,unit,estimate,running_share,reason$' \
+		'^[0-9.]+,[0-9.]+,"memory_read_bytes",1,,,,,64000,"B",false,1.0,$'
+	equal "$(pmubox stat -m memory echo only this 2>/dev/null)" 'only this'
+	equal "$(ulimit -Sn 64 && taskset 4 pmubox stat -m peak -o /dev/null sh -c \
+		'ulimit -n; grep ^Cpus_allowed_list /proc/$$/status')" $'64\nCpus_allowed_list:\t2'
+	exits 127 pmubox stat -m memory no-such-program
+	printed 'no-such-program: No such file' '!Memory'
+	exits 143 pmubox stat -m memory -- sh -c 'kill $PPID; exec sleep 100'
+	printed '^Memory read'
+}
+
+test_intervals_and_interrupt() {
+	start_traffic
+	exits 0 pmubox stat -m memory --json -i 0.4 -- sleep 1
+	jq -es 'length == 3 and all(.metrics[0].value / 12.8e9 - 1 | fabs < 0.02)' <<<"$output"
+	exits 0 timeout --preserve-status -s INT 2 pmubox stat -m memory
+	printed '^Memory read +12\.80 GB/s' '^1\.[0-9]{3} seconds$'
+	exits 1 pmubox stat -m memory -o /dev/full true
+	printed 'No space left'
+}
+
+# The guest's clock counts instructions, and stands still while the host serves a file.
+test_starts_quickly_with_few_descriptors() {
+	local before
+
+	ulimit -n 256
+	pmubox stat -o /dev/null true
+	before=${EPOCHREALTIME/./}
+	output=$(pmubox stat -o "$work/table" bash -c 'echo ${EPOCHREALTIME/./}')
+	echo "# it started in $((output - before)) us"
+	((output - before < 100000))
+	matches "$(<"$work/table")" '^Memory peak +[1-9]' '!descriptors'
+}
+
+test_nodes() {
+	at_end 'labctl reset'
+	labctl workload 0:0 read=8e9 lookups=1e8 local-ns=90
+	labctl workload 0:1 read=2e9 lookups=3e8 local-ns=150 upi-transmit=1e9
+	exits 0 pmubox stat --per-node --json -n 1 -i 0.3
+	records_are 'def on($node; $name): at($name) | select(.node == $node);
+		(on(0; "memory_read") | near(8e9)) and (on(1; "memory_read") | near(2e9)) and
+		(on(0; "read_latency") | near(90)) and (on(1; "read_latency") | near(150)) and
+		(on(1; "uncore_frequency") | near(2e9)) and
+		(on(1; "memory_peak") | near('"$(fact 0:1 memory-peak)"')) and
+		(on(null; "upi_transmit") | near(1e9))'
+}
+
+test_ports() {
+	at_end 'labctl reset'
+	labctl workload 0 pcie-read=4e8 pcie-write=2e9 port=2
+	exits 0 pmubox stat -m ports --json -n 1 -i 1
+	records_are '[.[] | select(.port != null and .value != 0)] |
+		map([.metric, .port]) == [["pcie_read", 2], ["pcie_write", 2]] and
+		(.[0] | near(4e8)) and (.[1] | near(2e9))'
+}
+
+test_sleep_does_not_lengthen_the_latency() {
+	local option
+
+	at_end 'labctl reset'
+	for option in fixed-hclk=0 fixed-hclk=1; do
+		labctl option "$option"
+		labctl workload 0 read=1e10 lookups=2e8 local-ns=90 duty=0.5
+		exits 0 pmubox stat -m cache,peak --json -n 1
+		records_are '(at("sleep_share") | near(0.5)) and (at("read_latency") | near(90)) and
+			(at("uncore_frequency") | near(2e9) and .estimate) and
+			(at("memory_peak") | near('"$(fact 0 memory-peak)"')) and
+			all(.[] | select(.socket == 1 and .metric == "uncore_frequency");
+			    .reason | test("slept"))'
+	done
+	# Now only the slow clock itself can tell.
+	labctl option shallow-idle
+	labctl workload 0 lookups=2e8 duty=0.3
+	exits 0 pmubox stat -m cache --json -n 1
+	records_are 'at("read_latency") | .reason | test("slept")'
+}
+
+test_empty_channels_and_links_are_no_part_of_a_peak() {
+	at_end 'labctl reset'
+	labctl option still=imc:0:2
+	labctl option still=upi:0:1
+	labctl workload 0 read=1e10 upi-transmit=1e10
+	exits 0 pmubox stat -m peak --json -n 1 -i 0.1
+	records_are '(at("memory_peak") | near('"$(fact 0 memory-peak)"')) and
+		(at("upi_transmit_utilisation") | near('"$(fact 0 upi-transmit-utilisation)"'))'
+}
+
+test_share_above_the_peak_is_refused() {
+	at_end 'labctl reset'
+	labctl option fast-dram
+	labctl workload 0 read=4e11
+	exits 0 pmubox stat -M memory_utilisation --json -n 1 -i 0.1
+	records_are 'at("memory_utilisation") | .reason | test("above 100%")'
+}
+
+test_no_counter_gives_a_reason() {
+	start_workload
+	exits 0 pmubox claim uncore_imc_3 -- pmubox stat -m memory,peak,upi --json -n 1 -i 0.1
+	records_are 'all(at("memory_read", "memory_peak"); .value == null and (.reason | test("hold")))
+		and (at("upi_transmit") | near(8e9))'
+}
+
+test_box_that_dies_spoils_its_socket() {
+	start_workload
+	at_end 'echo 1 >/sys/bus/pci/rescan; reload'
+	remove_function upi:0:0
+	exits 0 pmubox stat -m upi,peak --json -n 1 -i 0.1
+	records_are 'all(at("upi_transmit", "upi_transmit_utilisation"); .reason | test("reached"))'
+}
+
+test_odd_name_stays_text() {
+	start_traffic
+	name_bus "$odd_name"
+	exits 0 pmubox stat -m pcie -n 1 -i 0.1
+	contains "$output" '=a"b\c,\x0a\x1b[31m{d}, socket 1'
+	exits 0 pmubox stat -m pcie -n 1 -i 0.1 --csv
+	contains "$output" ",\"'"'=a""b\c,\x0a\x1b[31m{d}",,"",'
+}
+
+test_wrong_names_and_privilege() {
+	exits 1 pmubox stat -M read_latancy true
+	printed "did you mean 'read_latency'"
+	exits 1 pmubox stat -e llc_mises true
+	printed "did you mean 'llc_misses'"
+	exits 1 pmubox stat -m hbm touch "$work/ran"
+	printed 'nothing can be measured: this machine has no such unit'
+	test ! -e "$work/ran"
+	exits 1 unprivileged stat true
+	printed CAP_PERFMON
+}
+
+test_in_tree() {
+	at_end 'labctl reset'
+	labctl workload 0 read=2e10 write=5e9 pcie-write=2e9 lookups=2e8
+	exits 0 pmubox stat --json -n 1 -i 0.3
+	records_are '(at("memory_read") | near(2e10)) and (at("memory_write") | near(5e9)) and
+		(at("pcie_write") | near(2e9)) and
+		(at("read_latency") | .value == null and (.reason | test("driver")))'
+}
+
+test_client() {
+	labctl option traffic=1
+	at_end 'labctl reset'
+	exits 0 pmubox stat --json -o - traffic 256 128
+	jq -e '.seconds as $seconds | .metrics | INDEX(.metric) |
+		(.memory_read.value * $seconds / 256 / 1048576 - 1 | fabs < 0.05) and
+		(.read_latency.reason | test("no event is known"))' <<<"$output" || fail "$output"
+}
+
+run_tests
