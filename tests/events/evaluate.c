@@ -39,7 +39,8 @@ int main(int argc, char **argv)
 	for (int i = 4; i < argc && !error; i++)
 		error = add_intel_events(read_json(argv[i], INTEL_FILE_MAX_MIB), &events);
 	if (!error)
-		error = add_intel_metrics(read_json(argv[3], INTEL_FILE_MAX_MIB), &events, &metrics);
+		error = add_intel_metrics(read_json(argv[3], INTEL_FILE_MAX_MIB), &events,
+					  &metrics);
 	if (error)
 		errx(EXIT_FAILURE, "%s", error);
 

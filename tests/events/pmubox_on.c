@@ -2,6 +2,9 @@
 /*
  * Linked with the command, this stands in for the machine. ON_CPU is such as
  * 6-8F-8, or unset for another maker's. ON_PMUS names its boxes.
+ *
+ * Only the linker calls these, so no header has them.
+ * checkpatch ignores: AVOID_EXTERNS
  */
 #include <stdio.h>
 

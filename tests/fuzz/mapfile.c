@@ -9,7 +9,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct cpu_identity cpu = { .intel = true, .family = 6, .model = 0x55, .stepping = 4 };
+	const struct cpu_identity cpu = {
+		.intel = true, .family = 6, .model = 0x55, .stepping = 4
+	};
 	struct mapped_files found = {};
 
 	free(parse_mapfile((const char *)data, size, &cpu, &found));

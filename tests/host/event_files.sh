@@ -164,6 +164,8 @@ test_a_bad_map_is_refused_with_its_line() {
 		4s/,uncore.*//|line 4: has no EventType
 		3s,/OLD,/..,|line 3: .* leads out of the directory
 		2s,/OLD/core.json,skylakex,|line 2: .* if this is perf's map
+		3s/uncore/uncöre/|line 3: has the unknown EventType
+		3s/s.json,uncore/_uncore.json,ucore/|line 3: has the unknown EventType
 		d|is empty
 	END
 	{ cat $map && printf 'GenuineIntel-6-55,V1,/%s,uncore\n' {1..14}; } >"$dir/mapfile.csv"

@@ -94,7 +94,9 @@ static void limits_are_those_of_the_manual(void **state)
 
 static void assert_suggests(const char *word, const char *name)
 {
-	static const char *const known[] = { "claims", "claim", "top", "UNC_M.RD", "a\033bcd", NULL };
+	static const char *const known[] = {
+		"claims", "claim", "top", "UNC_M.RD", "a\033bcd", NULL
+	};
 	auto_char *expected = name ? xasprintf("; did you mean '%s'?", name) : NULL;
 	auto_char *hint = did_you_mean(word, known);
 

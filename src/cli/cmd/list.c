@@ -279,7 +279,7 @@ static void report_no_match(struct source *source, const char *pattern)
 {
 	json_auto_t *all = gather(source, "");
 	auto_char *shown = printable(pattern);
-	const json_t *entry, *event;
+	const json_t *entry;
 	const char **names = NULL;
 	auto_char *hint = NULL;
 	size_t count = 0, i, j;
@@ -290,11 +290,11 @@ static void report_no_match(struct source *source, const char *pattern)
 			find_intel_metric(&source->files, pattern);
 
 	json_array_foreach(all, i, entry) {
+		const json_t *events = source->metrics ? NULL : json_object_get(entry, "events");
+
 		*APPEND(names, count) = text_of(entry, "name");
-		if (source->metrics)
-			continue;
-		json_array_foreach(json_object_get(entry, "events"), j, event)
-			*APPEND(names, count) = text_of(event, "name");
+		for (j = 0; j < json_array_size(events); j++)
+			*APPEND(names, count) = text_of(json_array_get(events, j), "name");
 	}
 	APPEND(names, count);
 	hint = did_you_mean(pattern, names);
@@ -330,7 +330,7 @@ static int run_list(int argc, char **argv)
 	if (source.metrics && !files.dir)
 		usage_error("--metrics needs --perfmon");
 	if (source.socket && !files.dir && !files.count)
-		usage_error("--socket needs --events or --perfmon; 'pmubox encode --socket' does without");
+		usage_error("--socket needs a file; 'pmubox encode --socket' does without");
 	source.pmus = list_pmus();
 	if (!read_file_options(&files, &source.files, source.metrics))
 		source.catalogues = read_catalogues(&source.pmus);

@@ -237,7 +237,8 @@ static void read_scale(const char *text, struct intel_event *event)
 	unit += strspn(unit, " ");
 	event->scale_unit = xstrdup(unit);
 	if (!isfinite(event->scale) || event->scale <= 0 || strcspn(unit, ",.0123456789") == 0)
-		refuse(event, "has the ScaleUnit \"%.40s\", which is not a number and a unit", text);
+		refuse(event, "has the ScaleUnit \"%.40s\", which is not a number and a unit",
+		       text);
 }
 
 /* perf's form of a filter is its terms, which it ORs with the others. */

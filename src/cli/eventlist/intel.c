@@ -23,8 +23,8 @@ static const struct {
 	const char *unit;
 	const char *instead;
 } other_names[] = {
-	{ "clock", "cbox_0" },
 	{ "clock", "cncu" },
+	{ "clock", "cbox_0" },
 	{ "mdf", "mdf_sbo" },
 };
 
@@ -129,7 +129,8 @@ void read_intel_file(const char *path, struct intel_events *list)
 	struct stat status;
 
 	if (strcmp(path, "-") && !stat(path, &status) && S_ISDIR(status.st_mode))
-		file_error(path, "is a directory; give its uncore files one by one, or a checkout of intel/perfmon with --perfmon");
+		file_error(path,
+			   "is a directory; give its uncore files one by one, or a checkout of intel/perfmon with --perfmon");
 	read_file(path, list, false);
 }
 

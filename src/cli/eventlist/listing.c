@@ -159,9 +159,10 @@ void print_metric_listing(const json_t *metrics)
 		print_note(4, "= ", metric, "formula", "");
 		json_array_foreach(json_object_get(metric, "events"), j, event) {
 			auto_char *alias = printable(text_of(event, "alias"));
+			bool one_box = json_is_true(json_object_get(event, "one_box"));
 
 			printf("    %s: %s%s\n", alias, text_of(event, "perf"),
-			       json_is_true(json_object_get(event, "one_box")) ? " on one box" : "");
+			       one_box ? " on one box" : "");
 		}
 	}
 }

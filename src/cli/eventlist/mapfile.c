@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/eventlist/mapfile.h"
+#include "cli/util/formula.h"
 #include "cli/util/jsonfile.h"
 
 #define SEPARATORS ",;\t"
@@ -69,8 +70,7 @@ static char *match_cpu(const char *text, const struct cpu_identity *cpu, bool *o
 			end = 0;
 	}
 	if (!end)
-		return xasprintf("\"%.40s\" is not a CPU such as GenuineIntel-6-8F or GenuineIntel-6-55-[01234]",
-				 text);
+		return xasprintf("\"%.40s\" is not a CPU such as GenuineIntel-6-55-[01234]", text);
 	snprintf(stepping, sizeof(stepping), "%X", cpu->stepping & 0xf);
 	*ours = cpu->intel && strtoul(family, NULL, 10) == cpu->family &&
 		strtoul(model, NULL, 16) == cpu->model && strcasestr(steppings, stepping);
@@ -104,7 +104,7 @@ static char *read_row(const struct row *row, const size_t *places,
 			return xasprintf("has no %s", titles[i]);
 	}
 	if (!strpbrk(cells[FILE_NAME], "/."))
-		return xasprintf("\"%.40s\" is no file; if this is perf's map, give its uncore-*.json files with --events",
+		return xasprintf("\"%.40s\" is no file; if this is perf's map, use --events",
 				 cells[FILE_NAME]);
 	error = match_cpu(cells[CPU], cpu, &ours);
 	if (error || !ours)
@@ -114,6 +114,10 @@ static char *read_row(const struct row *row, const size_t *places,
 	metrics = !strcasecmp(cells[KIND], "metrics");
 	if (metrics || !strncasecmp(cells[KIND], "uncore", strlen("uncore")))
 		return add_file(found, cells[FILE_NAME], metrics);
+	/* Intel adds kinds now and then, but a damaged one must not hide a file. */
+	if (cells[KIND][strspn(cells[KIND], WORD_LETTERS " -")] ||
+	    strstr(cells[FILE_NAME], "_uncore"))
+		return xasprintf("has the unknown EventType \"%.40s\"", cells[KIND]);
 	return NULL;
 }
 

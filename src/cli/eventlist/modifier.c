@@ -50,7 +50,7 @@ static bool set_filter(struct intel_event *event, const char *name, uint64_t val
 static bool apply(struct intel_event *event, const char *modifier, bool *one_box)
 {
 	auto_char *word = xstrdup(modifier);
-	char *text = word;
+	char *equals = strchr(word, '=');
 	uint64_t value;
 
 	for (char *letter = word; *letter; letter++)
@@ -61,10 +61,10 @@ static bool apply(struct intel_event *event, const char *modifier, bool *one_box
 	}
 	if (event->fixed || event->free_running)
 		return false;
-	strsep(&text, "=");
-	if (!text)
+	if (!equals)
 		return set_control(event, word);
-	return parse_u64(text, &value) && set_filter(event, word, value);
+	*equals = '\0';
+	return parse_u64(equals + 1, &value) && set_filter(event, word, value);
 }
 
 char *apply_modifiers(struct intel_event *event, const char *modifiers, bool *one_box)
@@ -80,7 +80,7 @@ char *apply_modifiers(struct intel_event *event, const char *modifiers, bool *on
 		if (!apply(event, *word, one_box))
 			return xasprintf("cannot take the modifier ':%.40s'", *word);
 	if (event->open_filter)
-		return xasprintf("depends on the filter %.80s, for which the file has no value; add one to the name, such as :filter0=VALUE or :filter1=VALUE",
-				 event->open_filter);
+		return xasprintf("depends on the filter %.80s, %s", event->open_filter,
+				 "for which the file has no value; add one to the name, such as :filter0=VALUE or :filter1=VALUE");
 	return NULL;
 }

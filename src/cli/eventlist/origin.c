@@ -61,7 +61,7 @@ static const struct product {
 	{ "novalake", "18-[13]-?", "Nova Lake", CLIENT },
 };
 
-/* Each event in the first one's files has the same encoding on the second. */
+/* The second one's files have the first one's events, or nearly all, encoded alike. */
 static const char *const subsets[][2] = {
 	{ "skylakex", "cascadelakex" },
 	{ "sapphirerapids", "emeraldrapids" },

@@ -28,7 +28,7 @@ static void require_files(const char *map, const struct mapped_files *found,
 			return;
 	if (!cpu->intel)
 		file_error(map, "lists only Intel's CPUs, and this is not one");
-	file_error(map, xasprintf("%s this CPU, GenuineIntel-%u-%X with stepping %X; a newer checkout may",
+	file_error(map, xasprintf("%s this CPU, GenuineIntel-%u-%X with stepping %X",
 				  !found->listed ? "does not list" :
 				  metrics ? "has no metrics for" : "has no uncore events for",
 				  cpu->family, cpu->model, cpu->stepping));
@@ -125,7 +125,8 @@ const struct intel_metric *find_intel_metric(struct perfmon *perfmon, const char
 		if (strcasecmp(metric->name, name))
 			continue;
 		if (found)
-			errx(EXIT_FAILURE, "the files have two metrics named '%s'", printable(name));
+			errx(EXIT_FAILURE, "the files have two metrics named '%s'",
+			     printable(name));
 		found = metric;
 	}
 	if (!found)
