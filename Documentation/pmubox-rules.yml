@@ -25,7 +25,7 @@ groups:
             channel:pmubox_memory_bytes:rate5m
             and on (instance, socket) socket:pmubox_memory_bytes:rate5m)
 
-      # These two need --measure all.
+      # These two need --measure upi and pcie.
       - record: socket:pmubox_upi_bytes:rate5m
         expr: >
           sum by (instance, socket, direction) (
@@ -39,6 +39,52 @@ groups:
         expr: >
           rate(pmubox_pcie_bytes_total[5m])
           / (rate(pmubox_pcie_running_seconds_total[5m]) > 0)
+
+      # The rest need --measure all, or its groups.
+      - record: event:pmubox_events:rate5m
+        expr: >
+          rate(pmubox_events_total[5m])
+          / (rate(pmubox_events_running_seconds_total[5m]) > 0)
+
+      - record: socket:pmubox_memory_utilisation:ratio
+        expr: >
+          sum without (event)
+          (event:pmubox_events:rate5m{event=~"memory_(read|write)_bytes"})
+          / ignoring (event) pmubox_awake_rate{event="memory_peak"}
+
+      - record: socket:pmubox_upi_utilisation:ratio
+        expr: >
+          event:pmubox_events:rate5m{event=~"upi_.*_busy"}
+          / ignoring (event) group_left pmubox_awake_rate{event="upi_peak"}
+
+      # The clocks may stop while a socket sleeps.
+      - record: socket:pmubox_uncore_frequency:hertz
+        expr: >
+          event:pmubox_events:rate5m{event="llc_clock"}
+          / ignoring (event) (clamp_max(
+            event:pmubox_events:rate5m{event="memory_clockticks"}
+            / ignoring (event) pmubox_awake_rate{event="awake_memory_clock"}, 1) > 0.1)
+          > 750e6
+
+      # Its label "event" tells all reads from the local and the remote ones.
+      - record: socket:pmubox_read_latency:seconds
+        expr: >
+          label_replace(event:pmubox_events:rate5m{event=~".*_read_cycles"},
+                        "event", "${1}s", "event", "(.*)_cycles")
+          / (event:pmubox_events:rate5m > 0)
+          / ignoring (event) group_left socket:pmubox_uncore_frequency:hertz
+
+      - record: socket:pmubox_remote_reads:ratio
+        expr: >
+          sum without (event)
+          (event:pmubox_events:rate5m{event=~"llc_miss_remote_(reads|prefetches)"})
+          / (sum without (event)
+          (event:pmubox_events:rate5m{event=~"llc_miss_(local|remote)_(reads|prefetches)"}) > 0)
+
+      - record: socket:pmubox_llc_misses:ratio
+        expr: >
+          event:pmubox_events:rate5m{event="llc_misses"}
+          / ignoring (event) (event:pmubox_events:rate5m{event="llc_lookups"} > 0)
 
       # This also fires when the export has stopped and its file is stale.
       - alert: PmuboxNotCounting

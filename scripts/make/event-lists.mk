@@ -14,6 +14,12 @@ build/tests/events/pmubox_on: LDLIBS += -Wl,--wrap=identify_cpu,--wrap=list_pmus
 build/tests/events/pmubox_on: $(call objects,tests/events/pmubox_on.c $(CLI_SOURCES))
 	$(link)
 
+build/obj/tests/events/builtins.o: BASE_FLAGS += -Isrc
+build/tests/events/builtins: LDLIBS += $(shell pkg-config --libs $(CLI_PACKAGES))
+build/tests/events/builtins: $(filter-out %/main.o, \
+		$(call objects,tests/events/builtins.c $(CLI_SOURCES)))
+	$(link)
+
 CORE_ENCODER := $(addprefix build/obj/,tests/events/core_encoder.o \
 	src/core/encode.o src/core/hardware.o src/core/models.o \
 	src/lib/layout.o src/lib/schedule.o)

@@ -211,11 +211,13 @@ struct pmubox_event;
  * @stopped: the event was removed, and all is booked. Called under the lock
  * @is_here: whether it was added on this CPU, and so stays until interrupts are
  *	on again. Only such an event is put on standby. Called under the lock
+ * @clock: local_clock() as of which the owner counts the add or removal under way
  * @reschedule: soon remove and add it again. Called without the lock
  */
 struct pmubox_event_ops {
 	void (*stopped)(struct pmubox_event *event);
 	bool (*is_here)(const struct pmubox_event *event);
+	u64 (*clock)(const struct pmubox_event *event);
 	void (*reschedule)(struct pmubox_event *event);
 };
 
@@ -257,6 +259,7 @@ struct pmubox_event {
 	u64 sum;		/* of the vcounters, at @settled_at */
 	u64 pending_sum;
 	u64 settled_at;
+	u64 standby_since;
 	u64 group_settled_at;
 	u64 valid_since;	/* no interval has been dropped since */
 	u64 visited_at;		/* by the poll */

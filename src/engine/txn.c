@@ -93,7 +93,7 @@ static noinline void end_standby(struct pmubox_event *event)
 	event->standby = false;
 	if (event->active)
 		return;
-	pmubox_domain_tick(event->domain);
+	pmubox_domain_tick_at(event->domain, event->ops->clock(event));
 	pmubox_event_book_idle(event, event->domain->now);
 	event->stood_by = true;
 	note_edit(event);
@@ -109,12 +109,17 @@ void pmubox_txn_remove(struct pmubox_event *event)
 	pmubox_domain_unlock(event->domain);
 }
 
-static void stand_by(struct pmubox_event *event)
+/*
+ * Counts start and stop a while after the time that perf books for it, which evens
+ * out. So standby must begin at that time too, and not when the counters stop.
+ */
+static void stand_by(struct pmubox_event *event, u64 since)
 {
 	if (event->wanted)
 		withdraw(event);
+	event->standby_since = since;
 	if (!event->active)
-		event->settled_at = event->domain->now;
+		event->settled_at = since;
 	event->standby = true;
 }
 
@@ -129,7 +134,7 @@ static bool must_leave(const struct pmubox_event *event)
 	return false;
 }
 
-static void oust_if_marked(struct pmubox_event *event, struct pmubox_event **ousted)
+static void oust_if_marked(struct pmubox_event *event, u64 since, struct pmubox_event **ousted)
 {
 	struct pmubox_event *member;
 
@@ -137,22 +142,22 @@ static void oust_if_marked(struct pmubox_event *event, struct pmubox_event **ous
 		return;
 	pmubox_for_each_member(member, event) {
 		if (member->wanted)
-			stand_by(member);
+			stand_by(member, since);
 	}
 	event->next_peer = *ousted;
 	*ousted = event;
 }
 
 /* Puts the events of the marked vcounters on standby. Returns one of each group. */
-static struct pmubox_event *oust_marked(struct pmubox_domain *domain)
+static struct pmubox_event *oust_marked(struct pmubox_domain *domain, u64 since)
 {
 	struct pmubox_event *event, *ousted = NULL;
 
 	list_for_each_entry(event, &domain->events, node)
-		oust_if_marked(event, &ousted);
+		oust_if_marked(event, since, &ousted);
 	for (event = __this_cpu_read(txns.edits); event; event = event->next_edit) {
 		if (event->domain == domain)
-			oust_if_marked(event, &ousted);
+			oust_if_marked(event, since, &ousted);
 	}
 	return ousted;
 }
@@ -168,6 +173,7 @@ static unsigned int give_verdict(struct pmubox_event *event, struct pmubox_event
 				 bool may_stand_by)
 {
 	unsigned int verdict = 0;
+	u64 since;
 
 	if (event->by == PMUBOX_BY_PINNED || pmubox_has_rivals(event)) {
 		pmubox_domain_tick(event->domain);
@@ -182,9 +188,10 @@ static unsigned int give_verdict(struct pmubox_event *event, struct pmubox_event
 	if (!may_stand_by || !pmubox_others_may_fit(event))
 		return verdict;
 
-	pmubox_domain_tick(event->domain);
+	since = event->ops->clock(event);
+	pmubox_domain_tick_at(event->domain, since);
 	for (; group; group = group->next_peer)
-		stand_by(group);
+		stand_by(group, since);
 	return verdict | PMUBOX_STANDS_BY;
 }
 
@@ -197,7 +204,7 @@ unsigned int pmubox_txn_contend(struct pmubox_event *event, struct pmubox_event 
 	pmubox_domain_lock(event->domain);
 	verdict = give_verdict(event, group, may_stand_by);
 	if (verdict == PMUBOX_ROOM_MADE)
-		ousted = oust_marked(event->domain);
+		ousted = oust_marked(event->domain, event->ops->clock(event));
 	pmubox_domain_unlock(event->domain);
 	reschedule(ousted);
 	return verdict;
@@ -211,7 +218,7 @@ void pmubox_txn_make_room(struct pmubox_box *box, u64 counters)
 	pmubox_domain_lock(box->domain);
 	pmubox_domain_tick(box->domain);
 	if (pmubox_vacate_for_claim(box, counters))
-		ousted = oust_marked(box->domain);
+		ousted = oust_marked(box->domain, box->domain->now);
 	pmubox_domain_unlock(box->domain);
 	reschedule(ousted);
 	pmubox_txn_end();
@@ -287,7 +294,9 @@ static void finish_edit(struct pmubox_event *event)
 		if (grouped)
 			list_del_init(&event->group);
 		/* One that was ousted is reported when perf removes it. */
-		if (!event->standby)
+		if (event->standby)
+			event->settled_at = event->standby_since;
+		else
 			event->ops->stopped(event);
 		return;
 	}

@@ -15,6 +15,11 @@ static bool is_here(const struct pmubox_event *event)
 	       state->scheduled;
 }
 
+static u64 clock(const struct pmubox_event *event)
+{
+	return pmubox_times_clock(container_of(event, struct pmubox_perf_event, event)->perf);
+}
+
 static void reschedule(struct pmubox_event *event)
 {
 	struct pmubox_perf_event *state = container_of(event, struct pmubox_perf_event, event);
@@ -25,6 +30,7 @@ static void reschedule(struct pmubox_event *event)
 const struct pmubox_event_ops pmubox_perf_event_ops = {
 	.stopped = pmubox_report_stop,
 	.is_here = is_here,
+	.clock = clock,
 	.reschedule = reschedule,
 };
 

@@ -17,6 +17,7 @@ struct pmubox_pace {
 	u64 set_at;
 	u64 read_at;
 	u64 read_gap;
+	u64 cost;		/* the longest that a rotation has taken to choose */
 	unsigned int carry;
 };
 

@@ -50,3 +50,87 @@ tests:
       - expr: socket:pmubox_memory_bytes:rate5m or node:pmubox_memory_bytes:rate5m
         eval_time: 15m
         exp_samples: []
+  # The socket is awake half of the time, and the cache's events take turns.
+  - interval: 1m
+    input_series:
+      - series: pmubox_events_total{socket="0",event="memory_read_bytes"}
+        values: 0+3600x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="memory_read_bytes"}
+        values: 0+60x20
+      - series: pmubox_events_total{socket="0",event="memory_write_bytes"}
+        values: 0+1200x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="memory_write_bytes"}
+        values: 0+60x20
+      - series: pmubox_events_total{socket="0",event="upi_receive_busy"}
+        values: 0+1800x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="upi_receive_busy"}
+        values: 0+60x20
+      - series: pmubox_events_total{socket="0",event="llc_clock"}
+        values: 0+30000000000x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_clock"}
+        values: 0+30x20
+      - series: pmubox_events_total{socket="0",event="memory_clockticks"}
+        values: 0+24000000000x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="memory_clockticks"}
+        values: 0+60x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_local_read_cycles"}
+        values: 0+60000x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_local_read_cycles"}
+        values: 0+15x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_local_reads"}
+        values: 0+300x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_local_reads"}
+        values: 0+15x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_local_prefetches"}
+        values: 0+150x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_local_prefetches"}
+        values: 0+15x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_remote_reads"}
+        values: 0+150x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_remote_reads"}
+        values: 0+15x20
+      - series: pmubox_events_total{socket="0",event="llc_lookups"}
+        values: 0+1500x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_lookups"}
+        values: 0+15x20
+      - series: pmubox_events_total{socket="0",event="llc_misses"}
+        values: 0+600x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_misses"}
+        values: 0+15x20
+      - series: pmubox_awake_rate{socket="0",event="memory_peak"}
+        values: 200+0x20
+      - series: pmubox_awake_rate{socket="0",event="upi_peak"}
+        values: 100+0x20
+      - series: pmubox_awake_rate{socket="0",event="awake_memory_clock"}
+        values: 800000000+0x20
+    promql_expr_test:
+      - expr: round(100 * socket:pmubox_memory_utilisation:ratio)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0"}'
+            value: 40
+      - expr: round(100 * socket:pmubox_upi_utilisation:ratio)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0",event="upi_receive_busy"}'
+            value: 30
+      - expr: round(socket:pmubox_uncore_frequency:hertz / 1e6)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0"}'
+            value: 2000
+      - expr: round(1e9 * socket:pmubox_read_latency:seconds)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0",event="llc_miss_local_reads"}'
+            value: 100
+      - expr: round(100 * socket:pmubox_remote_reads:ratio)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0"}'
+            value: 25
+      - expr: round(100 * socket:pmubox_llc_misses:ratio)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0"}'
+            value: 40

@@ -19,6 +19,12 @@ test_succeeds_and_says_that_it_is_emulated() {
 	contains "$demo" EMULATED
 }
 
+test_stat_comes_first_and_shows_the_workload() {
+	contains "$(grep -m 2 '^\$ ' <<<"$demo")" 'pmubox stat'
+	within "$(awk '/^Share of that peak/ { print $NF + 0 }' <<<"$demo")" 80 2
+	within "$(awk '/^Read latency/ { print $(NF - 1) }' <<<"$demo")" 190 2
+}
+
 test_traffic_is_within_5_percent() {
 	within "$(mib S1 cas_count_read)" 1024 5
 	within "$(mib S1 cas_count_write)" 512 5

@@ -24,6 +24,14 @@ fetch_tools() {
 	rm usr/bin/prometheus
 }
 
+rules_name_exported_events() {
+	local event
+
+	while read -r event; do
+		matches "$(<"$work/textfiles/pmubox.prom")" "event=\"($event)\""
+	done < <(sed -nE 's/.*event=~?"([^"]*)".*/\1/p' Documentation/pmubox-rules.yml)
+}
+
 test_promtool_accepts_the_export() {
 	cached "$tools" fetch_tools
 	mkdir "$work/textfiles"
@@ -36,6 +44,7 @@ test_promtool_accepts_the_export() {
 		labctl inject imc:1:3 $cas_read 1000'
 	promtool check metrics <"$work/textfiles/pmubox.prom"
 	matches "$(<"$work/textfiles/pmubox.prom")" '^pmubox_upi_bytes_total'
+	[[ ${lab_options[*]} == *in-tree* ]] || rules_name_exported_events
 }
 
 listening_port() {
@@ -63,6 +72,17 @@ test_node_exporter_serves_it() {
 test_example_queries() {
 	cached "$tools" fetch_tools
 	promtool test rules tests/docs/rules-test.yml
+}
+
+test_dashboard_queries_the_rules() {
+	local dashboard=Documentation/pmubox-dashboard.json rule
+
+	jq '{groups: [{name: "panels", rules: [.panels[] |
+		{record: "panel\(.id)", expr: .targets[].expr}]}]}' $dashboard >"$work/panels.yml"
+	matches "$(promtool check rules "$work/panels.yml")" 'SUCCESS: 10 rules'
+	while read -r rule; do
+		grep -qx ".*record: $rule" Documentation/pmubox-rules.yml || fail "no rule $rule"
+	done < <(jq -r '.panels[].targets[].expr | split("{")[0]' $dashboard)
 }
 
 run_tests

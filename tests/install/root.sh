@@ -4,6 +4,7 @@
 
 root_packages=systemd,udev,kmod,dkms,openssl,libelf1,linux-perf,git
 root_packages+=,build-essential,pkg-config,libjansson-dev,libncurses-dev
+root_packages+=,libmuparser-dev,libpci-dev
 
 bootstrap() {
 	local sources

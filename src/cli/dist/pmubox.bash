@@ -32,15 +32,15 @@ _pmubox_words() {
 	[[ " ${COMP_WORDS[*]:0:COMP_CWORD} " != *' -- '* ]] || return 1
 	case $previous in
 	-m | --measure) printf '%s\n' memory hbm cxl pmem cache peak upi pcie all ;;
-	-i | --interval | -n | --count | --tag) ;;
-	--events) return 1 ;;
+	-i | --interval | -n | --count | --tag | -M | --metric | --event) ;;
+	--events | -P | --perfmon | -o | --output) return 1 ;;
 	*)
 		case $command,$word in
 		*,-*) _pmubox_options "$program" "$command" ;;
 		help,*) _pmubox_commands "$program" ;;
 		claim,* | dump,* | list,*) _pmubox_pmus ;;
 		unload,*) ls /sys/kernel/config/pmubox 2>/dev/null || true ;;
-		load,* | check,* | export,*) return 1 ;;
+		load,* | check,* | export,* | stat,*) return 1 ;;
 		esac
 		;;
 	esac

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The command's only model numbers and event codes. */
+/* The command's only event codes. */
 #include <fnmatch.h>
 #include <string.h>
 

@@ -131,8 +131,7 @@ void add_event(struct metric_list *list, const struct totals *totals,
 
 	if (!event && find_total(totals, name, &input.total))
 		refuse_name("event", name, total_names(totals));
-	metric = append(list, event ? event->name : name,
-			input.total.events[0].bytes ? UNIT_BYTES : UNIT_COUNT);
+	metric = append(list, name, input.total.events[0].bytes ? UNIT_BYTES : UNIT_COUNT);
 	if (metric && event)
 		add_intel_input(metric, totals, event, READ_SUM);
 	else if (metric)

@@ -80,6 +80,11 @@ static void add_bus(struct panel *panel, const struct metric *metric, const stru
 	}
 }
 
+static bool is_pcie(const struct metric *metric)
+{
+	return !metric->absent && metric->builtin && metric->builtin->topic == TOPIC_PCIE;
+}
+
 static void add_places(struct panel *panel, const struct metric *metric)
 {
 	const struct machine *machine = &panel->machine;
@@ -90,8 +95,7 @@ static void add_places(struct panel *panel, const struct metric *metric)
 		if (is_first_of_socket(&machine->topology, die))
 			add_socket(panel, metric, die->socket);
 
-	if (!panel->choice->per_bus || metric->absent || !metric->builtin ||
-	    metric->builtin->topic != TOPIC_PCIE)
+	if (!panel->choice->per_bus || !is_pcie(metric))
 		return;
 	for_each_die(die, &machine->topology)
 		for_each_pmu(pmu, &machine->pmus)
@@ -117,14 +121,18 @@ static void choose_metrics(struct panel *panel)
 
 void panel_open(struct panel *panel, const struct panel_choice *choice)
 {
-	const struct metric *metric;
+	struct metric *metric;
 	struct gauge *gauge;
 
 	*panel = (struct panel){ .choice = choice, .machine = read_machine() };
 	panel->totals = list_totals(&panel->machine);
 	choose_metrics(panel);
-	for_each_metric(metric, &panel->metrics)
+	for_each_metric(metric, &panel->metrics) {
+		/* The ports would have to take turns with the socket PMU, too. */
+		if (is_pcie(metric) && choice->topics & 1 << TOPIC_PORTS)
+			metric->inputs->total.socket = NULL;
 		add_places(panel, metric);
+	}
 
 	for_each_gauge(gauge, panel)
 		gauge_open(gauge, &panel->machine, panel->gauges);

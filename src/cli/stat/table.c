@@ -165,7 +165,7 @@ static void print_buses(struct table *table)
 		if (!bus.box)
 			continue;
 		row.bus_rate = rate_at(table->panel, &bus, row.gauges);
-		if (rate_at(table->panel, &gauge->place, row.gauges) > 0 &&
+		if (row.bus_rate > 0 && rate_at(table->panel, &gauge->place, row.gauges) > 0 &&
 		    gauge == (row.gauges[0] ?: row.gauges[1]))
 			*APPEND(rows, count) = row;
 	}

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox export. tests/host/prometheus.sh gives its output to the real tools.
 #
-# lab: -- @(exact*|restart*|driver_reload*|driver_interval*|driver_box*|*claim*|odd*)
+# lab: -- @(exact*|restart*|driver_reload*|driver_interval*|driver_box*|driver_exports*|*claim*|odd*)
 # lab: --kernel 6.12 --driver in-tree -- exact*
 # lab-all: --kernel @ends --driver in-tree -- !driver_*
 # lab-all: --kernel newest -- !driver_on_gnr*
@@ -177,6 +177,18 @@ test_driver_box_that_dies_spoils_the_total() {
 	remove_function upi:1:0
 	eventually file_has 'incomplete\{socket="1",kind="upi"\} 1' \
 		'incomplete\{socket="0",kind="upi"\} 0'
+}
+
+test_driver_exports_the_counts_of_other_metrics() {
+	local at='\{socket="0",event="'
+
+	at_end 'labctl reset'
+	labctl workload 0 lookups=2e8 local-ns=80
+	exits 0 pmubox export --measure cache,peak
+	printed "^pmubox_awake_rate${at}memory_peak\"\\} 30[67][0-9]{9}\$" '!^pmubox_memory_bytes'
+	equal "$(cut -d' ' -f1 <<<"$output" | grep -v '^#' | sort | uniq -d)" ''
+	within "$(awk -F '[" ]' '$4 == "llc_clock" && $2 == 0 { value[++n] = $NF }
+		END { print value[1] / value[2] }' <<<"$output")" 2e9 2
 }
 
 test_full_disk_keeps_the_last_file() {

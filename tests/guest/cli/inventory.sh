@@ -23,7 +23,7 @@ rewrite() {
 test_family_and_units_are_published() {
 	equal "$(<$module/family)" 'Sapphire Rapids'
 	matches "$(<$module/units)" \
-		'^unit=cha state=live listed=1 use=always clock=event=0x01 totals=llc_lookups,llc_misses$' \
+		'^unit=cha state=live listed=1 use=always clock=event=0x01 totals=llc_lookups,llc_misses(,llc_[a-z_]+){9}$' \
 		'^unit=upi state=live listed=0 use=link ' '^unit=ubox state=absent '
 }
 

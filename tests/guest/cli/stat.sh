@@ -13,6 +13,7 @@
 # lab-all: --machine {skx|icx|gnr,chas=12} -- @(multiplexed|sleep*|ports)
 # lab-all: --machine spr,snc=2 --kernel newest -- nodes
 # lab-all: --machine {skx|gnr,chas=12} --kernel newest --driver in-tree -- in_tree
+# lab-all: --kernel 6.12 --driver in-tree -- intel_names
 # lab-all: --machine @desktops -- client
 # shellcheck disable=SC2016
 
@@ -48,7 +49,7 @@ test_table() {
 	printed '^ +socket 0 +socket 1$' '^Memory read +(19\.9.|20\.0.) GB/s +(99.\... MB|1\.00 GB)/s$' \
 		'^Share of that peak +8\.1% +0\.3%$' '^Read latency +110 ns\* +--$' \
 		'^Uncore frequency +2\.00 GHz' '!^HBM' '!asleep' '!.{81}' \
-		"^0000:[0-9a-f]{2}, socket 0 +$mb400 +2\\.00 GB/s +[A-Z]" '!, socket 1' \
+		"^0000:[0-9a-f]{2}, socket 0 +$mb400 +2\\.00 GB/s" '!, socket 1' \
 		'^-- there were no such reads: .*read_latency' '^-- this machine has no such unit:.* hbm_read'
 }
 
@@ -166,6 +167,31 @@ test_box_that_dies_spoils_its_socket() {
 	records_are 'all(at("upi_transmit", "upi_transmit_utilisation"); .reason | test("reached"))'
 }
 
+# fake_function ADDRESS CLASS VENDOR DEVICE [SECONDARY_BUS SUBORDINATE_BUS]
+fake_function() {
+	local dir=$work/pci/devices/0000:$1
+
+	mkdir -p "$dir"
+	echo "$2" >"$dir/class"
+	echo "$3" >"$dir/vendor"
+	echo "$4" >"$dir/device"
+	printf '%25s%b%37s' '' "\\x${5-0}\\x${6-0}" '' >"$dir/config"
+}
+
+test_bus_is_named_by_its_devices() {
+	start_traffic
+	fake_function 84:00.0 0x088000 0x8086 0x09a2
+	fake_function 84:01.0 0x060400 0x8086 0x352a 85 87
+	fake_function 85:00.0 0x020000 0x8086 0x1521
+	fake_function 85:00.1 0x020000 0x8086 0x1521
+	fake_function 87:00.0 0x020000 0x8086 0x1521
+	fake_function 88:00.0 0x020000 0x8086 0x10d3
+	mount --bind "$work/pci" /sys/bus/pci
+	at_end 'umount /sys/bus/pci'
+	exits 0 pmubox stat -m pcie -n 1 -i 0.1
+	printed '^0000:84, socket 1 .* GB/s +2 x Intel Corporation I350 [A-Za-z ]*$'
+}
+
 test_odd_name_stays_text() {
 	start_traffic
 	name_bus "$odd_name"
@@ -185,6 +211,25 @@ test_wrong_names_and_privilege() {
 	test ! -e "$work/ran"
 	exits 1 unprivileged stat true
 	printed CAP_PERFMON
+}
+
+test_intel_names() {
+	local dir=$work/perfmon
+
+	mkdir "$dir"
+	printf '%s\n' 'Family-model,Version,Filename,EventType' \
+		'GenuineIntel-6-8F,V1,/e.json,uncore' 'GenuineIntel-6-8F,V1,/m.json,metrics' >"$dir/mapfile.csv"
+	jq -n '{Events: [["CHA", "UNC_CHA_CLOCK", "0x01", "0x00"], ["iMC", "UNC_M_READ", "0x05", "0xcf"]] |
+		map({Unit: .[0], EventName: .[1], EventCode: .[2], UMask: .[3], Counter: "0,1,2,3"})}' >"$dir/e.json"
+	jq -n '{Metrics: [{MetricName: "lines_in_a_cycle", UnitOfMeasure: "=lines", Formula: "a / (b / c)",
+		Events: [{Name: "UNC_M_READ", Alias: "a"}, {Name: "UNC_CHA_CLOCK", Alias: "b"}],
+		Constants: [{Name: "CHAS_PER_SOCKET", Alias: "c"}]}]}' >"$dir/m.json"
+	at_end 'labctl reset'
+	labctl workload 0 read=64e9
+	exits 0 pmubox stat -P "$dir" -M Lines_In_A_Cycle -e unc_m_read --json -n 1 -i 0.5
+	records_are '(at("lines_in_a_cycle") | near(0.5)) and (at("unc_m_read") | near(5e8))'
+	exits 0 pmubox stat -P "$dir" -M lines_in_a_cycle --csv true
+	printed ',"'"'"'=lines",'
 }
 
 test_in_tree() {

@@ -2,10 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox top, driven in a real terminal.
 #
-# lab: -- @(rates|resize*|no_color*)
-# lab-all: -- !@(rates|resize*|no_color*)
+# lab: -- @(rates|resize*|no_color*|driver_peak*)
+# lab-all: -- !@(rates|resize*|no_color*|driver*)
+# lab-all: --machine gnr,snc=3,cores=3 -- driver_fits*
 # lab: --kernel 6.12 --driver in-tree -- rates
-# lab-all: --kernel 6.12 --driver in-tree -- !rates
+# lab-all: --kernel 6.12 --driver in-tree -- !@(rates|driver*)
 
 # shellcheck source=tests/guest/lib/traffic.sh
 . tests/guest/lib/traffic.sh
@@ -40,7 +41,7 @@ shows() {
 }
 
 test_rates() {
-	start 120 70 'pmubox top'
+	start 120 70 'pmubox top --measure memory,upi,pcie'
 	# A quarter of the rate gets a quarter of the bar.
 	shows 'socket 0 +12\.80 GB/s (█){24}(█|▉) +3\.20 GB/s (█){6}(▏|▎) ' \
 		"socket 1 +$mb640 .* 0\.00  B/s" \
@@ -61,8 +62,30 @@ test_rates() {
 	shows "$restored" '!socket'
 }
 
+test_driver_peak_metrics_and_idle_rows() {
+	labctl workload 0 lookups=2e8 miss-ratio=0.4 local-ns=80
+	start 120 90 'pmubox top'
+	labctl steady imc:0 $cas_read 300000000
+	# Half of the peak gets half of a bar of 26.
+	shows 'socket 0 +153\.[56]. GB/s (█){12}(█|▉) ' 'channel 7 +19\.(19|20) GB/s (█){12}(█|▉) ' \
+		'socket 0 +30[67]\... GB/s +51\.[01]% ' 'link 2 ' \
+		'socket 0 +80 ns\* +80 ns\* +-- +0\.0%\* +(39\.[7-9]|40\.[0-3])%\* +(1\.99|2\.0[01]) GHz'
+	tmux capture-pane -p | grep -o 'bus 0000:..' | sort -c
+	tmux send-keys z
+	shows '!link 2 ' 'link 0 ' 'z show idle' "bus $device_bus"
+}
+
+test_driver_fits_a_small_terminal() {
+	labctl workload 1:2 read=6e9 lookups=2e8 local-ns=80
+	server=$work/tmux-$BASHPID
+	tmux new-session -d -x 80 -y 24 'pmubox top'
+	at_end 'tmux kill-server; labctl reset'
+	shows '^    node 5 +(5\.99|6\.00) GB/s' '^    node 0 ' '^UPI ' '^PCIe ' '^Utilisation ' \
+		'^  socket 1 +(79|80|81) ns\* .* GHz\*?$'
+}
+
 test_resize_and_scroll() {
-	start 100 30 'pmubox top'
+	start 100 30 'pmubox top --measure memory,upi,pcie'
 	shows history 'channel 0'
 	tmux resize-window -x 60 -y 12
 	shows '^ q quit .* arrows scroll' '!history' '!channel' \

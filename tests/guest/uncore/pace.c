@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * How often perf rotates the events of box PMUs.
+ * How often perf rotates the events.
  *
  * lab: --kernel @ends
  * lab-all: --kernel @kernels
  */
+#include "cpu.h"
 #include "engine.h"
 
 #define EVENTS 8
@@ -87,11 +88,40 @@ static void many_boxes_slow_down_until_someone_needs_more(void **state)
 	assert_within(rotations_in(40, 2), 10, 20);
 }
 
+/* Each group needs counter 0, and the last event fits beside any of them. */
+static void dear_socket_rotations_slow_down_and_scale_truly(void **state)
+{
+	int groups[4][3], loose = open_config(0, "socket_cha", PLAIN(20));
+	uint64_t busy;
+
+	for (int i = 0; i < 4; i++) {
+		for (int j = 0; j < 3; j++) {
+			int config = j ? PLAIN(2 * i + j) : COUNTER_0_ONLY + (i << 8);
+
+			lab_inject_steady(CHA(0, LAB_ALL), LAB_EVENT(config), RATE);
+			groups[i][j] = event_try(0, j ? groups[i][0] : -1, "socket_cha/config=%d/",
+						 config);
+		}
+	}
+	sleep_ms(1000);
+	busy = lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, 0);
+	sleep_ms(1000);
+	/* An instruction takes 2 ns, so this is 6% of the CPU. */
+	assert_in_range(lab_cpu_meter(LAB_KERNEL_INSTRUCTIONS, 0) - busy, 0, 30000000);
+
+	for (int i = 0; i < 4; i++)
+		for (int j = 0; j < 3; j++)
+			assert_within(scaled_rate(groups[i][j]),
+				      RATE * lab_count_boxes(CHA(0, LAB_ALL)), 1);
+	assert_true(running_percent(loose) > 20);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		guest_test(one_box_keeps_the_pace_of_perf),
 		guest_test(many_boxes_slow_down_until_someone_needs_more),
+		guest_test(dear_socket_rotations_slow_down_and_scale_truly),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -148,7 +148,12 @@ static void reschedule(struct pmubox_event *event)
 	user->rescheduled = true;
 }
 
-static const struct pmubox_event_ops user_ops = { stopped, is_here, reschedule };
+static u64 user_clock(const struct pmubox_event *event)
+{
+	return local_clock();
+}
+
+static const struct pmubox_event_ops user_ops = { stopped, is_here, user_clock, reschedule };
 
 struct user *user_open(enum fake_kind kind, unsigned int package, int id, u64 config,
 		       u64 filter)
