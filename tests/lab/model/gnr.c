@@ -84,8 +84,8 @@ static const struct unit grr_ubox = UBOX(0xf, false);
 static const struct unit imc = {
 	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
 	.registers = CHANNEL_BOX(),
-	.sources = LIST(source, STEADY(0x0001, 1600), STEADY(0x0101, 3200),
-			DCLK(0xff, 3200), { LOADS, 0xcf05 }, { LOADS, 0xcf06 },
+	.sources = LIST(source, STEADY(0x0001, 800), STEADY(0x0101, 1600),
+			DCLK(0xff, 1600), { LOADS, 0xcf05 }, { LOADS, 0xcf06 },
 			{ STORES, 0xf005 }, { STORES, 0xf006 }),
 };
 

@@ -211,7 +211,7 @@ struct settings {
 	uint64_t width;
 	uint64_t shallow_idle;
 	uint64_t fixed_hclk;
-	uint64_t fast_dram;
+	uint64_t other_gear;
 	uint64_t fast_links;
 	uint64_t wide_hbm;
 	uint64_t cxl_port_events;

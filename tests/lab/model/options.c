@@ -37,7 +37,7 @@ static const struct {
 	{ "width", &settings.width, 64 },
 	{ "shallow-idle", &settings.shallow_idle, 1 },
 	{ "fixed-hclk", &settings.fixed_hclk, 1 },
-	{ "fast-dram", &settings.fast_dram, 1 },
+	{ "other-gear", &settings.other_gear, 1 },
 	{ "fast-links", &settings.fast_links, 1 },
 	{ "wide-hbm", &settings.wide_hbm, 1 },
 	{ "cxl-port-events", &settings.cxl_port_events, 1 },

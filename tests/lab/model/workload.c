@@ -101,11 +101,12 @@ static const char *check_site(int die, int node)
 	return NULL;
 }
 
-/* DRAM moves data on both edges of its clock. */
+/* Intel's lists for Xeon 6 put DCLK at a quarter of the data rate, not half. */
 static uint64_t memory_peak(struct site site)
 {
-	return carriers_hz(site, "imc") * (settings.fast_dram ? 4 : 2) *
-	       BUS_BYTES;
+	bool quarter = !!(generation & XEON_6) != settings.other_gear;
+
+	return carriers_hz(site, "imc") * (quarter ? 4 : 2) * BUS_BYTES;
 }
 
 static double die_total(unsigned int die, enum key key)
