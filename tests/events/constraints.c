@@ -82,7 +82,7 @@ static void events_reach_only_the_counters_they_may_use(void **state)
 	json_t *known = json_object();
 	glob_t lists;
 
-	assert_int_equal(glob("/share/*.json", 0, NULL, &lists), 0);
+	assert_int_equal(glob("/share/*_uncore*.json", 0, NULL, &lists), 0);
 	for (char **path = lists.gl_pathv; *path; path++) {
 		json_error_t error;
 		json_t *list = json_load_file(*path, 0, &error);

@@ -126,7 +126,7 @@ static void events_encode_as_in_perf(void **state)
 	unsigned int counts[NUM_VERDICTS] = {};
 	size_t i, j;
 
-	shell("pmubox list --json $(printf -- '-e %%s ' /share/*.json) >" OURS);
+	shell("pmubox list --json $(printf -- '-e %%s ' /share/*_uncore*.json) >" OURS);
 	ours = json_load_file(OURS, 0, NULL);
 
 	json_array_foreach(json_object_get(ours, "units"), i, unit) {

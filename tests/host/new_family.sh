@@ -3,7 +3,7 @@
 # A new CPU family is one file of tables and one line in the model list. This adds
 # one to a copy of the tree, and runs the unchanged command on it with scripts/lab.
 #
-# lab:
+# lab-all:
 
 # shellcheck source=scripts/lib/common.sh
 . scripts/lib/common.sh

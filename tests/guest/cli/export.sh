@@ -128,6 +128,8 @@ test_driver_gives_way_to_the_self_test() {
 
 test_driver_reload_lowers_no_counter() {
 	rm -f "$file"
+	# The driver's statistics start at 0.
+	reload
 	start_export
 	add_64000_bytes
 	labctl reset-box imc:0:5

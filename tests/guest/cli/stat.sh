@@ -2,13 +2,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox stat gives back what the lab's workload was set to.
 #
-# lab: --machine {skx|icx|gnr} -- metrics
 # lab: -- @(metrics|command*|table)
 # lab: --kernel 6.12 --driver in-tree -- in_tree
-# lab: --machine gnr -- starts*
+# lab: --machine gnr -- @(metrics|starts*)
 # lab: --machine gnr,chas=12,snc=2 -- nodes
 # lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes|client)
-# lab-all: --machine {skx,stepping=7|skx,cpx|spr,emr|spr,hbms=4,cxls=2|icx,model=0x6c} -- metrics
+# lab-all: --machine {skx|icx|skx,stepping=7|skx,cpx|spr,emr|spr,hbms=4,cxls=2|icx,model=0x6c} -- metrics
 # lab-all: --machine gnr,chas=12{,cxls=2|,gnr-d|,srf|,cwf|,grr} --kernel newest -- metrics
 # lab-all: --machine {skx|icx|gnr,chas=12} -- @(multiplexed|sleep*|ports)
 # lab-all: --machine spr,snc=2 --kernel newest -- nodes

@@ -3,7 +3,7 @@
  * A BPF program reads the events, as in "perf stat --bpf-counters". It must see lost
  * time as read(2) does. The debug kernel has no bpf().
  *
- * lab: --kernel @ends --machine spr,small
+ * lab: --kernel newest --machine spr,small
  * lab-all: --kernel @kernels --machine spr,small
  */
 #include <linux/bpf.h>
