@@ -76,7 +76,7 @@ static double total_count(const struct total *total)
 
 static double evaluate(const struct metric *metric)
 {
-	const struct metric_context context = { SECONDS, 1, CHAS };
+	const struct metric_context context = { SECONDS, 1, CHAS, CHAS };
 	double values[FORMULA_MAX_NAMES];
 
 	for (size_t i = 0; i < metric->num_inputs; i++) {

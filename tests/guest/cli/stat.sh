@@ -145,7 +145,7 @@ test_empty_channels_and_links_are_no_part_of_a_peak() {
 
 test_share_above_the_peak_is_refused() {
 	at_end 'labctl reset'
-	labctl option fast-dram
+	labctl option other-gear
 	labctl workload 0 read=4e11
 	exits 0 pmubox stat -M memory_utilisation --json -n 1 -i 0.1
 	records_are 'at("memory_utilisation") | .reason | test("above 100%")'
