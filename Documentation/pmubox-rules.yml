@@ -51,6 +51,8 @@ groups:
           sum without (event)
           (event:pmubox_events:rate5m{event=~"memory_(read|write)_bytes"})
           / ignoring (event) pmubox_awake_rate{event="memory_peak"}
+          unless ignoring (event)
+          rate(pmubox_events_running_seconds_total{event=~"memory_(read|write)_bytes"}[5m]) == 0
 
       - record: socket:pmubox_upi_utilisation:ratio
         expr: >
@@ -80,6 +82,8 @@ groups:
           (event:pmubox_events:rate5m{event=~"llc_miss_remote_(reads|prefetches)"})
           / (sum without (event)
           (event:pmubox_events:rate5m{event=~"llc_miss_(local|remote)_(reads|prefetches)"}) > 0)
+          unless ignoring (event) rate(pmubox_events_running_seconds_total{
+            event=~"llc_miss_(local|remote)_(reads|prefetches)"}[5m]) == 0
 
       - record: socket:pmubox_llc_misses:ratio
         expr: >

@@ -134,3 +134,28 @@ tests:
         exp_samples:
           - labels: '{socket="0"}'
             value: 40
+  # One part of each sum had no counter.
+  - interval: 1m
+    input_series:
+      - series: pmubox_events_total{socket="0",event="memory_read_bytes"}
+        values: 0+0x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="memory_read_bytes"}
+        values: 0+0x20
+      - series: pmubox_events_total{socket="0",event="memory_write_bytes"}
+        values: 0+1200x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="memory_write_bytes"}
+        values: 0+60x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_local_reads"}
+        values: 0+0x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_local_reads"}
+        values: 0+0x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_remote_reads"}
+        values: 0+150x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_remote_reads"}
+        values: 0+15x20
+      - series: pmubox_awake_rate{socket="0",event="memory_peak"}
+        values: 200+0x20
+    promql_expr_test:
+      - expr: socket:pmubox_memory_utilisation:ratio or socket:pmubox_remote_reads:ratio
+        eval_time: 15m
+        exp_samples: []

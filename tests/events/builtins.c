@@ -4,6 +4,7 @@
  * Intel's files in /share. Each encoding gets a count of its own, so two formulas
  * agree only if they use the same events in the same way.
  */
+#include <fnmatch.h>
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,6 +15,8 @@
 
 #define SECONDS 3.0
 #define CHAS 7
+/* An event may have no bit set. */
+#define SEEN (1ULL << 63)
 
 /* Ours, then Intel's, whose unit is so many of ours. A CPU has some of the rows. */
 static const struct pair {
@@ -40,12 +43,17 @@ static const struct pair {
 	{ "pcie_write", "iio_bandwidth_write", 1e6 },
 };
 
-/* For the events that none of Intel's metrics uses. */
+/* For the events that none of Intel's metrics uses. Ours has the bits of all that match. */
 static const struct pair event_pairs[] = {
 	{ "llc_lookups", "UNC_CHA_TOR_INSERTS.IA" },
 	{ "llc_misses", "UNC_CHA_TOR_INSERTS.IA_MISS" },
 	{ "memory_peak_bytes", "UNC_M_CLOCKTICKS" },
 	{ "upi_peak_bytes", "UNC_UPI_CLOCKTICKS" },
+	{ "upi_transmit_busy_bytes", "UNC_UPI_TxL_FLITS.@(ALL|NON)_DATA" },
+	{ "upi_receive_busy_bytes", "UNC_UPI_RxL_FLITS.@(ALL|NON)_DATA" },
+	{ "upi_receive_bytes", "UNC_UPI_RxL_FLITS.ALL_DATA" },
+	{ "pcie_read_bytes", "UNC_IIO_DATA_REQ_OF_CPU.MEM_READ.PART?" },
+	{ "pcie_write_bytes", "UNC_IIO_DATA_REQ_OF_CPU.MEM_WRITE.PART?" },
 	{ "hbm_read_bytes", "UNC_MCHBM_CAS_COUNT.RD" },
 	{ "hbm_write_bytes", "UNC_MCHBM_CAS_COUNT.WR" },
 	{ "cxl_read_bytes", "UNC_CXLCM_RxC_PACK_BUF_INSERTS.MEM_DATA" },
@@ -55,6 +63,7 @@ static const struct pair event_pairs[] = {
 
 static struct perfmon perfmon;
 static unsigned int agreed, differed;
+static json_t *compared;	/* the names of our events */
 
 static double count_of(const char *unit, uint64_t config, uint64_t filter)
 {
@@ -76,7 +85,7 @@ static double total_count(const struct total *total)
 
 static double evaluate(const struct metric *metric)
 {
-	const struct metric_context context = { SECONDS, 1, CHAS, CHAS };
+	const struct metric_context context = { SECONDS, 1, CHAS };
 	double values[FORMULA_MAX_NAMES];
 
 	for (size_t i = 0; i < metric->num_inputs; i++) {
@@ -118,25 +127,48 @@ static void check_metric(const struct totals *totals, const struct pair *pair)
 	add_metric(&ours, totals, NULL, pair->ours);
 	add_metric(&theirs, totals, &perfmon, pair->theirs);
 	own = &ours.metrics[ours.count - 1];
-	if (!theirs.metrics->absent)
-		judge(!own->absent &&
-		      fabs(evaluate(own) / evaluate(theirs.metrics) / pair->factor - 1) < 1e-9, pair);
+	if (theirs.metrics->absent)
+		return;
+	judge(!own->absent &&
+	      fabs(evaluate(own) / evaluate(theirs.metrics) / pair->factor - 1) < 1e-9, pair);
+	for (size_t i = 0; i < own->num_inputs; i++)
+		json_object_set_new(compared, find_variable(own->inputs[i].name).event, json_true());
 }
 
 /* Skylake-SP's entries leave their filter open, so only the control is compared. */
 static void check_event(const struct totals *totals, const struct pair *pair)
 {
-	struct intel_event event;
+	const struct intel_event *entry;
 	struct total ours, theirs;
-	bool one_box;
+	uint64_t config = 0;
 
-	if (find_total(totals, pair->ours, &ours) || !has_intel_event(&perfmon.events, pair->theirs))
+	if (find_total(totals, pair->ours, &ours))
 		return;
-	resolve_intel_event(&perfmon.events, xasprintf("%s:config1=0", pair->theirs), &event,
-			    &one_box);
-	if (!strcmp(event.unit, ours.unit))
-		judge(!encode_total(totals, &event, &theirs) &&
-		      ours.events->config[0] == theirs.events->config[0], pair);
+	for_each_element(entry, perfmon.events.events, perfmon.events.count) {
+		struct intel_event event;
+		bool one_box;
+
+		if (fnmatch(pair->theirs, entry->name, FNM_EXTMATCH) || strcmp(entry->unit, ours.unit))
+			continue;
+		resolve_intel_event(&perfmon.events, xasprintf("%s:config1=0", entry->name), &event,
+				    &one_box);
+		config |= encode_total(totals, &event, &theirs) ? ~0ULL : theirs.events->config[0] | SEEN;
+	}
+	if (!config)
+		return;
+	judge((ours.events->config[0] | SEEN) == config, pair);
+	json_object_set_new(compared, pair->ours, json_true());
+}
+
+/* Intel's lists give no encoding for a fixed counter, and none for a client's memory. */
+static void check_coverage(const struct totals *totals)
+{
+	for (const char **name = total_names(totals); *name; name++) {
+		if (json_object_get(compared, *name) || !strcmp(*name, "memory_clockticks"))
+			continue;
+		printf("%s was compared with nothing\n", *name);
+		differed++;
+	}
 }
 
 int main(void)
@@ -154,10 +186,13 @@ int main(void)
 			      &perfmon.metrics))
 		errx(EXIT_FAILURE, "the metrics do not load");
 
+	compared = json_object();
 	for (size_t i = 0; i < ARRAY_SIZE(metric_pairs); i++)
 		check_metric(&totals, &metric_pairs[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(event_pairs); i++)
 		check_event(&totals, &event_pairs[i]);
+	if (find_pmu(&machine.pmus, "socket_cha"))
+		check_coverage(&totals);
 	printf("%u built-in metrics and events agree with Intel's, and %u differ\n", agreed, differed);
-	return differed || (!agreed && find_pmu(&machine.pmus, "socket_cha"));
+	return !!differed;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: evaluate 'SECONDS SOCKETS CHAS CORES' 'COUNT...' METRICS EVENTS...
+ * Usage: evaluate 'SECONDS SOCKETS CHAS' 'COUNT...' METRICS EVENTS...
  * Prints the uncore metrics of a file as JSON, evaluated on those counts.
  */
 #include <math.h>
@@ -31,8 +31,8 @@ int main(int argc, char **argv)
 	struct metric_context context;
 	char *error = NULL;
 
-	if (argc < 5 || sscanf(argv[1], "%lf %u %u %u", &context.seconds, &context.sockets,
-			       &context.chas_per_socket, &context.cores_per_socket) != 4)
+	if (argc < 5 || sscanf(argv[1], "%lf %u %u", &context.seconds, &context.sockets,
+			       &context.chas_per_socket) != 3)
 		errx(EXIT_FAILURE, "needs a context, counts, a metric file and its event files");
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
 		counts[i] = strtod(argv[2], &argv[2]);

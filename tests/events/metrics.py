@@ -11,13 +11,18 @@ import random
 import subprocess
 import sys
 
-SECONDS, SOCKETS, CHAS, CORES = 2.75, 3, 41, 37
+SECONDS, SOCKETS, CHAS = 2.75, 3, 41
 FACTS = {
     "DURATIONTIMEINSECONDS": SECONDS,
     "DURATIONTIMEINMILLISECONDS": SECONDS * 1000,
     "SOCKET_COUNT": SOCKETS,
     "CHAS_PER_SOCKET": CHAS,
-    "CORES_PER_SOCKET": CORES,
+    "CORES_PER_SOCKET": CHAS,
+}
+# What corrects the formulas that leave out the duration.
+CORRECTIONS = {
+    "Info_System_MEM_DRAM_Read_Latency": SECONDS,
+    "Info_System_UPI_Data_Transmit_BW": 1 / SECONDS,
 }
 ARITHMETIC = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub, ast.Mult,
               ast.Div, ast.USub, ast.Constant, ast.Name, ast.Load, ast.Call,
@@ -49,6 +54,7 @@ def expected(metric, counts):
         value = eval(compile(tree, "formula", "eval"), {"__builtins__": {}}, names)
     except ZeroDivisionError:
         return None, None
+    value *= CORRECTIONS.get(metric["MetricName"], 1)
     return value, [count.indexed or ":one_unit" in event["Name"]
                    for count, event in zip(inputs, metric["Events"])]
 
@@ -77,7 +83,7 @@ def main(evaluate, *event_files):
 
     for counts in random.Random(1).sample(range(10**6, 10**11), 32), [0] * 32:
         results = json.loads(subprocess.run(
-            [evaluate, f"{SECONDS} {SOCKETS} {CHAS} {CORES}", " ".join(map(str, counts)),
+            [evaluate, f"{SECONDS} {SOCKETS} {CHAS}", " ".join(map(str, counts)),
              "-", *event_files], input=text, stdout=subprocess.PIPE, check=True).stdout)
         for metric in metrics:
             name = metric["MetricName"]

@@ -10,7 +10,7 @@
 
 static void check_metric(const struct intel_metric *metric)
 {
-	static const struct metric_context context = { 1.5, 2, 8, 6 };
+	static const struct metric_context context = { 1.5, 2, 8 };
 	static const double counts[METRIC_MAX_INPUTS] = { 3, 1e18, 0, 7 };
 
 	assert(!isinf(evaluate_intel_metric(metric, counts, &context)));

@@ -194,10 +194,21 @@ values() {
 }
 
 test_metrics_are_evaluated() {
-	equal "$(values '4 2 5 8' '1000000 7 1000')" '[16,600]'
-	equal "$(values '4 2 5 8' '0 70 10')" '[0,502]'
-	equal "$(values '4 2 5 8' '0 70 0')" '[0,null]'
-	equal "$(values '4 2 0 8' '0 70 10')" '[0,null]'
+	equal "$(values '4 2 5' '1000000 7 1000')" '[16,900]'
+	equal "$(values '4 2 5' '0 70 10')" '[0,802]'
+	equal "$(values '4 2 5' '0 70 0')" '[0,null]'
+	equal "$(values '4 2 0' '0 70 10')" '[0,null]'
+}
+
+test_intels_formula_that_lacks_the_duration_is_corrected() {
+	local formula
+
+	for formula in 'a * 2' 'a * 2 / DURATIONTIMEINSECONDS'; do
+		jq --arg formula "$formula" '.Metrics |= .[:1] | .Metrics[0] +=
+			{MetricName: "Info_System_UPI_Data_Transmit_BW", Formula: $formula}' \
+			$metrics >"$work/timeless.json"
+		equal "$(metrics=$work/timeless.json values '4 2 5' 1000)" '[500]'
+	done
 }
 
 test_a_metric_that_is_beyond_us_gives_its_cause() {

@@ -19,6 +19,11 @@ static const char *const facts[NUMBER] = {
 	[CORES] = "CORES_PER_SOCKET",
 };
 
+/* Intel's formulas for these lack the duration, and hold only for the counts of a second. */
+static const char *const timeless[] = {
+	"Info_System_MEM_DRAM_Read_Latency", "Info_System_UPI_Data_Transmit_BW", NULL
+};
+
 struct metric_constant {
 	enum fact fact;
 	double number;
@@ -243,18 +248,21 @@ void free_intel_metrics(struct intel_metrics *list)
 double evaluate_intel_metric(const struct intel_metric *metric, const double *counts,
 			     const struct metric_context *context)
 {
+	double divisor = is_listed(metric->name, timeless) ? context->seconds : 1;
 	const double known[NUMBER] = {
-		[SECONDS] = context->seconds,
-		[MILLISECONDS] = context->seconds * 1000,
+		[SECONDS] = context->seconds / divisor,
+		[MILLISECONDS] = context->seconds / divisor * 1000,
 		[SOCKETS] = context->sockets,
 		[CHAS] = context->chas_per_socket,
-		[CORES] = context->cores_per_socket,
+		/* It only ever divides the slices' clock, and a slice may lack its core. */
+		[CORES] = context->chas_per_socket,
 	};
 	double values[FORMULA_MAX_NAMES], *value = values;
 
 	if (metric->refusal)
 		return NAN;
-	value = mempcpy(value, counts, metric->num_inputs * sizeof(*counts));
+	for (size_t i = 0; i < metric->num_inputs; i++)
+		*value++ = counts[i] / divisor;
 	for (size_t i = 0; i < metric->num_constants; i++) {
 		const struct metric_constant *constant = &metric->constants[i];
 

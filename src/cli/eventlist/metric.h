@@ -35,7 +35,7 @@ struct intel_metrics {
 /* A constant that is 0 is unknown, and a metric that uses it is undefined. */
 struct metric_context {
 	double seconds;
-	unsigned int sockets, chas_per_socket, cores_per_socket;
+	unsigned int sockets, chas_per_socket;
 };
 
 /* Adds the metrics of a file to @list. Returns NULL, or an error to be freed. */

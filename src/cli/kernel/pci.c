@@ -45,7 +45,7 @@ static bool is_behind(struct pci_dev *device, unsigned int bus)
 	return false;
 }
 
-char *devices_behind(const char *bus)
+static char *list_devices(const char *bus)
 {
 	json_auto_t *counts = checked(json_object());
 	char *text = xstrdup(""), buffer[256];
@@ -71,4 +71,18 @@ char *devices_behind(const char *bus)
 		append_text(&text, "%s", name);
 	}
 	return text;
+}
+
+char *devices_behind(const char *bus)
+{
+	static json_t *known;
+
+	if (!known)
+		known = checked(json_object());
+	if (!json_object_get(known, bus)) {
+		auto_char *text = list_devices(bus);
+
+		json_object_set_new_nocheck(known, bus, checked(json_string_nocheck(text)));
+	}
+	return xstrdup(json_string_value(json_object_get(known, bus)));
 }

@@ -164,6 +164,18 @@ static double bytes_per_count(const struct pmu *pmu, const char *name)
 	return bytes;
 }
 
+static bool set_term(const struct pmu *pmu, const char *term, bool words, struct event *event)
+{
+	auto_char *field = xstrdup(term);
+	char *number = field;
+	unsigned int word;
+	uint64_t value = 1;
+
+	if (find_word(strsep(&number, "="), &word) != words)
+		return true;
+	return (!number || parse_u64(number, &value)) && pmu_set_field(pmu, field, value, event);
+}
+
 bool pmu_encode(const struct pmu *pmu, const char *text, struct event *event)
 {
 	auto_char *named = sysfs_read(PMU_DIR "/%s/events/%s", pmu->name, text);
@@ -173,13 +185,10 @@ bool pmu_encode(const struct pmu *pmu, const char *text, struct event *event)
 	*event = (struct event){};
 	if (named)
 		event->bytes = bytes_per_count(pmu, text);
-	for (char **term = terms; valid && *term; term++) {
-		char *number = *term, *field = strsep(&number, "=");
-		uint64_t value = 1;
-
-		valid = (!number || parse_u64(number, &value)) &&
-			pmu_set_field(pmu, field, value, event);
-	}
+	/* As in perf, a whole word goes first, so that it does not wipe out its fields. */
+	for (int words = 1; words >= 0; words--)
+		for (char **term = terms; valid && *term; term++)
+			valid = set_term(pmu, *term, words, event);
 	return valid;
 }
 

@@ -86,23 +86,6 @@ static int dies_online(const struct topology *topology, int socket)
 	return count;
 }
 
-unsigned int count_cores(const struct topology *topology, int socket)
-{
-	unsigned int count = 0;
-	const struct die *die;
-
-	for_each_die(die, topology) {
-		for (size_t i = 0; die->socket == socket && i < die->num_cpus; i++) {
-			auto_int *threads = NULL;
-
-			if (read_ranges(&threads, CPU_DIR "/cpu%d/topology/thread_siblings_list",
-					die->cpus[i]))
-				count += *threads == die->cpus[i];
-		}
-	}
-	return count;
-}
-
 int socket_of_node(int node)
 {
 	auto_int *cpus = NULL;

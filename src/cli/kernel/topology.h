@@ -37,8 +37,6 @@ bool is_first_of_socket(const struct topology *topology, const struct die *die);
  * than a die has an @nth above 0.
  */
 int owner_cpu(const struct pmu *pmu, const struct die *die, size_t nth);
-/* Those with an online CPU. */
-unsigned int count_cores(const struct topology *topology, int socket);
 /* The socket of a node's online CPUs; -1 if it has none, or they are on several. */
 int socket_of_node(int node);
 /* Move to these CPUs, in rising order. False if we may run on none of them. */

@@ -38,27 +38,37 @@ static const char *time_clock(struct gauge *gauge, const struct machine *machine
 	       *rate ? NULL : "its clock stands still, as if nothing were connected";
 }
 
+/* The in-tree driver also lists the slices that a die lacks. */
+static unsigned int count_slices(const struct gauge *gauge, const struct machine *machine)
+{
+	for (size_t i = 0; i < gauge->metric->num_inputs; i++) {
+		const struct total *total = &gauge->metric->inputs[i].total;
+
+		if (!total->box && !strcmp(total->unit, "cha"))
+			return gauge->terms[i].sum.boxes;
+	}
+	return count_boxes(machine, "cha", &gauge->place);
+}
+
 void gauge_open(struct gauge *gauge, const struct machine *machine, const struct gauge *first)
 {
 	for (size_t i = 0; i < gauge->metric->num_inputs && !gauge->absent; i++) {
 		const struct input *input = &gauge->metric->inputs[i];
 		struct term *term = &gauge->terms[i];
 
-		term->boxes = input->kind == READ_PER_BOX || input->kind == READ_CLOCK ?
-			      count_boxes(machine, input->total.unit, &gauge->place) : 1;
 		gauge->absent = input->kind == READ_AT_START ?
 				time_clock(gauge, machine, first, i) :
 				sum_open(&term->sum, machine, &input->total, &gauge->place,
 					 i ? &gauge->terms->sum : NULL);
+		term->boxes = input->kind == READ_PER_BOX || input->kind == READ_CLOCK ?
+			      term->sum.boxes : 1;
 	}
-	if (gauge->absent)
+	if (gauge->absent || gauge->of_buses)
 		gauge_close(gauge);
 	else if (gauge->metric->intel)
 		gauge->context = (struct metric_context){
 			.sockets = 1,
-			.chas_per_socket = count_boxes(machine, "cha", &gauge->place),
-			.cores_per_socket = gauge->place.node != NO_NODE ? 0 :
-					    count_cores(&machine->topology, gauge->place.socket),
+			.chas_per_socket = count_slices(gauge, machine),
 		};
 }
 
@@ -80,13 +90,26 @@ void gauge_close(struct gauge *gauge)
 		sum_close(&gauge->terms[i].sum);
 }
 
+bool gauge_could_open(const struct gauge *gauge, const struct machine *machine)
+{
+	double rate;
+
+	for (size_t i = 0; gauge->absent && i < gauge->metric->num_inputs; i++)
+		if (isnan(gauge->terms[i].rate))
+			return !rate_while_awake(machine, &gauge->metric->inputs[i].total,
+						 &gauge->place, &rate);
+	return false;
+}
+
 /* A clock may stop while its socket sleeps, and would then make a cycle look long. */
 static double clock_while_awake(struct gauge *gauge, double rate, const struct gauge *asleep)
 {
-	double share = asleep && !asleep->why ? asleep->value : 0;
+	double share = asleep ? asleep->value : NAN;
 
 	gauge->estimate |= share > 0;
-	if (share > MOST_SLEEP || rate / (1 - share) < LEAST_HZ)
+	if (isnan(share))
+		gauge->why = "the memory's clock, which shows the time asleep, was not counted";
+	else if (share > MOST_SLEEP || rate / (1 - share) < LEAST_HZ)
 		gauge->why = "the socket slept for most of the time";
 	return rate / (1 - share);
 }
@@ -119,8 +142,10 @@ static void check_builtin(struct gauge *gauge)
 
 	if (builtin == sleep_share && gauge->value < LEAST_SLEEP)
 		gauge->value = 0;
-	if (!strcmp(builtin->unit, UNIT_RATIO) && gauge->value > MOST_RATIO && !gauge->estimate)
-		gauge->why = "it came out above 100%, so our table for this CPU must be wrong";
+	if (!strcmp(builtin->unit, UNIT_RATIO) && gauge->value > MOST_RATIO)
+		gauge->why = gauge->estimate ?
+			     "it came out above 100%, from too small a part of the time" :
+			     "it came out above 100%, so our table for this CPU must be wrong";
 }
 
 void gauge_evaluate(struct gauge *gauge, double seconds, const struct gauge *asleep)

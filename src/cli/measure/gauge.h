@@ -19,6 +19,7 @@ struct gauge {
 	struct term *terms;
 	const char *absent;	/* why it cannot be measured there, or NULL */
 	struct metric_context context;
+	bool of_buses;		/* it adds up their gauges, and has no events of its own */
 
 	/* Of the last interval. */
 	double value;		/* NAN if there is none... */
@@ -34,5 +35,7 @@ void gauge_read(struct gauge *gauge, struct stopwatch *watch);
 /* @asleep is its socket's sleep_share, evaluated before it, or NULL. */
 void gauge_evaluate(struct gauge *gauge, double seconds, const struct gauge *asleep);
 void gauge_close(struct gauge *gauge);
+/* Whether it is absent for want of a counter to time a clock, and one is free now. */
+bool gauge_could_open(const struct gauge *gauge, const struct machine *machine);
 
 #endif

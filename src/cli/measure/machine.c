@@ -15,13 +15,26 @@ static char *read_circumstances(void)
 	return xasprintf("%s\n%s\n%s", online ?: "", dead ?: "", departures ?: "");
 }
 
+/* With a cluster's CPUs offline, those that remain would pass the die off as their node's. */
+static void check_node(const struct machine *machine, struct die *die)
+{
+	const struct pmu *pmu;
+
+	for_each_pmu(pmu, &machine->pmus)
+		if (die->node != NO_NODE && is_box_of(pmu, "imc") && box_node(pmu, die) != die->node)
+			die->node = NO_NODE;
+}
+
 struct machine read_machine(void)
 {
 	struct machine machine = { .circumstances = read_circumstances() };
+	struct die *die;
 
 	machine.pmus = list_pmus();
 	machine.topology = read_topology();
 	machine.dead = read_dead_boxes();
+	for_each_die(die, &machine.topology)
+		check_node(&machine, die);
 	return machine;
 }
 

@@ -7,15 +7,19 @@
 #include "cli/util/text.h"
 
 /* NULL if the list has it already. */
-static struct metric *append(struct metric_list *list, const char *name, const char *unit)
+static struct metric *append(struct metric_list *list, const char *name, const char *unit,
+			     bool by_name)
 {
 	struct metric *metric;
 
-	for_each_metric(metric, list)
-		if (!strcmp(metric->name, name))
+	for_each_metric(metric, list) {
+		if (!strcmp(metric->name, name)) {
+			metric->by_name |= by_name;
 			return NULL;
+		}
+	}
 	metric = APPEND(list->metrics, list->count);
-	*metric = (struct metric){ .name = name, .title = name, .unit = unit };
+	*metric = (struct metric){ .name = name, .title = name, .unit = unit, .by_name = by_name };
 	return metric;
 }
 
@@ -52,14 +56,14 @@ static void try_formula(struct metric *metric, const struct totals *totals, cons
 }
 
 void add_builtin(struct metric_list *list, const struct totals *totals,
-		 const struct builtin *builtin)
+		 const struct builtin *builtin, bool by_name)
 {
 	struct metric *metric;
 
 	/* It is needed to correct that clock, and so comes first. */
 	if (strstr(builtin->formulas[0], "llc_clock"))
-		add_builtin(list, totals, sleep_share);
-	metric = append(list, builtin->name, builtin->unit);
+		add_builtin(list, totals, sleep_share, false);
+	metric = append(list, builtin->name, builtin->unit, by_name);
 	if (!metric)
 		return;
 	metric->title = builtin->title;
@@ -109,11 +113,11 @@ void add_metric(struct metric_list *list, const struct totals *totals, struct pe
 	struct metric *metric;
 
 	if (!perfmon) {
-		add_builtin(list, totals, find_builtin(name));
+		add_builtin(list, totals, find_builtin(name), true);
 		return;
 	}
 	intel = find_intel_metric(perfmon, name);
-	metric = append(list, intel->name, intel->unit);
+	metric = append(list, intel->name, intel->unit, true);
 	if (!metric)
 		return;
 	metric->intel = intel;
@@ -131,7 +135,7 @@ void add_event(struct metric_list *list, const struct totals *totals,
 
 	if (!event && find_total(totals, name, &input.total))
 		refuse_name("event", name, total_names(totals));
-	metric = append(list, name, input.total.events[0].bytes ? UNIT_BYTES : UNIT_COUNT);
+	metric = append(list, name, input.total.events[0].bytes ? UNIT_BYTES : UNIT_COUNT, true);
 	if (metric && event)
 		add_intel_input(metric, totals, event, READ_SUM);
 	else if (metric)

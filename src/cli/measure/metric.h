@@ -19,6 +19,7 @@ struct metric {
 	const char *title;
 	const char *unit;
 	const char *absent;	/* why this machine cannot give it, or NULL */
+	bool by_name;		/* it was singled out, or its group was */
 	struct input *inputs;
 	size_t num_inputs;
 
@@ -38,7 +39,7 @@ struct metric_list {
 
 /* These do nothing if the list has it already. The last two exit if there is no @name. */
 void add_builtin(struct metric_list *list, const struct totals *totals,
-		 const struct builtin *builtin);
+		 const struct builtin *builtin, bool by_name);
 /* With a @perfmon, the names are Intel's. */
 void add_metric(struct metric_list *list, const struct totals *totals, struct perfmon *perfmon,
 		const char *name);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/measure/monitor.h"
 
-void monitor_open(struct monitor *monitor, unsigned int topics)
+static void open_topics(struct monitor *monitor, unsigned int topics)
 {
 	const char *why;
 
@@ -15,12 +15,23 @@ void monitor_open(struct monitor *monitor, unsigned int topics)
 		errx(EXIT_FAILURE, "%s", why);
 }
 
+void monitor_open(struct monitor *monitor, unsigned int topics)
+{
+	const struct gauge *gauge;
+
+	open_topics(monitor, topics);
+	for_each_gauge(gauge, &monitor->panel)
+		if (gauge->absent && gauge->metric->by_name)
+			warnx("socket %d has no %s: %s", gauge->place.socket, gauge->metric->name,
+			      gauge->absent);
+}
+
 void monitor_reopen(struct monitor *monitor)
 {
 	unsigned int topics = monitor->choice.topics | monitor->traffic.kinds;
 
 	monitor_close(monitor);
-	monitor_open(monitor, topics);
+	open_topics(monitor, topics);
 }
 
 void monitor_sample(struct monitor *monitor)
@@ -32,7 +43,7 @@ void monitor_sample(struct monitor *monitor)
 bool monitor_is_stale(const struct monitor *monitor)
 {
 	return monitor->traffic.watch.stalled || monitor->panel.watch.stalled ||
-	       machine_has_changed(&monitor->traffic.machine);
+	       machine_has_changed(&monitor->traffic.machine) || panel_could_gain(&monitor->panel);
 }
 
 void monitor_close(struct monitor *monitor)

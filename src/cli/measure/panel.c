@@ -36,7 +36,7 @@ static size_t list_nodes(const struct machine *machine, const struct metric *met
 				if (die->socket != socket || !is_box_of(pmu, input->total.unit) ||
 				    !box_is_live(machine, pmu, die))
 					continue;
-				node = die->node == NO_NODE ? box_node(pmu, die) : die->node;
+				node = box_node(pmu, die);
 				if (node == NO_NODE)
 					return 0;
 				if (!has_number(*nodes, count, node))
@@ -49,13 +49,22 @@ static size_t list_nodes(const struct machine *machine, const struct metric *met
 	return count;
 }
 
+/* HBM, CXL and persistent memory are NUMA nodes of their own, which no box names. */
+static bool has_nodes(const struct metric *metric)
+{
+	const unsigned int others = 1 << TOPIC_HBM | 1 << TOPIC_CXL | 1 << TOPIC_PMEM;
+
+	return !metric->absent && metric->builtin != sleep_share &&
+	       !(metric->builtin && others & 1 << metric->builtin->topic);
+}
+
 static void add_socket(struct panel *panel, const struct metric *metric, int socket)
 {
 	struct place place = whole_socket(socket);
 	auto_int *nodes = NULL;
 	size_t count = 0;
 
-	if (panel->choice->per_node && !metric->absent && metric->builtin != sleep_share)
+	if (panel->choice->per_node && has_nodes(metric))
 		count = list_nodes(&panel->machine, metric, socket, &nodes);
 	if (!count)
 		add_gauge(panel, metric, place);
@@ -90,6 +99,7 @@ static void add_places(struct panel *panel, const struct metric *metric)
 	const struct machine *machine = &panel->machine;
 	const struct die *die;
 	const struct pmu *pmu;
+	size_t first = panel->count;
 
 	for_each_die(die, &machine->topology)
 		if (is_first_of_socket(&machine->topology, die))
@@ -97,6 +107,9 @@ static void add_places(struct panel *panel, const struct metric *metric)
 
 	if (!panel->choice->per_bus || !is_pcie(metric))
 		return;
+	/* A second event on each box would have to take turns with the bus's. */
+	while (!metric->inputs->total.socket && first < panel->count)
+		panel->gauges[first++].of_buses = true;
 	for_each_die(die, &machine->topology)
 		for_each_pmu(pmu, &machine->pmus)
 			if (is_box_of(pmu, metric->inputs->total.unit) && box_is_live(machine, pmu, die))
@@ -107,12 +120,14 @@ static void choose_metrics(struct panel *panel)
 {
 	const struct panel_choice *choice = panel->choice;
 	unsigned int topics = choice->topics;
+	bool some = ~topics & ALL_TOPICS & ~ALL_TRAFFIC;
 
 	if (topics & 1 << TOPIC_PORTS)
 		topics |= 1 << TOPIC_PCIE;
 	for (const struct builtin *builtin = builtins; builtin->name; builtin++)
 		if (topics & 1 << builtin->topic)
-			add_builtin(&panel->metrics, &panel->totals, builtin);
+			add_builtin(&panel->metrics, &panel->totals, builtin,
+				    some && builtin != sleep_share);
 	for (size_t i = 0; i < choice->num_metrics; i++)
 		add_metric(&panel->metrics, &panel->totals, choice->perfmon, choice->metrics[i]);
 	for (size_t i = 0; i < choice->num_events; i++)
@@ -143,6 +158,16 @@ void panel_open(struct panel *panel, const struct panel_choice *choice)
 	end_sample(&panel->watch);
 }
 
+static void add_up_buses(const struct panel *panel, struct gauge *whole)
+{
+	const struct gauge *bus;
+
+	for_each_gauge(bus, panel)
+		if (bus->metric == whole->metric && bus->place.box && bus->place.port == NO_PORT &&
+		    place_has(&whole->place, &bus->place))
+			add_flow(&whole->terms->sum.flow, bus->terms->sum.flow);
+}
+
 void panel_sample(struct panel *panel)
 {
 	struct gauge *gauge;
@@ -151,19 +176,33 @@ void panel_sample(struct panel *panel)
 	for_each_gauge(gauge, panel)
 		gauge_read(gauge, &panel->watch);
 	end_sample(&panel->watch);
+	panel->samples++;
 
 	for_each_gauge(gauge, panel) {
 		struct place socket = whole_socket(gauge->place.socket);
 
+		if (gauge->of_buses)
+			add_up_buses(panel, gauge);
 		gauge_evaluate(gauge, panel->watch.seconds, find_gauge(panel, sleep_share->name, &socket));
 	}
+}
+
+bool panel_could_gain(const struct panel *panel)
+{
+	const struct gauge *gauge;
+
+	for_each_gauge(gauge, panel)
+		if (gauge_could_open(gauge, &panel->machine))
+			return true;
+	return false;
 }
 
 void panel_refresh(struct panel *panel)
 {
 	const struct panel_choice *choice = panel->choice;
 
-	if (!panel->watch.stalled && !machine_has_changed(&panel->machine))
+	if (!panel->watch.stalled && !machine_has_changed(&panel->machine) &&
+	    !panel_could_gain(panel))
 		return;
 	panel_close(panel);
 	panel_open(panel, choice);

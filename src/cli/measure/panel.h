@@ -22,6 +22,7 @@ struct panel {
 	struct gauge *gauges;	/* by metric, then by place */
 	size_t count;
 	struct stopwatch watch;
+	unsigned long samples;	/* since it was opened */
 };
 
 #define for_each_gauge(gauge, panel) for_each_element(gauge, (panel)->gauges, (panel)->count)
@@ -30,7 +31,9 @@ struct panel {
 void panel_open(struct panel *panel, const struct panel_choice *choice);
 /* Ends the interval, and fills in the values. */
 void panel_sample(struct panel *panel);
-/* Opens it anew, if the machine has changed. */
+/* Whether a metric that could not be opened now can. This may time a clock. */
+bool panel_could_gain(const struct panel *panel);
+/* Opens it anew, if that is so or the machine has changed. */
 void panel_refresh(struct panel *panel);
 void panel_close(struct panel *panel);
 

@@ -53,6 +53,12 @@ static bool has_box(const struct machine *machine, const struct place *place, co
 	return has_all_of(place, die) || box_node(pmu, die) == place->node;
 }
 
+bool place_has(const struct place *place, const struct place *box)
+{
+	return has_part_of(place, box->die) &&
+	       (has_all_of(place, box->die) || box_node(box->box, box->die) == place->node);
+}
+
 unsigned int count_boxes(const struct machine *machine, const char *unit,
 			 const struct place *place)
 {
@@ -121,6 +127,8 @@ static const char *add_boxes(struct sum *sum, const struct machine *machine,
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, &machine->pmus) {
+		size_t before = sum->count;
+
 		if ((total->box && total->box != pmu) ||
 		    !has_box(machine, place, total->unit, pmu, die))
 			continue;
@@ -136,6 +144,7 @@ static const char *add_boxes(struct sum *sum, const struct machine *machine,
 			    total->socket)
 				return INCOMPLETE;
 		}
+		sum->boxes += sum->count > before;
 	}
 	return NULL;
 }
@@ -148,21 +157,25 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 	struct place whole_die = { .die = die, .node = NO_NODE };
 	struct sum trial = {};
 	bool on_socket = total->socket && !total->busiest && has_all_of(place, die);
+	unsigned int boxes;
 	int cpu, error = 0;
 
 	if (place->box)
 		return add_boxes(sum, machine, total, place, die, leader);
 	if (die->sibling_offline || has_broken_box(machine, total->unit, die))
 		return INCOMPLETE;
-	if (total->socket && count_boxes(machine, total->unit, &whole_die)) {
+	boxes = total->socket ? count_boxes(machine, total->unit, &whole_die) : 0;
+	if (boxes) {
 		for (size_t nth = 0; !error && (cpu = owner_cpu(total->socket, die, nth)) >= 0; nth++)
 			error = add_part(on_socket ? sum : &trial, total->socket, cpu,
 					 total->events[0], leader);
 		sum_close(&trial);
 		if (error)
 			return error == ENODEV ? INCOMPLETE : pmu_open_error(error);
-		if (on_socket)
+		if (on_socket) {
+			sum->boxes += boxes;
 			return NULL;
+		}
 	}
 	return add_boxes(sum, machine, total, place, die, leader);
 }

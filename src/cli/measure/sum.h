@@ -20,12 +20,15 @@ struct place {
 struct sum {
 	struct part *parts;
 	size_t count;
+	unsigned int boxes;	/* that those add up */
 	bool busiest;
 	struct flow flow;	/* over the last interval */
 };
 
 struct place whole_socket(int socket);
 bool same_place(const struct place *a, const struct place *b);
+/* Whether the place of a @box lies in that of a socket or node. */
+bool place_has(const struct place *place, const struct place *box);
 /* How many live boxes of @unit it has. */
 unsigned int count_boxes(const struct machine *machine, const char *unit,
 			 const struct place *place);

@@ -42,5 +42,5 @@ struct rate_text format_value(const struct gauge *gauge)
 
 bool is_dull(const struct gauge *gauge)
 {
-	return gauge->metric->builtin && gauge->metric->builtin->rare && !(gauge->value > 0);
+	return !gauge->metric->by_name && gauge->metric->builtin->rare && !(gauge->value > 0);
 }

@@ -180,15 +180,17 @@ static void print_buses(struct table *table)
 }
 
 /* Each reason once, with the metrics that it holds for. */
-static void print_reasons(const struct table *table, bool first)
+static void print_reasons(const struct table *table)
 {
+	bool first = table->panel->samples == 1;
 	json_auto_t *reasons = checked(json_object());
 	const struct gauge *gauge;
 	const char *why, *name;
 	json_t *names, *unused;
 
 	for_each_gauge(gauge, table->panel) {
-		if (!gauge->why || (gauge->absent && !first) || gauge->metric->builtin == sleep_share)
+		if (!gauge->why || (gauge->absent && !first) ||
+		    (gauge->metric->builtin == sleep_share && !gauge->metric->by_name))
 			continue;
 		if (!json_object_get(reasons, gauge->why))
 			json_object_set_new(reasons, gauge->why, json_object());
@@ -224,5 +226,5 @@ void print_table(FILE *out, const struct panel *panel, bool first)
 	print_buses(&table);
 	fprintf(out, "\n%.3f seconds%s\n", panel->watch.seconds,
 		table.has_estimate ? "; * is an estimate from part of that time" : "");
-	print_reasons(&table, first);
+	print_reasons(&table);
 }

@@ -30,8 +30,8 @@ static const struct {
 	enum topic topic;
 	const char *title;
 } gauge_blocks[] = {
-	{ TOPIC_HBM, "HBM" }, { TOPIC_CXL, "CXL" }, { TOPIC_PMEM, "Persistent" },
 	{ TOPIC_PEAK, "Utilisation" }, { TOPIC_CACHE, "Cache" },
+	{ TOPIC_HBM, "HBM" }, { TOPIC_CXL, "CXL" }, { TOPIC_PMEM, "Persistent" },
 };
 
 /* Moves to the next line. False if it is scrolled out of sight. */
