@@ -62,6 +62,7 @@ test_wrong_usage_is_status_2_with_the_cause() {
 	refused "unexpected argument 'now'" doctor now
 	refused 'choose one of' top --csv --json
 	refused "'disk' is not memory" top --measure memory,disk
+	refused 'only a terminal' top --csv --measure memory,cache
 	refused 'is empty' export --measure ,
 	refused 'is empty' export ''
 	refused 'needs a file' export --count 2

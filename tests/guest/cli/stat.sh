@@ -6,13 +6,16 @@
 # lab: --kernel 6.12 --driver in-tree -- in_tree
 # lab: --machine gnr -- @(metrics|starts*)
 # lab: --machine gnr,chas=12,snc=2 -- nodes
-# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes|client)
+# lab-all: --machine gnr,chas=12,snc=2{|,block-clusters} -- nodes_*
+# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes*|client|agrees*|modifier*)
 # lab-all: --machine {skx|icx|skx,stepping=7|skx,cpx|spr,emr|spr,hbms=4,cxls=2|icx,model=0x6c} -- metrics
 # lab-all: --machine gnr,chas=12{,cxls=2|,gnr-d|,srf|,cwf|,grr} --kernel newest -- metrics
 # lab-all: --machine {skx|icx|gnr,chas=12} -- @(multiplexed|sleep*|ports)
 # lab-all: --machine spr,snc=2 --kernel newest -- nodes
 # lab-all: --machine {skx|gnr,chas=12} --kernel newest --driver in-tree -- in_tree
 # lab-all: --kernel 6.12 --driver in-tree -- intel_names
+# lab-all: --machine {skx|icx|spr,chas=8|gnr,chas=12} --kernel newest --clients -- agrees*
+# lab-all: --machine skx -- modifier*
 # lab-all: --machine @desktops -- client
 # shellcheck disable=SC2016
 
@@ -103,6 +106,54 @@ test_nodes() {
 		(on(null; "upi_transmit") | near(1e9))'
 }
 
+test_nodes_keep_their_boxes_without_their_cpus() {
+	local cpu
+
+	at_end 'labctl reset'
+	for cpu in /sys/devices/system/node/node1/cpu[0-9]*; do
+		at_end "echo 1 >$cpu/online"
+		echo 0 >"$cpu/online"
+	done
+	labctl workload 0:0 read=8e9
+	labctl workload 0:1 read=2e9 upi-transmit=1e9
+	exits 0 pmubox stat --per-node -m memory,upi --json -n 1 -i 0.3
+	records_are '([at("memory_read") | [.node, (.value / 1e9 | round)]] == [[0, 8], [1, 2]]) and
+		(at("upi_transmit") | .node == null)'
+}
+
+# perf's metrics are of the whole machine, so both sockets get the workload.
+test_agrees_with_perf() {
+	local ours theirs factor value compared=0
+
+	at_end 'labctl reset'
+	labctl workload all read=2e10 write=5e9 lookups=2e8 local-ns=80 remote=0.25 remote-ns=200 \
+		upi-transmit=8e9 upi-receive=3e9 pcie-read=4e8 pcie-write=2e9
+	exits 0 pmubox stat --json --count 1 --interval 0.3
+	perf-newest list metric >"$work/metrics"
+	while read -r ours theirs factor; do
+		grep -qw "$theirs" "$work/metrics" || continue
+		value=$(perf-newest stat -a -j -M "$theirs" sleep 20 2>&1 |
+			jq -rR 'fromjson? | select(."metric-unit" // "" | endswith(" '"$theirs"'")) |
+				."metric-value"')
+		echo "# $theirs is $value"
+		records_are "at(\"$ours\") | near($value * $factor)"
+		compared=$((compared + 1))
+	done <<-END
+		memory_read memory_bandwidth_read 1e6/2
+		memory_write memory_bandwidth_write 1e6/2
+		read_latency llc_demand_data_read_miss_latency 1
+		local_read_latency llc_demand_data_read_miss_latency_for_local_requests 1
+		remote_read_latency llc_demand_data_read_miss_latency_for_remote_requests 1
+		remote_read_share numa_reads_addressed_to_remote_dram 0.01
+		uncore_frequency uncore_frequency 1e9
+		upi_transmit upi_data_transmit_bw 1e6/2
+		upi_receive upi_data_receive_bw 1e6/2
+		pcie_read iio_bandwidth_read 1e6/2
+		pcie_write iio_bandwidth_write 1e6/2
+	END
+	((compared >= 5)) || fail "perf has only $compared of the metrics"
+}
+
 test_ports() {
 	at_end 'labctl reset'
 	labctl workload 0 pcie-read=4e8 pcie-write=2e9 port=2
@@ -131,6 +182,31 @@ test_sleep_does_not_lengthen_the_latency() {
 	labctl workload 0 lookups=2e8 duty=0.3
 	exits 0 pmubox stat -m cache --json -n 1
 	records_are 'at("read_latency") | .reason | test("slept")'
+}
+
+test_unknown_sleep_gives_no_latency() {
+	at_end 'labctl reset'
+	labctl workload 0 lookups=2e8 duty=0.5
+	exits 0 pmubox claim uncore_imc_3 -- pmubox stat -m cache --json -n 1
+	records_are 'all(at("read_latency", "uncore_frequency"); .value == null and
+		(.reason | test("asleep"))) and (at("llc_miss_ratio") | near(0.5))'
+}
+
+test_peak_returns_after_a_claim() {
+	start_workload
+	in_background pmubox claim uncore_imc_3 -- sleep 2
+	pause 1
+	exits 0 pmubox stat -m peak,upi --json -n 5 -i 0.5
+	jq -es 'map(first(.metrics[] | select(.metric == "memory_peak")).value) |
+		first == null and last > 0' <<<"$output" || fail "$output"
+}
+
+test_metric_that_is_named_is_shown_at_0() {
+	start_workload
+	exits 0 pmubox stat -M sleep_share -n 1 -i 0.1
+	printed '^Time asleep +0\.0% '
+	exits 0 pmubox export -m memory,hbm -i 0.1
+	printed 'socket 0 has no hbm_read: this machine has no such unit'
 }
 
 test_empty_channels_and_links_are_no_part_of_a_peak() {
@@ -231,12 +307,25 @@ test_intel_names() {
 	printed ',"'"'"'=lines",'
 }
 
+test_modifier_keeps_the_other_filter() {
+	local dir=$work/skx
+
+	mkdir "$dir"
+	printf '%s\n' 'Family-model,Version,Filename,EventType' \
+		'GenuineIntel-6-55,V1,/e.json,uncore' >"$dir/mapfile.csv"
+	jq -n '{Events: [{Unit: "CHA", EventName: "UNC_CHA_IN", EventCode: "0x35", UMask: "0x21",
+		Counter: "0,1,2,3"}]}' >"$dir/e.json"
+	exits 0 pmubox stat -P "$dir" -e UNC_CHA_IN:tid=2:filter1=0x33 -o /dev/null \
+		sh -c 'labctl peek cha:0:0 filter 0; labctl peek cha:0:0 filter 1'
+	equal "$output" $'0x2\n0x33'
+}
+
 test_in_tree() {
 	at_end 'labctl reset'
 	labctl workload 0 read=2e10 write=5e9 pcie-write=2e9 lookups=2e8
 	exits 0 pmubox stat --json -n 1 -i 0.3
 	records_are '(at("memory_read") | near(2e10)) and (at("memory_write") | near(5e9)) and
-		(at("pcie_write") | near(2e9)) and
+		(at("pcie_write") | near(2e9) and (.estimate | not)) and
 		(at("read_latency") | .value == null and (.reason | test("driver")))'
 }
 
