@@ -25,15 +25,27 @@ static bool may_be_in_sample(struct perf_event *event)
 	return false;
 }
 
+/*
+ * perf adds the time since the stamp to both totals. The running total itself must not
+ * fall: read(2) fetches it after it has dropped the lock.
+ */
+static void skip_time(struct pmubox_times *times, struct perf_event *event, u64 ns)
+{
+	event->total_time_enabled += ns;
+	event->tstamp += ns;
+	WRITE_ONCE(times->tstamp, times->tstamp + ns);
+}
+
 u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 loss)
 {
 	u64 taken = 0, now = local_clock();
 
 	if (unlikely(loss) && now > times->shown_at && raw_spin_trylock(&event->ctx->lock)) {
-		if (event->state == PERF_EVENT_STATE_ACTIVE && !may_be_in_sample(event))
+		if (event->state == PERF_EVENT_STATE_ACTIVE && !may_be_in_sample(event)) {
 			taken = min(loss, now - times->shown_at);
-		/* It may fall below 0, but not once perf adds the time since the stamp. */
-		event->total_time_running -= taken;
+			times->peeked = true;
+			skip_time(times, event, taken);
+		}
 		raw_spin_unlock(&event->ctx->lock);
 	}
 	times->shown_at = now + BPF_LAG_NS;

@@ -10,6 +10,7 @@ struct pmubox_times {
 	u64 tstamp;
 	u64 running;
 	u64 shown_at;	/* by local_clock(); it has been running since */
+	bool peeked;	/* BPF has seen more running time than @running */
 };
 
 /* This is local_clock(), as of the time stamp. It needs the context's lock. */
@@ -66,6 +67,8 @@ u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 
 static inline u64 pmubox_times_take_off(const struct pmubox_times *times,
 					struct perf_event *event, s64 loss)
 {
+	if (times->peeked)
+		loss = min_t(s64, loss, pmubox_times_clock(event) - times->shown_at);
 	loss = max_t(s64, min_t(s64, loss, event->total_time_running - times->running), 0);
 	event->total_time_running -= loss;
 	return loss;
@@ -75,6 +78,7 @@ static inline void pmubox_times_seen(struct pmubox_times *times,
 				     const struct perf_event *event)
 {
 	times->running = event->total_time_running;
+	times->peeked = false;
 	pmubox_times_start(times, event);
 }
 

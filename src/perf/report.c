@@ -81,6 +81,8 @@ void pmubox_report_read(struct perf_event *perf)
 		report(perf, state, locked);
 		pmubox_note_read(&state->part->pace, event->domain->now);
 		if (unlikely(!locked)) {
+			/* BPF's reading of the clock must soon follow the peek. */
+			pmubox_sync(event->domain);
 			state->lost_ns += pmubox_times_peek(&state->times, perf,
 							    event->lost_ns - state->lost_ns);
 			state->sampled = true;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The command's only event codes. */
+/* The events that count traffic on the in-tree driver, which names few of them. */
 #include <fnmatch.h>
 #include <string.h>
 

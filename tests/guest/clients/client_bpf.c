@@ -156,6 +156,22 @@ static void core_counter_shows_its_loss(void **state)
 	assert_true(event_read(fd).running >= after.running);
 }
 
+/* Each BPF read leaves a little of the loss over, which read(2) must not take back. */
+static void held_core_counter_never_goes_back(void **state)
+{
+	int fd = core_open_on(CORE_CPU, core_attr(EVENT_A ",counter_mask=1"), -1);
+	struct event_reading last = {}, now;
+
+	for (int i = 0; i < 200; i++, last = now) {
+		lab_core_poke(CORE_CPU, MSR_COUNTER(0), 0);
+		now = read_by_bpf(fd, CORE_CPU);
+		assert_in_range(now.running, last.running, now.enabled);
+	}
+	assert_true(now.running < now.enabled / 2);
+	lab_core_poke(CORE_CPU, MSR_COUNTER(0), 0);
+	assert_true(event_read(fd).running >= now.running);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -163,6 +179,7 @@ int main(void)
 		guest_test(dropped_interval_comes_off_at_once),
 		guest_test(lost_socket_does_not_run),
 		core_test(core_counter_shows_its_loss),
+		core_test(held_core_counter_never_goes_back),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

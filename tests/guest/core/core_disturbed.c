@@ -3,7 +3,7 @@
  * Another tool writes to the registers of a core counter that is in use. Events
  * come at a steady rate, so the scaled count must be right all the same.
  *
- * lab: --kernel newest --machine spr,small
+ * lab: --kernel @ends --machine spr,small
  * lab-all: --kernel @kernels --machine spr,small
  * lab-all: --machine skx,no-full-width
  */
