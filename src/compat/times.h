@@ -74,6 +74,11 @@ static inline u64 pmubox_times_take_off(const struct pmubox_times *times,
 	return loss;
 }
 
+static inline void pmubox_times_add(struct perf_event *event, u64 ns)
+{
+	event->total_time_running = min(event->total_time_running + ns, event->total_time_enabled);
+}
+
 static inline void pmubox_times_seen(struct pmubox_times *times,
 				     const struct perf_event *event)
 {

@@ -235,7 +235,9 @@ struct pmubox_event {
 	/* The results, which only grow. */
 	u64 count;
 	u64 lost_ns;
-	bool counted;		/* an interval was valid; the owner clears this */
+	/* The owner clears these. */
+	bool counted;		/* an interval was valid */
+	u64 overrun_ns;		/* it counted for so long after its removal */
 
 	/* These never change while it is open. */
 	struct pmubox_domain *domain;
@@ -260,6 +262,7 @@ struct pmubox_event {
 	u64 pending_sum;
 	u64 settled_at;
 	u64 standby_since;
+	u64 lag;		/* from its add to its counters' start, if that is not booked */
 	u64 group_settled_at;
 	u64 valid_since;	/* no interval has been dropped since */
 	u64 visited_at;		/* by the poll */

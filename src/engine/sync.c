@@ -284,6 +284,17 @@ static __always_inline void free_stopped(struct pmubox_box *box)
 		pmubox_counter_set_state(box, counter, PMUBOX_FREE);
 }
 
+/* A group's members then begin and end together, though only some change counters. */
+static noinline void sample_stayers(struct pmubox_box *box)
+{
+	struct pmubox_vcounter *vcounter;
+
+	list_for_each_entry(vcounter, &box->active, active_node) {
+		if (vcounter->active && vcounter->counter)
+			pmubox_vcounter_sample(vcounter, box->domain->now, PMUBOX_FRESH_NS);
+	}
+}
+
 static void sync_box(struct pmubox_box *box, bool evict)
 {
 	bool usable = pmubox_box_is_usable(box);
@@ -304,6 +315,8 @@ static void sync_box(struct pmubox_box *box, bool evict)
 		pmubox_box_check(box);
 	if (unlikely(box->dirty != PMUBOX_CHANGED) && usable)
 		thaw_for_arrival(box);
+	if (unlikely(box->domain->sharing))
+		sample_stayers(box);
 
 	arrivals = stop_leavers(box, &arrival);
 	box->dirty = 0;

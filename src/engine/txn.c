@@ -19,6 +19,8 @@ struct txn {
 };
 
 #define NOT_YET	1
+/* No rotation takes longer. The owner's clock may be stale, as at the end of a move. */
+#define MAX_LAG_NS	(10 * NSEC_PER_MSEC)
 
 static DEFINE_PER_CPU(struct txn, txns);
 
@@ -109,10 +111,7 @@ void pmubox_txn_remove(struct pmubox_event *event)
 	pmubox_domain_unlock(event->domain);
 }
 
-/*
- * Counts start and stop a while after the time that perf books for it, which evens
- * out. So standby must begin at that time too, and not when the counters stop.
- */
+/* Like a removal, it begins at the time that perf books, not when the counters stop. */
 static void stand_by(struct pmubox_event *event, u64 since)
 {
 	if (event->wanted)
@@ -278,7 +277,27 @@ static void deactivate(struct pmubox_event *event)
 	}
 }
 
-static void finish_edit(struct pmubox_event *event)
+/*
+ * A socket's counters change hands long after the time that perf books, and not equally
+ * long in each rotation. @swapped_at is when half of the boxes were done, or 0 if this
+ * is no rotation. An event that is never multiplexed keeps its 100%.
+ */
+static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
+{
+	u64 asked_at = event->standby ? event->standby_since : event->ops->clock(event);
+	u64 lag = clamp_t(s64, (swapped_at ?: event->domain->now) - asked_at, 0, MAX_LAG_NS);
+
+	if (event->wanted)
+		event->lag = lag;
+	if (!swapped_at || event->by == PMUBOX_BY_PINNED || !event->has_run)
+		return;
+	event->lost_ns += event->lag;
+	event->lag = 0;
+	if (!event->wanted && event->valid_since != event->domain->now)
+		event->overrun_ns += lag;
+}
+
+static void finish_edit(struct pmubox_event *event, u64 swapped_at)
 {
 	struct pmubox_domain *domain = event->domain;
 	bool grouped = !list_empty(&event->group);
@@ -288,6 +307,8 @@ static void finish_edit(struct pmubox_event *event)
 		pmubox_settle_group(event);
 	else if (event->active)
 		pmubox_settle_alone(event, domain->now);
+	if (event->kind == PMUBOX_BY_SOCKET)
+		book_lag(event, swapped_at);
 	event->active = event->wanted;
 	if (!event->active) {
 		list_del(&event->node);
@@ -330,7 +351,8 @@ static bool must_thaw(const struct pmubox_domain *domain, bool newcomer)
 static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 {
 	struct pmubox_event *event;
-	bool newcomer = false;
+	bool newcomer = false, swap = false;
+	u64 swapped_at;
 
 	pmubox_domain_tick(domain);
 	if (!changes->wanted && !changes->next_edit && !list_empty(&changes->group))
@@ -338,8 +360,10 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 	domain->rotating = false;
 	/* Arrivals first, so that a vcounter which changes hands never stops. */
 	for (event = changes; event; event = event->next_edit) {
-		if (event->wanted)
+		if (event->wanted) {
+			domain->sharing |= event->kind == PMUBOX_BY_SOCKET && event->vcounters[0]->counter;
 			activate(event);
+		}
 		newcomer |= !event->has_run;
 		domain->rotating |= event->wanted;
 	}
@@ -349,14 +373,18 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 		if (!domain->rotating)
 			check_before_stop(event);
 		deactivate(event);
+		domain->sharing |= event->kind == PMUBOX_BY_SOCKET && event->vcounters[0]->active;
+		swap = domain->rotating;
 	}
 
 	if (must_thaw(domain, newcomer))
 		pmubox_thaw_domain(domain);
 	pmubox_sync_dirty(domain, newcomer);
+	domain->sharing = false;
 
+	swapped_at = swap ? domain->now / 2 + local_clock() / 2 : 0;
 	for (event = changes; event; event = event->next_edit)
-		finish_edit(event);
+		finish_edit(event, swapped_at);
 	/* Events that were kept waiting lose no more than the time up to here. */
 	if (unlikely(domain->resumed_at == domain->now))
 		pmubox_settle_domain(domain);

@@ -52,6 +52,10 @@ static __always_inline void report(struct perf_event *perf,
 	}
 	if (unlikely(event->lost_ns != state->lost_ns))
 		take_off(state, perf, &state->times, &state->lost_ns);
+	if (unlikely(event->overrun_ns)) {
+		pmubox_times_add(perf, event->overrun_ns);
+		event->overrun_ns = 0;
+	}
 	if (unlikely(state->speaks_for_group))
 		report_to_leader(state);
 	event->counted = false;

@@ -706,6 +706,35 @@ static void rotation_takes_four_accesses(void **state)
 	assert_int_equal(fake_msr_box()->accesses - before, 4);
 }
 
+static void swap_late(struct user *leaver, struct user *arrival, unsigned int lag_ms)
+{
+	rig_sleep_ms(20);
+	rig_lag_ms = lag_ms;
+	rig_begin(1, 0);
+	if (leaver)
+		user_remove(leaver);
+	assert_true(user_add(arrival, NULL));
+	rig_end(1, 0);
+	rig_lag_ms = 0;
+}
+
+static void socket_rotation_books_its_lag(void **state)
+{
+	struct user *first = user_open(FAKE_MSR, 1, ALL_BOXES, PLAIN, 0);
+	struct user *second = user_open(FAKE_MSR, 1, ALL_BOXES, PLAIN + 1, 0);
+
+	swap_late(NULL, first, 1);
+	assert_int_equal(first->event.lost_ns, 0);
+	swap_late(first, second, 2);
+	assert_int_equal(second->event.lost_ns, 0);
+	swap_late(second, first, 4);
+
+	assert_int_equal(user_lost_ms(first), 1 + 4);
+	assert_in_range(first->event.overrun_ns, 1999000, 2001000);
+	assert_int_equal(user_lost_ms(second), 2);
+	assert_in_range(second->event.overrun_ns, 3999000, 4001000);
+}
+
 static unsigned int reads_from_inside;
 
 static void try_reading(void)
@@ -810,6 +839,7 @@ int main(void)
 		rig_test(doubt_in_one_member_drops_the_groups_interval),
 		rig_test(group_ends_with_its_leader),
 		rig_test(rotation_takes_four_accesses),
+		rig_test(socket_rotation_books_its_lag),
 		rig_test(read_from_inside_is_turned_away),
 		rig_test(removed_box_keeps_its_counts),
 		cmocka_unit_test(inert_box_is_left_out_of_the_total),

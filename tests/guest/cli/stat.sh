@@ -50,9 +50,9 @@ test_table() {
 	exits 0 pmubox stat -n 1 -i 0.3
 	printed '^ +socket 0 +socket 1$' '^Memory read +(19\.9.|20\.0.) GB/s +(99.\... MB|1\.00 GB)/s$' \
 		'^Share of that peak +8\.1% +0\.3%$' '^Read latency +110 ns\* +--$' \
-		'^Uncore frequency +2\.00 GHz' '!^HBM' '!asleep' '!.{81}' \
+		'^Uncore frequency +2\.00 GHz' '!^CXL read' '!asleep' '!.{81}' \
 		"^0000:[0-9a-f]{2}, socket 0 +$mb400 +2\\.00 GB/s" '!, socket 1' \
-		'^-- there were no such reads: .*read_latency' '^-- this machine has no such unit:.* hbm_read'
+		'^-- there were no such reads: .*read_latency' '^-- no event is known for it on this CPU: cxl_read'
 }
 
 test_command_is_run_and_its_status_passed_on() {
@@ -205,8 +205,11 @@ test_metric_that_is_named_is_shown_at_0() {
 	start_workload
 	exits 0 pmubox stat -M sleep_share -n 1 -i 0.1
 	printed '^Time asleep +0\.0% '
-	exits 0 pmubox export -m memory,hbm -i 0.1
-	printed 'socket 0 has no hbm_read: this machine has no such unit'
+	labctl workload 0 read=1e9
+	prints 'pmubox stat -n 1 -i 0.1' '!^HBM'
+	prints 'pmubox stat -n 1 -i 0.1 -m hbm' '^HBM read +0\.00  B/s'
+	exits 0 pmubox export -m memory,cxl -i 0.1
+	printed 'socket 0 has no cxl_read: no event is known'
 }
 
 test_empty_channels_and_links_are_no_part_of_a_peak() {
@@ -281,8 +284,8 @@ test_wrong_names_and_privilege() {
 	printed "did you mean 'read_latency'"
 	exits 1 pmubox stat -e llc_mises true
 	printed "did you mean 'llc_misses'"
-	exits 1 pmubox stat -m hbm touch "$work/ran"
-	printed 'nothing can be measured: this machine has no such unit'
+	exits 1 pmubox stat -M cxl_read touch "$work/ran"
+	printed 'nothing can be measured: no event is known'
 	test ! -e "$work/ran"
 	exits 1 unprivileged stat true
 	printed CAP_PERFMON

@@ -66,8 +66,8 @@ test_driver_peak_metrics_and_idle_rows() {
 	labctl workload 0 lookups=2e8 miss-ratio=0.4 local-ns=80
 	start 120 90 'pmubox top'
 	labctl steady imc:0 $cas_read 300000000
-	# Half of the peak gets half of a bar of 26.
-	shows 'socket 0 +153\.[56]. GB/s (█){12}(█|▉) ' 'channel 7 +19\.(19|20) GB/s (█){12}(█|▉) ' \
+	# Half of the peak gets half of a bar of 25.
+	shows 'socket 0 +153\.[56]. GB/s (█){12}(▍|▌) ' 'channel 7 +19\.(19|20) GB/s (█){12}(▍|▌) ' \
 		'socket 0 +30[67]\... GB/s +51\.[01]% ' 'link 2 ' \
 		'socket 0 +80 ns\* +80 ns\* +-- +0\.0%\* +(39\.[7-9]|40\.[0-3])%\* +(1\.99|2\.0[01]) GHz'
 	tmux capture-pane -p | grep -o 'bus 0000:..' | sort -c

@@ -46,10 +46,18 @@ struct traffic {
 	const char *event;
 	double bytes;
 	struct lab_event sources[2];
+	bool of_some_models;
 };
 
 #define TOR(umask, extension) { (uint64_t)(extension) << 32 | (umask) << 8 | 0x35 }
 #define SKX_TOR(umask) { (umask) << 8 | 0x35, 0x3bULL << 32 }
+
+#define SKX_READS(event, sockets) { 0x2100 | (event), (0x40430ULL | (sockets)) << 32 }
+#define READS(event, extension) { (uint64_t)(extension) << 32 | 0x100 | (event) }
+#define MISSES(machines, name, ...) { machines, "cha", "socket_cha/llc_miss_" name "/", 0, __VA_ARGS__ }
+#define LATENCY(machines, place, reads, choice) \
+	MISSES(machines, place "reads", { reads(0x35, choice) }), \
+	MISSES(machines, place "read_cycles", { reads(0x36, choice) })
 
 /* clang-format off */
 static const struct traffic traffic[] = {
@@ -77,6 +85,22 @@ static const struct traffic traffic[] = {
 	{ "skx icx spr gnr", "upi", "socket_upi/upi_receive_bytes/", 64.0 / 9,
 	  { { 0x0f03 } } },
 
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_transmit_busy_bytes/", 64.0 / 9, { { 0x9f02 } } },
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_receive_busy_bytes/", 64.0 / 9, { { 0x9f03 } } },
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_peak_bytes/", 2.5 * 64 / 9, { { 0x01 } } },
+
+	{ "skx icx", "imc", "socket_imc/memory_peak_bytes/", 16, { { 0x00 } } },
+	{ "spr", "imc", "socket_imc/memory_peak_bytes/", 16, { { 0x0101 } } },
+	{ "gnr", "imc", "socket_imc/memory_peak_bytes/", 32, { { 0x0101 } } },
+	{ "skx icx spr gnr", "imc", "socket_imc/memory_clockticks/", 0, { { 0xff } } },
+	{ "skx icx spr", "imc", "socket_imc/pmem_read_bytes/", 64, { { 0xe3 } }, true },
+	{ "skx icx spr", "imc", "socket_imc/pmem_write_bytes/", 64, { { 0xe7 } }, true },
+	{ "spr", "hbm", "socket_hbm/hbm_read_bytes/", 32, { { 0xcf05 } }, true },
+	{ "spr", "hbm", "socket_hbm/hbm_write_bytes/", 32, { { 0xf005 } }, true },
+	{ "spr", "cxlcm", "socket_cxlcm/cxl_write_bytes/", 32, { { 0x1002 } } },
+	{ "gnr", "cxlcm", "socket_cxlcm/cxl_read_bytes/", 64, { { 0x1041 } } },
+	{ "gnr", "cxldp", "socket_cxldp/cxl_write_bytes/", 64, { { 0x2002 } } },
+
 	{ "skx", "iio", "socket_iio/pcie_read_bytes/", 4, { { 0x70f000000483 } } },
 	{ "skx", "iio", "socket_iio/pcie_write_bytes/", 4, { { 0x70f000000183 } } },
 	{ "icx spr gnr", "iio", "socket_iio/pcie_read_bytes/", 4,
@@ -88,6 +112,21 @@ static const struct traffic traffic[] = {
 	{ "skx", "cha", "socket_cha/llc_misses/", 0, { SKX_TOR(0x21) } },
 	{ "icx spr gnr", "cha", "socket_cha/llc_lookups/", 0, { TOR(1, 0xc001ff) } },
 	{ "icx spr gnr", "cha", "socket_cha/llc_misses/", 0, { TOR(1, 0xc001fe) } },
+	LATENCY("skx", "", SKX_READS, 3),
+	LATENCY("skx", "local_", SKX_READS, 2),
+	LATENCY("skx", "remote_", SKX_READS, 1),
+	LATENCY("icx spr p-cores", "", READS, 0xc817fe),
+	LATENCY("icx spr p-cores", "local_", READS, 0xc816fe),
+	LATENCY("icx spr p-cores", "remote_", READS, 0xc8177e),
+	MISSES("icx spr p-cores", "local_prefetches", { READS(0x35, 0xc896fe) }),
+	MISSES("icx spr p-cores", "remote_prefetches", { READS(0x35, 0xc8977e) }),
+	LATENCY("e-cores", "", READS, 0xc827fe),
+	MISSES("e-cores", "local_reads", { READS(0x35, 0xc826fe) }),
+	MISSES("e-cores", "remote_reads", { READS(0x35, 0xc8277e) }),
+	MISSES("e-cores", "local_prefetches", { READS(0x35, 0xc8a6fe) }),
+	MISSES("e-cores", "remote_prefetches", { READS(0x35, 0xc8a77e) }),
+	{ "skx icx", "cha", "socket_cha/llc_clockticks/", 0, { { 0x00 } } },
+	{ "spr gnr", "cha", "socket_cha/llc_clockticks/", 0, { { 0x01 } } },
 	{ "skl", "cbox", "socket_cbox/llc_lookups/", 0, { { 0x8f34 } } },
 	{ "skl", "cbox", "socket_cbox/llc_misses/", 0, { { 0x8834 } } },
 };
@@ -157,7 +196,7 @@ static void check_total(const struct traffic *row, int socket)
 	uint64_t sum = 0;
 
 	for (unsigned int i = 0; lab_describe(boxes, i, &info); i++) {
-		for (int k = 0; k < 2 && row->sources[k].config; k++) {
+		for (int k = 0; k < 1 + !!row->sources[1].config; k++) {
 			lab_inject(box_of(&info), row->sources[k], 100 + i + k);
 			sum += info.fault == LAB_HEALTHY ? 100 + i + k : 0;
 		}
@@ -166,18 +205,38 @@ static void check_total(const struct traffic *row, int socket)
 	close(fd);
 }
 
+static bool machine_has(const char *name)
+{
+	const char *machine = getenv("LAB_MACHINE");
+	bool small = strstr(machine, "srf") || strstr(machine, "cwf") || strstr(machine, "grr");
+
+	if (!strcmp(name, small ? "e-cores" : "p-cores"))
+		return machine_is("gnr");
+	return machine_is(name);
+}
+
+static bool is_offered(const struct traffic *row)
+{
+	int length = strcspn(row->event, "/");
+
+	return pmu_count(text("%.*s/events%.*s", length, row->event,
+			      (int)strlen(row->event + length) - 1, row->event + length));
+}
+
 static void socket_events_count_what_they_name(void **state)
 {
 	unsigned int scales_and_units = pmu_count(SOCKET_EVENTS ".*");
 	unsigned int files = pmu_count(SOCKET_EVENTS), rows = 0;
 
+	lab_option("clocks=0");
 	for (size_t i = 0; i < ARRAY_SIZE(traffic); i++) {
 		const struct traffic *row = &traffic[i];
 		char *rest = strdupa(row->machines), *machine;
 
-		while ((machine = strsep(&rest, " ")) && !machine_is(machine))
+		while ((machine = strsep(&rest, " ")) && !machine_has(machine))
 			;
-		if (!machine || !lab_count_boxes(LAB_BOX(row->unit, 0, LAB_ALL)))
+		if (!machine || !lab_count_boxes(LAB_BOX(row->unit, 0, LAB_ALL)) ||
+		    (row->of_some_models && !is_offered(row)))
 			continue;
 		rows++;
 		check_scale(row);

@@ -5,6 +5,7 @@
 #include "fake/rig.h"
 
 struct user users[MAX_USERS];
+unsigned int rig_lag_ms;
 struct pmubox_type rig_types[FAKE_KINDS];
 struct pmubox_bank *banks[FAKE_KINDS];
 
@@ -150,7 +151,7 @@ static void reschedule(struct pmubox_event *event)
 
 static u64 user_clock(const struct pmubox_event *event)
 {
-	return local_clock();
+	return local_clock() - rig_lag_ms * NSEC_PER_MSEC;
 }
 
 static const struct pmubox_event_ops user_ops = { stopped, is_here, user_clock, reschedule };

@@ -36,6 +36,8 @@ struct claim {
 };
 
 extern struct user users[MAX_USERS];
+/* How long before the engine acts perf has booked an add or a removal. */
+extern unsigned int rig_lag_ms;
 extern struct pmubox_type rig_types[FAKE_KINDS];
 extern struct pmubox_bank *banks[FAKE_KINDS];
 
