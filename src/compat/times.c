@@ -34,20 +34,27 @@ static void skip_time(struct pmubox_times *times, struct perf_event *event, u64 
 	event->total_time_enabled += ns;
 	event->tstamp += ns;
 	WRITE_ONCE(times->tstamp, times->tstamp + ns);
+	times->peeked = true;
+}
+
+static u64 try_skipping(struct pmubox_times *times, struct perf_event *event, u64 ns)
+{
+	if (!raw_spin_trylock(&event->ctx->lock))
+		return 0;
+	if (event->state == PERF_EVENT_STATE_ACTIVE && !may_be_in_sample(event))
+		skip_time(times, event, ns);
+	else
+		ns = 0;
+	raw_spin_unlock(&event->ctx->lock);
+	return ns;
 }
 
 u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 loss)
 {
 	u64 taken = 0, now = local_clock();
 
-	if (unlikely(loss) && now > times->shown_at && raw_spin_trylock(&event->ctx->lock)) {
-		if (event->state == PERF_EVENT_STATE_ACTIVE && !may_be_in_sample(event)) {
-			taken = min(loss, now - times->shown_at);
-			times->peeked = true;
-			skip_time(times, event, taken);
-		}
-		raw_spin_unlock(&event->ctx->lock);
-	}
+	if (unlikely(loss))
+		taken = try_skipping(times, event, min(loss, now - min(now, times->shown_at)));
 	times->shown_at = now + BPF_LAG_NS;
 	return taken;
 }

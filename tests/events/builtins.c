@@ -130,9 +130,10 @@ static void check_metric(const struct totals *totals, const struct pair *pair)
 	if (theirs.metrics->absent)
 		return;
 	judge(!own->absent &&
-	      fabs(evaluate(own) / evaluate(theirs.metrics) / pair->factor - 1) < 1e-9, pair);
+	      fabs(evaluate(own) / evaluate(theirs.metrics) / pair->factor - 1) * 1e9 < 1, pair);
 	for (size_t i = 0; i < own->num_inputs; i++)
-		json_object_set_new(compared, find_variable(own->inputs[i].name).event, json_true());
+		json_object_set_new(compared, find_variable(own->inputs[i].name).event,
+				    json_true());
 }
 
 /* Skylake-SP's entries leave their filter open, so only the control is compared. */
@@ -148,11 +149,13 @@ static void check_event(const struct totals *totals, const struct pair *pair)
 		struct intel_event event;
 		bool one_box;
 
-		if (fnmatch(pair->theirs, entry->name, FNM_EXTMATCH) || strcmp(entry->unit, ours.unit))
+		if (fnmatch(pair->theirs, entry->name, FNM_EXTMATCH) ||
+		    strcmp(entry->unit, ours.unit))
 			continue;
 		resolve_intel_event(&perfmon.events, xasprintf("%s:config1=0", entry->name), &event,
 				    &one_box);
-		config |= encode_total(totals, &event, &theirs) ? ~0ULL : theirs.events->config[0] | SEEN;
+		config |= encode_total(totals, &event, &theirs) ? ~0ULL :
+			  theirs.events->config[0] | SEEN;
 	}
 	if (!config)
 		return;
@@ -193,6 +196,7 @@ int main(void)
 		check_event(&totals, &event_pairs[i]);
 	if (find_pmu(&machine.pmus, "socket_cha"))
 		check_coverage(&totals);
-	printf("%u built-in metrics and events agree with Intel's, and %u differ\n", agreed, differed);
+	printf("%u built-in metrics and events agree with Intel's, and %u differ\n",
+	       agreed, differed);
 	return !!differed;
 }

@@ -120,7 +120,7 @@ test_completion() {
 	equal "$(completions doc)" doctor
 	equal "$(completions --v)" --version
 	equal "$(completions top --c)" '--count --csv'
-	equal "$(completions export -m p)" pcie
+	equal "$(completions export -m p)" 'pmem peak pcie'
 	equal "$(completions help exp)" export
 	equal "$(completions export '')" ''
 }

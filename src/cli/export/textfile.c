@@ -31,8 +31,10 @@ static const struct family_text event_families[] = {
 	[BYTES] = { "events_total", "Events counted, or their bytes; not scaled." },
 	[RUNNING_SECONDS] = { "events_running_seconds_total",
 			      "Time during which the events were counted." },
-	[RUNNING_RATIO] = { "events_running_ratio", "Share of the last interval that was counted." },
-	[AWAKE_RATE] = { "awake_rate", "What a clock gives in a second while its socket is awake." },
+	[RUNNING_RATIO] = { "events_running_ratio",
+			    "Share of the last interval that was counted." },
+	[AWAKE_RATE] = { "awake_rate",
+			 "What a clock gives in a second while its socket is awake." },
 };
 
 static const struct family_text stats_families[] = {
@@ -179,17 +181,18 @@ static void advance_events(struct textfile *textfile, const struct panel *panel,
 			auto_char *series = xasprintf("%s{socket=\"%d\",event=\"%s\"}", family,
 						      gauge->place.socket, input->name);
 			struct flow flow = gauge->terms[i].sum.flow;
+			bool timed = input->kind == READ_AT_START;
 
-			if ((input->kind == READ_AT_START) != (which == AWAKE_RATE) ||
-			    json_object_get(seen, series))
+			if (timed != (which == AWAKE_RATE) || json_object_get(seen, series))
 				continue;
 			set(seen, series, 0);
 			print_header(out, &printed, family, event_families[which].help);
 			flow.bytes /= gauge->terms[i].boxes;
-			if (which == AWAKE_RATE)
+			if (timed)
 				fprintf(out, "%s %.0f\n", series, gauge->terms[i].rate);
 			else
-				advance_flow(textfile, series, which, &flow, panel->watch.seconds, out);
+				advance_flow(textfile, series, which, &flow,
+					     panel->watch.seconds, out);
 		}
 	}
 }

@@ -112,7 +112,8 @@ static void add_places(struct panel *panel, const struct metric *metric)
 		panel->gauges[first++].of_buses = true;
 	for_each_die(die, &machine->topology)
 		for_each_pmu(pmu, &machine->pmus)
-			if (is_box_of(pmu, metric->inputs->total.unit) && box_is_live(machine, pmu, die))
+			if (is_box_of(pmu, metric->inputs->total.unit) &&
+			    box_is_live(machine, pmu, die))
 				add_bus(panel, metric, die, pmu);
 }
 
@@ -183,7 +184,8 @@ void panel_sample(struct panel *panel)
 
 		if (gauge->of_buses)
 			add_up_buses(panel, gauge);
-		gauge_evaluate(gauge, panel->watch.seconds, find_gauge(panel, sleep_share->name, &socket));
+		gauge_evaluate(gauge, panel->watch.seconds,
+			       find_gauge(panel, sleep_share->name, &socket));
 	}
 }
 

@@ -159,6 +159,7 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 	bool on_socket = total->socket && !total->busiest && has_all_of(place, die);
 	unsigned int boxes;
 	int cpu, error = 0;
+	size_t nth = 0;
 
 	if (place->box)
 		return add_boxes(sum, machine, total, place, die, leader);
@@ -166,7 +167,7 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 		return INCOMPLETE;
 	boxes = total->socket ? count_boxes(machine, total->unit, &whole_die) : 0;
 	if (boxes) {
-		for (size_t nth = 0; !error && (cpu = owner_cpu(total->socket, die, nth)) >= 0; nth++)
+		while (!error && (cpu = owner_cpu(total->socket, die, nth++)) >= 0)
 			error = add_part(on_socket ? sum : &trial, total->socket, cpu,
 					 total->events[0], leader);
 		sum_close(&trial);

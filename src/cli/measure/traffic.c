@@ -16,7 +16,9 @@ struct search {
 
 static char *box_name(enum traffic_kind kind, const struct pmu *pmu, const struct die *die)
 {
-	return kind == TRAFFIC_PCIE ? box_bus(pmu, die) : xasprintf("%d", pmu->box < 0 ? 0 : pmu->box);
+	if (kind == TRAFFIC_PCIE)
+		return box_bus(pmu, die);
+	return xasprintf("%d", pmu->box < 0 ? 0 : pmu->box);
 }
 
 static void close_meter(struct meter *meter)

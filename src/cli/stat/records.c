@@ -56,8 +56,9 @@ void print_csv_records(FILE *out, const struct panel *panel, bool first)
 
 		if (first && gauge == panel->gauges) {
 			fputs("time,seconds", out);
-			json_object_foreach(record, key, value)
+			json_object_foreach(record, key, value) {
 				fprintf(out, ",%s", key);
+			}
 			fputc('\n', out);
 		}
 		fprintf(out, "%.3f,%.6f", time, panel->watch.seconds);

@@ -194,8 +194,8 @@ static void print_reasons(const struct table *table)
 			continue;
 		if (!json_object_get(reasons, gauge->why))
 			json_object_set_new(reasons, gauge->why, json_object());
-		json_object_set_new_nocheck(json_object_get(reasons, gauge->why), gauge->metric->name,
-					    json_null());
+		json_object_set_new_nocheck(json_object_get(reasons, gauge->why),
+					    gauge->metric->name, json_null());
 	}
 	json_object_foreach(reasons, why, names) {
 		size_t column = fprintf(table->out, "-- %s:", why);

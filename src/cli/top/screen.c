@@ -140,7 +140,8 @@ static void draw_cells(const struct panel *panel, enum topic topic, const struct
 					  xasprintf("%*s ", width - 1, metric->builtin->heading);
 
 		if (has_column(panel, metric, topic))
-			put(!gauge ? A_BOLD : gauge->estimate ? STYLE_ESTIMATE : A_NORMAL, width, text);
+			put(!gauge ? A_BOLD : gauge->estimate ? STYLE_ESTIMATE : A_NORMAL,
+			    width, text);
 	}
 }
 
@@ -187,7 +188,8 @@ static void draw(struct screen *screen)
 			draw_gauges(screen, gauge_blocks[i].topic, gauge_blocks[i].title);
 		draw_boxes(screen);
 	}
-	footer = xasprintf(" q quit   z %s idle   * estimate%s", screen->hide_idle ? "show" : "hide",
+	footer = xasprintf(" q quit   z %s idle   * estimate%s",
+			   screen->hide_idle ? "show" : "hide",
 			   screen->height > visible ? "   arrows scroll" : "");
 	move(LINES - 1, 0);
 	put(A_REVERSE, COLS, footer);

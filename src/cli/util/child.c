@@ -30,7 +30,7 @@ static __noreturn void execute(const struct child *child, char **command, pid_t 
 		_exit(EXIT_FAILURE);
 	setrlimit(RLIMIT_NOFILE, &child->descriptors);
 	execvp(command[0], command);
-	_exit(write(report, &errno, sizeof(errno)) < 0);
+	_exit(write(report, &errno, sizeof(errno)) < 0 ? EXIT_FAILURE : 0);
 }
 
 void start_child(struct child *child, char **command)

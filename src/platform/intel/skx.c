@@ -207,6 +207,7 @@ static const struct pmubox_named_event imc_events[] = {
 	{}
 };
 
+/* Rows of a table; checkpatch ignores: COMPLEX_MACRO */
 #define DRAM_TOTALS	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x00", "16")
 
 static const struct pmubox_named_event imc_totals[] = { DRAM_TOTALS, {} };

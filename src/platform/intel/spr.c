@@ -73,6 +73,7 @@ static const struct pmubox_named_event imc_events[] = {
 	{}
 };
 
+/* Rows of a table; checkpatch ignores: COMPLEX_MACRO */
 #define DRAM_TOTALS \
 	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x01,umask=0x01", "16")
 

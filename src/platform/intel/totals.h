@@ -2,6 +2,8 @@
 /*
  * Named events of the socket PMUs. A name means the same on every CPU that has it,
  * and the command computes its metrics from these names alone.
+ *
+ * The macros stand for rows of a table; checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE
  */
 #ifndef PMUBOX_TOTALS_H
 #define PMUBOX_TOTALS_H

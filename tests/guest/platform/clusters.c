@@ -3,7 +3,7 @@
  * Sub-NUMA clustering: two or three nodes on each of two sockets.
  *
  * lab: --machine gnr,chas=12,snc=2
- * lab: --machine gnr,chas=12,snc=3,cores=3
+ * lab-all: --machine gnr,chas=12,snc=3,cores=3
  * lab-all: --machine gnr,chas=12,{snc=2|snc=3,cores=3} --clients --env PERF=perf-newest
  * lab-all: --machine gnr,snc=3,cores=3 --kernel @ends
  * lab-all: --machine spr,chas=12,snc=2 --kernel @ends

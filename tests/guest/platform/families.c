@@ -5,7 +5,7 @@
  *
  * lab: --machine @families
  * lab: --machine {spr,small,dies=2|spr,small,numa-off}
- * lab: --machine {skx|icx|spr},small,first-chas=2
+ * lab-all: --machine {skx|icx|spr},small,first-chas=2
  * lab-all: --machine @xeons,small,first-chas=6
  * lab-all: --machine {skx|icx},small,first-chas=2,reversed
  * lab-all: --kernel debug --machine @xeons,small
@@ -54,7 +54,9 @@ struct traffic {
 
 #define SKX_READS(event, sockets) { 0x2100 | (event), (0x40430ULL | (sockets)) << 32 }
 #define READS(event, extension) { (uint64_t)(extension) << 32 | 0x100 | (event) }
-#define MISSES(machines, name, ...) { machines, "cha", "socket_cha/llc_miss_" name "/", 0, __VA_ARGS__ }
+/* Rows of a table; checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE */
+#define MISSES(machines, name, ...) \
+	{ machines, "cha", "socket_cha/llc_miss_" name "/", 0, __VA_ARGS__ }
 #define LATENCY(machines, place, reads, choice) \
 	MISSES(machines, place "reads", { reads(0x35, choice) }), \
 	MISSES(machines, place "read_cycles", { reads(0x36, choice) })

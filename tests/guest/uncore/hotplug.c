@@ -3,7 +3,8 @@
  * CPUs and PCI functions come and go while events count.  Socket 1 has CPUs 2
  * and 3.
  *
- * lab: --kernel {@ends|rt}
+ * lab: --kernel @ends
+ * lab-all: --kernel rt
  * lab: --kernel {debug|backports} --machine spr,small
  * lab-all: --kernel @kernels
  */

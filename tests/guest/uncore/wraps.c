@@ -4,7 +4,7 @@
  *
  * lab: --kernel 6.1 -- !skx*
  * lab-all: --kernel debug --machine spr,small -- !s*
- * lab: --kernel rt -- realtime*
+ * lab-all: --kernel rt -- realtime*
  * lab: --machine skx -- skx*
  * lab-all: --kernel @kernels -- !skx*
  */

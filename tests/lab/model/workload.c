@@ -113,7 +113,8 @@ static double die_total(unsigned int die, enum key key)
 {
 	double total = 0;
 
-	for_each_workload(workload, die) total += workload->value[key];
+	for_each_workload(workload, die)
+		total += workload->value[key];
 	return total;
 }
 
@@ -131,9 +132,8 @@ static const char *check_machine(struct site site)
 	for (unsigned int key = 0; key < KEYS; key++)
 		if (draft[key] && keys[key].unit &&
 		    !count_carriers(site, keys[key].unit))
-			return refusal(
-				"%s: socket %u has no %s box to carry it",
-				keys[key].name, site.die, keys[key].unit);
+			return refusal("%s: socket %u has no %s box to carry it",
+				       keys[key].name, site.die, keys[key].unit);
 	if ((draft[PMEM_READ] || draft[PMEM_WRITE]) &&
 	    !(generation & (CLX | ICX | SPR)))
 		return "this CPU takes no persistent memory";
@@ -190,14 +190,17 @@ double workload_duty(unsigned int die)
 {
 	double duty = 0;
 
-	for_each_workload(workload, die) if (workload->value[DUTY] > duty)
-		duty = workload->value[DUTY];
+	for_each_workload(workload, die)
+		if (workload->value[DUTY] > duty)
+			duty = workload->value[DUTY];
 	return duty;
 }
 
 static bool has_workload(unsigned int die)
 {
-	for_each_workload(workload, die) if (workload->runs) return true;
+	for_each_workload(workload, die)
+		if (workload->runs)
+			return true;
 	return false;
 }
 
@@ -206,8 +209,9 @@ void workload_start_flows(void)
 	for (unsigned int die = 0; die < die_count; die++) {
 		if (!has_workload(die))
 			continue;
-		for_each_workload(workload, die) if (workload->runs)
-			start_effects(workload, workload_duty(die));
+		for_each_workload(workload, die)
+			if (workload->runs)
+				start_effects(workload, workload_duty(die));
 		start_link_effects(die, die_total(die, UPI_TRANSMIT),
 				   die_total(die, UPI_RECEIVE),
 				   workload_duty(die));
