@@ -65,7 +65,7 @@ static bool is_event_of(int fd, const struct pmu_list *pmus)
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, pmus) {
-		attr.type = pmu->type;
+		attr.type = pmu_type(pmu);
 		if (ioctl(fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr) &&
 		    errno == EOPNOTSUPP)
 			return true;

@@ -51,14 +51,10 @@ struct pmu name_pmu(const char *name, enum pmu_kind kind)
 
 static void add_pmu(struct pmu_list *list, const char *name, enum pmu_kind kind)
 {
-	struct pmu *pmu;
-	uint64_t type;
+	struct pmu *pmu = APPEND(list->pmus, list->count);
 
-	if (!sysfs_read_u64(&type, PMU_DIR "/%s/type", name))
-		return;
-	pmu = APPEND(list->pmus, list->count);
 	*pmu = name_pmu(name, kind);
-	pmu->type = type;
+	pmu->type = xcalloc(1, sizeof(*pmu->type));
 	pmu->num_cpus = read_ranges(&pmu->cpus, PMU_DIR "/%s/cpumask", name);
 }
 
@@ -82,6 +78,7 @@ void free_pmus(struct pmu_list *list)
 		free(pmu->name);
 		free(pmu->unit);
 		free(pmu->cpus);
+		free(pmu->type);
 	}
 	free(list->pmus);
 	*list = (struct pmu_list){};
@@ -204,10 +201,18 @@ static void raise_descriptor_limit(void)
 	}
 }
 
+/* Read at need: a large machine has hundreds of PMUs that we never open. */
+uint32_t pmu_type(const struct pmu *pmu)
+{
+	if (!*pmu->type && !sysfs_read_u64(pmu->type, PMU_DIR "/%s/type", pmu->name))
+		return INT_MAX;
+	return *pmu->type;
+}
+
 int pmu_open_in_group(const struct pmu *pmu, const struct event *event, int cpu, int leader)
 {
 	struct perf_event_attr attr = {
-		.type = pmu->type,
+		.type = pmu_type(pmu),
 		.size = sizeof(attr),
 		.config = event->config[0],
 		.config1 = event->config[1],

@@ -16,7 +16,7 @@ struct pmu {
 	char *unit;		/* cha, cha or core */
 	enum pmu_kind kind;
 	int box;		/* the number in the name, or -1 */
-	uint32_t type;		/* for perf_event_attr */
+	uint64_t *type;		/* kept by pmu_type() */
 	int *cpus;		/* from cpumask: one for each domain */
 	size_t num_cpus;
 };
@@ -56,6 +56,8 @@ uint64_t pmu_get_field(const struct pmu *pmu, const char *field, const struct ev
 bool pmu_set_field(const struct pmu *pmu, const char *field, uint64_t value,
 		   struct event *event);
 
+/* For perf_event_attr; one that no PMU has, if this one has gone. */
+uint32_t pmu_type(const struct pmu *pmu);
 /* Start counting on @cpu's die. Returns a descriptor, or -1 with errno. */
 int pmu_open(const struct pmu *pmu, const struct event *event, int cpu);
 int pmu_open_in_group(const struct pmu *pmu, const struct event *event, int cpu, int leader);

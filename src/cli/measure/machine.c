@@ -28,13 +28,15 @@ static void check_node(const struct machine *machine, struct die *die)
 struct machine read_machine(void)
 {
 	struct machine machine = { .circumstances = read_circumstances() };
+	auto_char *offline = sysfs_read(CPU_DIR "/offline");
 	struct die *die;
 
 	machine.pmus = list_pmus();
 	machine.topology = read_topology();
 	machine.dead = read_dead_boxes();
 	for_each_die(die, &machine.topology)
-		check_node(&machine, die);
+		if (offline && *offline)
+			check_node(&machine, die);
 	return machine;
 }
 

@@ -6,7 +6,7 @@
 #include "cli/measure/pace.h"
 #include "cli/measure/sum.h"
 
-#define AWAKE_SECONDS 0.002
+#define AWAKE_SECONDS 0.001
 #define INCOMPLETE "one of its boxes cannot be reached; 'pmubox doctor' says why"
 
 struct part {
@@ -46,11 +46,10 @@ static bool has_all_of(const struct place *place, const struct die *die)
 static bool has_box(const struct machine *machine, const struct place *place, const char *unit,
 		    const struct pmu *pmu, const struct die *die)
 {
-	if (!is_box_of(pmu, unit) || !box_is_live(machine, pmu, die))
+	if ((place->box && place->box != pmu) || !is_box_of(pmu, unit) ||
+	    !box_is_live(machine, pmu, die))
 		return false;
-	if (place->box)
-		return place->box == pmu;
-	return has_all_of(place, die) || box_node(pmu, die) == place->node;
+	return place->box || has_all_of(place, die) || box_node(pmu, die) == place->node;
 }
 
 bool place_has(const struct place *place, const struct place *box)
@@ -67,8 +66,9 @@ unsigned int count_boxes(const struct machine *machine, const char *unit,
 	const struct pmu *pmu;
 
 	for_each_die(die, &machine->topology)
-		for_each_pmu(pmu, &machine->pmus)
-			count += has_part_of(place, die) && has_box(machine, place, unit, pmu, die);
+		if (has_part_of(place, die))
+			for_each_pmu(pmu, &machine->pmus)
+				count += has_box(machine, place, unit, pmu, die);
 	return count;
 }
 

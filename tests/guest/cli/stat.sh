@@ -80,16 +80,22 @@ test_intervals_and_interrupt() {
 	printed 'No space left'
 }
 
+start_of_bash() {
+	local before=${EPOCHREALTIME/./}
+
+	"$@" bash -c 'echo $((${EPOCHREALTIME/./} - $0))' "$before"
+}
+
 # The guest's clock counts instructions, and stands still while the host serves a file.
 test_starts_quickly_with_few_descriptors() {
-	local before
+	local alone with
 
 	ulimit -n 256
-	pmubox stat -o /dev/null true
-	before=${EPOCHREALTIME/./}
-	output=$(pmubox stat -o "$work/table" bash -c 'echo ${EPOCHREALTIME/./}')
-	echo "# it started in $((output - before)) us"
-	((output - before < 100000))
+	pmubox stat -o /dev/null bash -c :
+	alone=$(start_of_bash)
+	with=$(start_of_bash pmubox stat -o "$work/table")
+	echo "# it started in $((with - alone)) us, and its command in $alone more"
+	((with - alone < 100000))
 	matches "$(<"$work/table")" '^Memory peak +[1-9]' '!descriptors'
 }
 
