@@ -42,6 +42,7 @@ start_workload() {
 		/utilisation/ { gsub("-", "_", $1); printf ", %s: %s", $1, $2 }')
 	case $LAB_MACHINE in
 	*srf* | *cwf* | *grr*) wanted+=', local_read_latency: null, remote_read_latency: null' ;;
+	spr,emr*) wanted+=', cxl_read: null, hbm_read: null, hbm_write: null' ;;
 	spr*) wanted+=', cxl_read: null' ;;
 	esac
 }
