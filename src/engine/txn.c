@@ -285,8 +285,9 @@ static void deactivate(struct pmubox_event *event)
 static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
 {
 	u64 asked_at = event->standby ? event->standby_since : event->ops->clock(event);
-	u64 lag = clamp_t(s64, (swapped_at ?: event->domain->now) - asked_at, 0, MAX_LAG_NS);
+	u64 lag = max_t(s64, (swapped_at ?: event->domain->now) - asked_at, 0);
 
+	lag = min_t(u64, lag, MAX_LAG_NS);
 	if (event->wanted)
 		event->lag = lag;
 	if (!swapped_at || event->by == PMUBOX_BY_PINNED || !event->has_run)
@@ -361,7 +362,8 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 	/* Arrivals first, so that a vcounter which changes hands never stops. */
 	for (event = changes; event; event = event->next_edit) {
 		if (event->wanted) {
-			domain->sharing |= event->kind == PMUBOX_BY_SOCKET && event->vcounters[0]->counter;
+			domain->sharing |= event->kind == PMUBOX_BY_SOCKET &&
+					   event->vcounters[0]->counter;
 			activate(event);
 		}
 		newcomer |= !event->has_run;

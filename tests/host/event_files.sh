@@ -188,9 +188,9 @@ Busy_Share
 	refused 'needs the core event INSTRUCTIONS.ALL' list -P "$dir" --metrics READS_per_instruction
 }
 
-# values CONTEXT COUNTS
+# values CONTEXT COUNTS [METRIC_FILE]
 values() {
-	build/tests/events/evaluate "$1" "$2" $metrics $intel | jq -c 'map(.value)'
+	build/tests/events/evaluate "$1" "$2" "${3-$metrics}" $intel | jq -c 'map(.value)'
 }
 
 test_metrics_are_evaluated() {
@@ -207,7 +207,7 @@ test_intels_formula_that_lacks_the_duration_is_corrected() {
 		jq --arg formula "$formula" '.Metrics |= .[:1] | .Metrics[0] +=
 			{MetricName: "Info_System_UPI_Data_Transmit_BW", Formula: $formula}' \
 			$metrics >"$work/timeless.json"
-		equal "$(metrics=$work/timeless.json values '4 2 5' 1000)" '[500]'
+		equal "$(values '4 2 5' 1000 "$work/timeless.json")" '[500]'
 	done
 }
 

@@ -173,7 +173,7 @@ static void advance_events(struct textfile *textfile, const struct panel *panel,
 	auto_char *family = xasprintf(PREFIX "%s", event_families[which].name);
 	json_auto_t *seen = checked(json_object());
 	const struct gauge *gauge;
-	bool printed = false;
+	bool printed = false, rates = which == AWAKE_RATE;
 
 	for_each_gauge(gauge, panel) {
 		for (size_t i = 0; !gauge->absent && i < gauge->metric->num_inputs; i++) {
@@ -183,7 +183,7 @@ static void advance_events(struct textfile *textfile, const struct panel *panel,
 			struct flow flow = gauge->terms[i].sum.flow;
 			bool timed = input->kind == READ_AT_START;
 
-			if (timed != (which == AWAKE_RATE) || json_object_get(seen, series))
+			if (timed != rates || json_object_get(seen, series))
 				continue;
 			set(seen, series, 0);
 			print_header(out, &printed, family, event_families[which].help);

@@ -21,7 +21,8 @@ static void check_node(const struct machine *machine, struct die *die)
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, &machine->pmus)
-		if (die->node != NO_NODE && is_box_of(pmu, "imc") && box_node(pmu, die) != die->node)
+		if (die->node != NO_NODE && is_box_of(pmu, "imc") &&
+		    box_node(pmu, die) != die->node)
 			die->node = NO_NODE;
 }
 

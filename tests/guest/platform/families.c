@@ -87,8 +87,10 @@ static const struct traffic traffic[] = {
 	{ "skx icx spr gnr", "upi", "socket_upi/upi_receive_bytes/", 64.0 / 9,
 	  { { 0x0f03 } } },
 
-	{ "skx icx spr gnr", "upi", "socket_upi/upi_transmit_busy_bytes/", 64.0 / 9, { { 0x9f02 } } },
-	{ "skx icx spr gnr", "upi", "socket_upi/upi_receive_busy_bytes/", 64.0 / 9, { { 0x9f03 } } },
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_transmit_busy_bytes/", 64.0 / 9,
+	  { { 0x9f02 } } },
+	{ "skx icx spr gnr", "upi", "socket_upi/upi_receive_busy_bytes/", 64.0 / 9,
+	  { { 0x9f03 } } },
 	{ "skx icx spr gnr", "upi", "socket_upi/upi_peak_bytes/", 2.5 * 64 / 9, { { 0x01 } } },
 
 	{ "skx icx", "imc", "socket_imc/memory_peak_bytes/", 16, { { 0x00 } } },
