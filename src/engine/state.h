@@ -229,15 +229,17 @@ struct pmubox_event {
 	/* Set by the owner. */
 	const struct pmubox_event_ops *ops;
 	u64 kind;		/* PMUBOX_BY_BOX or PMUBOX_BY_SOCKET */
-	bool leads;		/* any group that it is in */
 	atomic_long_t *starvations;
+	pid_t pid;		/* with @comm, for messages */
+	char comm[TASK_COMM_LEN];
+	bool leads;		/* any group that it is in */
 
 	/* The results, which only grow. */
 	u64 count;
 	u64 lost_ns;
 	/* The owner clears these. */
 	bool counted;		/* an interval was valid */
-	u64 overrun_ns;		/* it counted for so long after its removal */
+	u32 overrun_ns;		/* it counted for so long after its removal */
 
 	/* These never change while it is open. */
 	struct pmubox_domain *domain;
@@ -262,18 +264,14 @@ struct pmubox_event {
 	u64 pending_sum;
 	u64 settled_at;
 	u64 standby_since;
-	u64 lag;		/* from its add to its counters' start, if that is not booked */
 	u64 group_settled_at;
 	u64 valid_since;	/* no interval has been dropped since */
 	u64 visited_at;		/* by the poll */
 	struct list_head group;	/* a ring with no head */
 	struct list_head node;	/* in the domain's list, while active */
 	bool edited;		/* it is on a CPU's list of edits */
+	u32 lag;		/* from its add to its counters' start, if that is not booked */
 	struct pmubox_event *next_edit;
-
-	/* Set by the owner, for messages. */
-	pid_t pid;
-	char comm[TASK_COMM_LEN];
 };
 
 #endif

@@ -67,21 +67,23 @@ struct pmubox_perf_event {
 
 	/* For stray.c. */
 	int cpu;			/* where it was last added */
+	struct pmubox_perf_event *next_stopped;
 	bool stray;
 	bool stopped;			/* it is on a CPU's list of such strays */
-	struct pmubox_perf_event *next_stopped;
 
 	/* What perf has been given. Guarded by the domain's lock. */
+	bool sampled;			/* it has been read by a sample or by BPF */
+	bool speaks_for_group;		/* it is the first of ours under a software leader */
 	u64 count;
 	u64 lost_ns;
 	struct pmubox_times times;
-	/* The same for a software leader, if this is the first of our events under it. */
-	bool speaks_for_group;
 	u64 leader_lost_ns;
 	struct pmubox_times leader_times;
 	u64 peeked_at;
-	bool sampled;			/* it has been read by a sample or by BPF */
 };
+
+/* There is one for each event on each box, and kmalloc()'s next size is twice this. */
+static_assert(sizeof(struct pmubox_perf_event) <= 512);
 
 static inline struct pmubox_pmu *to_pmubox_pmu(const struct pmu *pmu)
 {

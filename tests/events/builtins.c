@@ -47,6 +47,10 @@ static const struct pair {
 static const struct pair event_pairs[] = {
 	{ "llc_lookups", "UNC_CHA_TOR_INSERTS.IA" },
 	{ "llc_misses", "UNC_CHA_TOR_INSERTS.IA_MISS" },
+	{ "llc_miss_reads", "UNC_CHA_TOR_INSERTS.IA_MISS_DRD_OPT" },
+	{ "llc_miss_read_cycles", "UNC_CHA_TOR_OCCUPANCY.IA_MISS_DRD_OPT" },
+	{ "llc_miss_local_reads", "UNC_CHA_TOR_INSERTS.IA_MISS_DRD_OPT_LOCAL" },
+	{ "llc_miss_local_prefetches", "UNC_CHA_TOR_INSERTS.IA_MISS_DRD_OPT_PREF_LOCAL" },
 	{ "memory_peak_bytes", "UNC_M_CLOCKTICKS" },
 	{ "upi_peak_bytes", "UNC_UPI_CLOCKTICKS" },
 	{ "upi_transmit_busy_bytes", "UNC_UPI_TxL_FLITS.@(ALL|NON)_DATA" },
@@ -143,7 +147,7 @@ static void check_event(const struct totals *totals, const struct pair *pair)
 	struct total ours, theirs;
 	uint64_t config = 0;
 
-	if (find_total(totals, pair->ours, &ours))
+	if (json_object_get(compared, pair->ours) || find_total(totals, pair->ours, &ours))
 		return;
 	for_each_element(entry, perfmon.events.events, perfmon.events.count) {
 		struct intel_event event;
@@ -163,11 +167,12 @@ static void check_event(const struct totals *totals, const struct pair *pair)
 	json_object_set_new(compared, pair->ours, json_true());
 }
 
-/* Intel's lists give no encoding for a fixed counter, and none for a client's memory. */
+/* Intel's lists lack most fixed counters, and the remote reads of a CPU with one socket. */
 static void check_coverage(const struct totals *totals)
 {
 	for (const char **name = total_names(totals); *name; name++) {
-		if (json_object_get(compared, *name) || !strcmp(*name, "memory_clockticks"))
+		if (json_object_get(compared, *name) || !strcmp(*name, "memory_clockticks") ||
+		    (strstr(*name, "remote") && totals->machine->topology.count == 1))
 			continue;
 		printf("%s was compared with nothing\n", *name);
 		differed++;

@@ -62,8 +62,9 @@ void print_csv_records(FILE *out, const struct panel *panel, bool first)
 			fputc('\n', out);
 		}
 		fprintf(out, "%.3f,%.6f", time, panel->watch.seconds);
-		json_object_foreach(record, key, value)
+		json_object_foreach(record, key, value) {
 			print_field(out, value);
+		}
 		fputc('\n', out);
 	}
 }
