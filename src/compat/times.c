@@ -34,7 +34,6 @@ static void skip_time(struct pmubox_times *times, struct perf_event *event, u64 
 	event->total_time_enabled += ns;
 	event->tstamp += ns;
 	WRITE_ONCE(times->tstamp, times->tstamp + ns);
-	times->peeked = true;
 }
 
 static u64 try_skipping(struct pmubox_times *times, struct perf_event *event, u64 ns)
@@ -56,6 +55,7 @@ u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 
 	if (unlikely(loss))
 		taken = try_skipping(times, event, min(loss, now - min(now, times->shown_at)));
 	times->shown_at = now + BPF_LAG_NS;
+	times->peeked = !samples_counts(event->group_leader) && !samples_counts(event);
 	return taken;
 }
 EXPORT_SYMBOL_GPL(pmubox_times_peek);

@@ -280,7 +280,7 @@ static void deactivate(struct pmubox_event *event)
 /*
  * A socket's counters change hands long after the time that perf books, and not equally
  * long in each rotation. @swapped_at is when half of the boxes were done, or 0 if this
- * is no rotation. An event that is never multiplexed keeps its 100%.
+ * is no rotation. A pinned event keeps its 100%, and so does any in its first turn.
  */
 static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
 {

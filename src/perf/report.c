@@ -35,6 +35,7 @@ static noinline void report_to_leader(struct pmubox_perf_event *state)
 		return;
 	if (state->event.lost_ns != state->leader_lost_ns)
 		take_off(state, leader, &state->leader_times, &state->leader_lost_ns);
+	pmubox_times_add(leader, state->event.overrun_ns);
 	pmubox_times_seen(&state->leader_times, leader);
 }
 
@@ -52,12 +53,12 @@ static __always_inline void report(struct perf_event *perf,
 	}
 	if (unlikely(event->lost_ns != state->lost_ns))
 		take_off(state, perf, &state->times, &state->lost_ns);
+	if (unlikely(state->speaks_for_group))
+		report_to_leader(state);
 	if (unlikely(event->overrun_ns)) {
 		pmubox_times_add(perf, event->overrun_ns);
 		event->overrun_ns = 0;
 	}
-	if (unlikely(state->speaks_for_group))
-		report_to_leader(state);
 	event->counted = false;
 	pmubox_times_seen(&state->times, perf);
 }

@@ -90,25 +90,22 @@ void gauge_close(struct gauge *gauge)
 		sum_close(&gauge->terms[i].sum);
 }
 
-bool gauge_could_open(const struct gauge *gauge, const struct machine *machine)
+const struct total *gauge_awaited_clock(const struct gauge *gauge)
 {
-	double rate;
-
 	for (size_t i = 0; gauge->absent && i < gauge->metric->num_inputs; i++)
 		if (isnan(gauge->terms[i].rate))
-			return !rate_while_awake(machine, &gauge->metric->inputs[i].total,
-						 &gauge->place, &rate);
-	return false;
+			return &gauge->metric->inputs[i].total;
+	return NULL;
 }
 
 /* A clock may stop while its socket sleeps, and would then make a cycle look long. */
 static double clock_while_awake(struct gauge *gauge, double rate, const struct gauge *asleep)
 {
-	double share = asleep ? asleep->value : NAN;
+	double share = asleep->value;
 
 	gauge->estimate |= share > 0;
-	if (isnan(share))
-		gauge->why = "the memory's clock, which shows the time asleep, was not counted";
+	if (asleep->why)
+		gauge->why = asleep->why;
 	else if (share > MOST_SLEEP || rate / (1 - share) < LEAST_HZ)
 		gauge->why = "the socket slept for most of the time";
 	return rate / (1 - share);

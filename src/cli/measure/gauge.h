@@ -32,10 +32,10 @@ struct gauge {
 void gauge_open(struct gauge *gauge, const struct machine *machine, const struct gauge *first);
 void gauge_enable(const struct gauge *gauge);
 void gauge_read(struct gauge *gauge, struct stopwatch *watch);
-/* @asleep is its socket's sleep_share, evaluated before it, or NULL. */
+/* @asleep is its socket's sleep_share, evaluated before it; only a clock needs one. */
 void gauge_evaluate(struct gauge *gauge, double seconds, const struct gauge *asleep);
 void gauge_close(struct gauge *gauge);
-/* Whether it is absent for want of a counter to time a clock, and one is free now. */
-bool gauge_could_open(const struct gauge *gauge, const struct machine *machine);
+/* The clock that found no counter to time it, if the gauge is absent for that reason. */
+const struct total *gauge_awaited_clock(const struct gauge *gauge);
 
 #endif

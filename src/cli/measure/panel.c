@@ -189,13 +189,17 @@ void panel_sample(struct panel *panel)
 	}
 }
 
+/* A try keeps a CPU busy, so there is one for each sample, and the clocks take turns. */
 bool panel_could_gain(const struct panel *panel)
 {
-	const struct gauge *gauge;
+	for (size_t i = 0; i < panel->count; i++) {
+		const struct gauge *gauge = &panel->gauges[(panel->samples + i) % panel->count];
+		const struct total *clock = gauge_awaited_clock(gauge);
+		double rate;
 
-	for_each_gauge(gauge, panel)
-		if (gauge_could_open(gauge, &panel->machine))
-			return true;
+		if (clock)
+			return !rate_while_awake(&panel->machine, clock, &gauge->place, &rate);
+	}
 	return false;
 }
 

@@ -199,7 +199,7 @@ test_unknown_sleep_gives_no_latency() {
 	labctl workload 0 lookups=2e8 duty=0.5
 	exits 0 pmubox claim uncore_imc_3 -- pmubox stat -m cache --json -n 1
 	records_are 'all(at("read_latency", "uncore_frequency"); .value == null and
-		(.reason | test("asleep"))) and (at("llc_miss_ratio") | near(0.5))'
+		(.reason | test("hold"))) and (at("llc_miss_ratio") | near(0.5))'
 }
 
 test_peak_returns_after_a_claim() {
