@@ -7,15 +7,16 @@
 # lab: --machine gnr -- @(metrics|starts*)
 # lab: --machine gnr,chas=12,snc=2 -- nodes
 # lab-all: --machine gnr,chas=12,snc=2 -- nodes_*
-# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes*|client|agrees*|modifier*)
+# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes*|client|agrees*|modifier*|no_events*)
 # lab-all: --machine {skx|icx|skx,stepping=7|skx,cpx|spr,emr|spr,hbms=4,cxls=2|icx,model=0x6c} -- metrics
 # lab-all: --machine gnr,chas=12{,cxls=2|,gnr-d|,srf|,cwf|,grr} --kernel newest -- metrics
-# lab-all: --machine {skx|icx|gnr,chas=12} -- @(multiplexed|sleep*|ports)
+# lab-all: --machine {skx|icx|gnr,chas=12|gnr,chas=12,srf,cxls=2} -- @(multiplexed|sleep*|ports)
 # lab-all: --machine spr,snc=2 --kernel newest -- nodes
 # lab-all: --machine {skx|gnr,chas=12} --kernel newest --driver in-tree -- in_tree
 # lab-all: --kernel 6.12 --driver in-tree -- intel_names
 # lab-all: --machine {skx|icx|spr,chas=8|gnr,chas=12} --kernel newest --clients -- agrees*
 # lab-all: --machine skx -- modifier*
+# lab-all: --machine dmr -- no_events*
 # lab-all: --machine @desktops -- client
 # shellcheck disable=SC2016
 
@@ -129,7 +130,7 @@ test_nodes_keep_their_boxes_without_their_cpus() {
 
 # perf's metrics are of the whole machine, so both sockets get the workload.
 test_agrees_with_perf() {
-	local ours theirs factor value compared=0
+	local ours theirs factor value compared=0 least=4
 
 	at_end 'labctl reset'
 	labctl workload all read=2e10 write=5e9 lookups=2e8 local-ns=80 remote=0.25 remote-ns=200 \
@@ -159,7 +160,8 @@ test_agrees_with_perf() {
 		pcie_read iio_bandwidth_read 1e6/2
 		pcie_write iio_bandwidth_write 1e6/2
 	END
-	((compared >= 4)) || fail "perf has only $compared of the metrics"
+	[[ $LAB_MACHINE == skx* ]] || least=8
+	((compared >= least)) || fail "perf has only $compared of the metrics"
 }
 
 test_ports() {
@@ -278,6 +280,16 @@ test_bus_is_named_by_its_devices() {
 	at_end 'umount /sys/bus/pci'
 	exits 0 pmubox stat -m pcie -n 1 -i 0.1
 	printed '^0000:84, socket 1 .* GB/s +2 x Intel Corporation I350 [A-Za-z ]*$'
+
+	printf '8086  =A,"B"\n\t1521  \e[31m\xff\n' >"$work/pci.ids"
+	mount --bind "$work/pci.ids" /usr/share/misc/pci.ids
+	at_end 'umount /usr/share/misc/pci.ids'
+	exits 0 pmubox stat -m pcie -n 1 -i 0.1
+	printed ' 2 x =A,"B" \\x1b\[31m' $'!\e'
+	exits 0 pmubox stat -m pcie -n 1 -i 0.1 --csv
+	printed ',"2 x =A,""B"" \\x1b\[31m' $'!\e'
+	exits 0 pmubox stat -m pcie -n 1 -i 0.1 --json
+	records_are 'any(.devices // "" | startswith("2 x =A,\"B\" \u001b[31m"))'
 }
 
 test_odd_name_stays_text() {
@@ -340,6 +352,11 @@ test_in_tree() {
 	records_are '(at("memory_read") | near(2e10)) and (at("memory_write") | near(5e9)) and
 		(at("pcie_write") | near(2e9) and (.estimate | not)) and
 		(at("read_latency") | .value == null and (.reason | test("driver")))'
+}
+
+test_no_events_are_a_refusal() {
+	exits 1 pmubox stat true
+	printed 'nothing can be measured'
 }
 
 test_client() {

@@ -116,12 +116,35 @@ static void dear_socket_rotations_slow_down_and_scale_truly(void **state)
 	assert_true(running_percent(loose) > 20);
 }
 
+/* A read of such a group shows the times of its leader. */
+static void software_leader_scales_truly(void **state)
+{
+	struct perf_event_attr clock = { .type = PERF_TYPE_SOFTWARE, .size = sizeof(clock),
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING };
+	int leaders[3], members[3];
+
+	for (int i = 0; i < 3; i++) {
+		int config = COUNTER_0_ONLY + (i << 8);
+
+		lab_inject_steady(CHA(0, LAB_ALL), LAB_EVENT(config), RATE);
+		leaders[i] = event_open_attr(&clock, -1, pmu_cpu("socket_cha", 0), -1);
+		members[i] = event_try(0, leaders[i], "socket_cha/config=%d/", config);
+	}
+	sleep_ms(1000);
+	for (int i = 0; i < 3; i++)
+		event_disable(leaders[i]);
+	for (int i = 0; i < 3; i++)
+		assert_within(1e9 * event_count(members[i]) / event_read(leaders[i]).running,
+			      RATE * lab_count_boxes(CHA(0, LAB_ALL)), 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		guest_test(one_box_keeps_the_pace_of_perf),
 		guest_test(many_boxes_slow_down_until_someone_needs_more),
 		guest_test(dear_socket_rotations_slow_down_and_scale_truly),
+		guest_test(software_leader_scales_truly),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
