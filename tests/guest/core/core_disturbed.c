@@ -25,6 +25,7 @@
 #define ON_GENERAL "arch_instructions,counter_mask=1"
 #define ON_OTHER "arch_instructions,counter_mask=2"
 #define ON_FIXED "fixed_instructions"
+#define SOFT_WATCHDOG "/proc/sys/kernel/soft_watchdog"
 #define CGROUPS "/tmp/cgroups"
 #define CGROUP CGROUPS "/disturbed"
 
@@ -387,8 +388,16 @@ static void built_in_driver_counts_afterwards(void **state)
 /* A context switch is a check, so there must be none but those of the test. */
 static int avoid_preemption(void **state)
 {
+	/* Its thread preempts any task, every four seconds. */
+	file_write(SOFT_WATCHDOG, "0");
 	return sched_setscheduler(0, SCHED_FIFO,
 				  &(struct sched_param){ .sched_priority = 1 });
+}
+
+static int restore_watchdog(void **state)
+{
+	file_write(SOFT_WATCHDOG, "1");
+	return 0;
 }
 
 int main(void)
@@ -411,5 +420,5 @@ int main(void)
 		core_test(built_in_driver_counts_afterwards),
 	};
 
-	return cmocka_run_group_tests(tests, avoid_preemption, NULL);
+	return cmocka_run_group_tests(tests, avoid_preemption, restore_watchdog);
 }
