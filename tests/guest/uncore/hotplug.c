@@ -268,14 +268,16 @@ static void events_of_a_lost_socket_show_the_loss(void **state)
 static void commands_reopen_after_a_short_absence(void **state)
 {
 	const char *script =
-		"pmubox top -m memory -i 3 -n 3 --json >/tmp/top & "
-		"pmubox export -i 3 -n 3 /tmp/export.prom & sleep 1.5; "
+		"rm -f /tmp/top /tmp/export.prom; "
+		"pmubox top -m memory -i 3 -n 4 --json >/tmp/top & "
+		"pmubox export -i 3 -n 4 /tmp/export.prom & "
+		"until [ -s /tmp/top ] && [ -e /tmp/export.prom ]; do sleep 0.3; done; "
 		"for on in 0 1; do for cpu in 2 3; do "
 		"echo $on >/sys/devices/system/cpu/cpu$cpu/online; done; done; wait; "
 		"grep 'running_ratio{socket=.1' /tmp/export.prom | cut -d' ' -f2 | sort -u; "
 		"jq -s 'map(.traffic[] | select(.socket == 1 and .name == \"total\" and "
 		".direction == \"read\")) | "
-		"(.[0].running_share < 1), .[2].running_share' /tmp/top";
+		"(.[1].running_share < 1), .[3].running_share' /tmp/top";
 
 	assert_string_equal(shell("%s", script), "1\ntrue\n1");
 }

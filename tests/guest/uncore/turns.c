@@ -10,6 +10,8 @@
 #include "claims.h"
 #include "engine.h"
 
+/* A socket PMU whose rotations are dear, as on the debug kernel, takes up to 12 ticks. */
+#define LONGEST_TURN_MS 50
 #define BOX_PMU "uncore_cha_1"
 #define SOCKET_PMU "socket_cha"
 #define BOX CHA(0, 1)
@@ -79,7 +81,7 @@ static void both_kinds_take_turns(void **state)
 
 		for (int i = 4; i < 8; i++)
 			close(fds[i]);
-		sleep_ms(10);
+		sleep_ms(LONGEST_TURN_MS);
 		assert_shares(fds, 0, 4, 100, 100);
 		close_events();
 	}
@@ -170,7 +172,7 @@ static void pinned_event_takes_from_both_kinds(void **state)
 		assert_whole(pinned, 5);
 
 		close(pinned);
-		sleep_ms(10);
+		sleep_ms(LONGEST_TURN_MS);
 		assert_shares(fds, 0, 4, 100, 100);
 		close_events();
 	}
@@ -191,7 +193,7 @@ static void claim_takes_from_both_kinds(void **state)
 	claim = claim_hold("socket_cha", EVERY_CPU, 0, NULL);
 	sleep_ms(500);
 	close(claim);
-	sleep_ms(10);
+	sleep_ms(LONGEST_TURN_MS);
 	assert_shares(fds, 0, 4, 100, 100);
 	for (int i = 0; i < 4; i++)
 		assert_within(scaled_rate(fds[i]), RATE * (i + 1), 3);
