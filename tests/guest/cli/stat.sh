@@ -289,7 +289,7 @@ test_bus_is_named_by_its_devices() {
 	exits 0 pmubox stat -m pcie -n 1 -i 0.1 --csv
 	printed ',"2 x =A,""B"" \\x1b\[31m' $'!\e'
 	exits 0 pmubox stat -m pcie -n 1 -i 0.1 --json
-	records_are 'any(.devices // "" | startswith("2 x =A,\"B\" \u001b[31m"))'
+	records_are 'any(.devices // "" | . == "2 x =A,\"B\" \\x1b[31m\\xff")'
 }
 
 test_odd_name_stays_text() {
