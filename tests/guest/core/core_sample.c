@@ -14,8 +14,8 @@
 
 #include "core.h"
 
-/* In kernel instructions: a prime, and longer than the handling of one NMI. */
-#define FOREIGN_NMI_INTERVAL (kernel_is("debug") ? 30011 : 2503)
+/* In kernel instructions: a prime, and longer than one NMI, which takes 2,500 on Linux 7.3. */
+#define FOREIGN_NMI_INTERVAL (kernel_is("debug") ? 30011 : 3511)
 
 static uint64_t throttled(void)
 {
@@ -307,7 +307,8 @@ static void foreign_nmis_disturb_nothing(void **state)
 	lab_nmi_every(CORE_CPU, FOREIGN_NMI_INTERVAL);
 	for (unsigned int i = 0; i < rounds; i++) {
 		event_enable(leader);
-		happen(CONFIG_A, 2);
+		/* At once: an NMI in between would load the counter with its least, 2. */
+		lab_core_inject(CORE_CPU, CONFIG_A, 2);
 		event_count(member);
 		event_disable(leader);
 	}
