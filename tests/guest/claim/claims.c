@@ -3,7 +3,7 @@
  * Claims on uncore counters, and how perf events get on with them.
  *
  * lab: --kernel @ends
- * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
 #include <signal.h>

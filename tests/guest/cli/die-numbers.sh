@@ -3,7 +3,7 @@
 # The command gives each box its own socket, node and root bus, whichever CPUs
 # are offline or were never there, and whichever ids firmware skipped.
 #
-# lab: --machine skx,small,sockets=4,cores=2,threads=1 --append possible_cpus=12 -- socket*
+# lab-all: --machine skx,small,sockets=4,cores=2,threads=1 --append possible_cpus=12 -- socket*
 # lab-all: --machine skx,small,sockets=4,cores=2,threads=1 --kernel newest -- socket*
 # lab-all: --machine skx,sockets=4,cores=2,threads=1 --kernel newest --driver in-tree -- socket_!(*_and_*|*_list)
 # lab-all: --machine spr,small,dies=2 {--append possible_cpus=12|--kernel newest} -- die*

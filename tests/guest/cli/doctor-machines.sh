@@ -6,7 +6,7 @@
 # lab: --machine unsupported --driver none --append modprobe.blacklist=a,pmubox --alone -- unsupported_cpu_and_lockdown
 # lab: --machine spr,small,hypervisor,no-table --driver none -- virtual_machine
 # lab-all: --machine {@desktops|skx|icx|gnr|gnr,srf|spr,snc=2|spr,dies=2|spr,numa-off|spr,dead=imc:all:2} -- self_test
-# lab: --machine skx,small,sockets=4,cores=2,threads=1 --append possible_cpus=12 -- short_total*
+# lab-all: --machine skx,small,sockets=4,cores=2,threads=1 --append possible_cpus=12 -- short_total*
 # lab-all: --machine spr,small,dies=2 -- offline_die*
 # lab-all: --machine spr,small --driver none --append module_blacklist=a,pmubox -- barred*
 # lab-all: --machine {dmr|unknown} -- no_known_events

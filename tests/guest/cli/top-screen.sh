@@ -2,10 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox top, driven in a real terminal.
 #
-# lab: -- @(rates|resize*|no_color*|driver_peak*)
-# lab-all: -- !@(rates|resize*|no_color*|driver*)
+# lab: -- @(no_color*|driver_peak*)
+# lab-all: -- !@(no_color*|driver*)
 # lab-all: --machine gnr,snc=3,cores=3 -- driver_fits*
-# lab: --kernel 6.12 --driver in-tree -- rates
+# lab-all: --kernel 6.12 --driver in-tree -- rates
 # lab-all: --kernel 6.12 --driver in-tree -- !@(rates|driver*)
 
 # shellcheck source=tests/guest/lib/traffic.sh

@@ -2,7 +2,8 @@
 /*
  * libpfm4 finds the PMUs by name and sends raw register values.
  *
- * lab: --machine @xeons
+ * lab: --machine spr
+ * lab-all: --machine @xeons
  * lab-all: --machine @xeons --kernel @ends
  */
 #include "guest.h"

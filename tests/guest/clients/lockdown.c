@@ -3,7 +3,7 @@
  * Under lockdown, as with Secure Boot, PCM must go through perf.  This replays
  * the opens of pcm-memory.  The module is loaded first, since it is not signed.
  *
- * lab: --machine icx --alone
+ * lab-all: --machine icx --alone
  * lab-all: --machine icx --kernel @ends --alone
  * lab-all: --machine icx,chas=4 --kernel debug --alone
  */

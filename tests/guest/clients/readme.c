@@ -3,7 +3,8 @@
  * The README's perf stat command, word for word, on servers that are shaped like
  * published captures.  Every channel that works has traffic.
  *
- * lab: --machine @xeons
+ * lab: --machine {spr|gnr}
+ * lab-all: --machine @xeons
  * lab-all: --machine @xeons --kernel {@ends|backports}
  */
 #include "boxes.h"

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # perf record, with a software leader and uncore members.
 #
-# lab: --kernel @ends --clients
+# lab: --kernel newest --clients
+# lab-all: --kernel @ends --clients
 # lab-all: --kernel @stock --clients
 # shellcheck source=tests/guest/lib/tap.sh
 . tests/guest/lib/tap.sh

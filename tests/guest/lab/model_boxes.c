@@ -5,7 +5,8 @@
  * its names; with ours on Linux 6.1 it proves that we have those names there.
  *
  * lab: --driver in-tree --kernel @stock
- * lab: --driver in-tree --kernel newest --machine {@families|unknown}
+ * lab: --driver in-tree --kernel newest --machine {spr|gnr}
+ * lab-all: --driver in-tree --kernel newest --machine {@families|unknown}
  * lab: --machine {@families|unknown}
  * lab-all: --kernel debug --machine @xeons,small -- every_counter*
  * lab-all: --machine @variants

@@ -3,8 +3,8 @@
  * The global controls of the model's clients stop counters where Linux says
  * that they do, and the in-tree driver's remedies work.
  *
- * lab: --driver in-tree --kernel newest --machine adl
- * lab: --driver in-tree --kernel newest --machine skl -- package*
+ * lab-all: --driver in-tree --kernel newest --machine adl
+ * lab-all: --driver in-tree --kernel newest --machine skl -- package*
  * lab-all: --driver in-tree --kernel newest --machine ptl -- frozen*
  */
 #include "boxes.h"

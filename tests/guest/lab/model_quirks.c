@@ -3,7 +3,8 @@
  * The model's quirks, seen through raw MSRs, configuration space and memory.
  * No event is open, so the driver touches nothing.
  *
- * lab: --machine {icx|spr} --kernel newest --driver in-tree -- !boot*
+ * lab: --machine spr --kernel newest --driver in-tree -- !boot*
+ * lab-all: --machine {icx|spr} --kernel newest --driver in-tree -- !boot*
  * lab-all: --driver none --machine spr,frozen-sockets,frozen=imc:0:1,inert=upi:0:1 -- boot_f*
  * lab-all: --driver none --machine spr,still=all:0:1,stuck-at-1=all:0:1:control:1 -- boot_q*
  */

@@ -4,7 +4,8 @@
  * the named socket events count the traffic that they name.
  *
  * lab: --machine @families
- * lab: --machine {spr,small,dies=2|spr,small,numa-off}
+ * lab: --machine spr,small,dies=2
+ * lab-all: --machine {spr,small,dies=2|spr,small,numa-off}
  * lab-all: --machine {skx|icx|spr},small,first-chas=2
  * lab-all: --machine @xeons,small,first-chas=6
  * lab-all: --machine {skx|icx},small,first-chas=2,reversed

@@ -3,8 +3,9 @@
  * Each defect that Documentation/reference/comparison.rst claims of the newest in-tree
  * driver, as one check that it must fail and ours must pass.
  *
- * lab: --driver in-tree --kernel newest --machine @servers
- * lab: --driver in-tree --kernel newest --machine {skl|adl}
+ * lab: --driver in-tree --kernel newest --machine {spr|gnr}
+ * lab-all: --driver in-tree --kernel newest --machine @servers
+ * lab-all: --driver in-tree --kernel newest --machine {skl|adl}
  * lab-all: --driver in-tree --kernel newest --machine skx,dies=2
  */
 #include "boxes.h"

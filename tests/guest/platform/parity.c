@@ -5,7 +5,8 @@
  * traffic.  The two may differ only as Documentation/reference/comparison.rst says, and
  * every difference that the page claims must be seen.
  *
- * lab: --driver in-tree --kernel newest --machine {@families|unknown}
+ * lab: --driver in-tree --kernel newest --machine {spr|gnr}
+ * lab-all: --driver in-tree --kernel newest --machine {@families|unknown}
  * lab-all: --driver in-tree --kernel newest --machine {@variants|spr,dies=2}
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed|ubox|stack-ids=0}
  * lab-all: --driver in-tree --kernel newest --machine skl,cores=8

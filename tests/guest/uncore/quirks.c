@@ -3,7 +3,8 @@
  * Under each quirk of the registers, and under mixtures of them, both drivers
  * face the same trials.  Whichever the in-tree driver passes, ours must.
  *
- * lab: --kernel newest --machine {icx,small|spr,small|adl} -- *mixtures
+ * lab: --kernel newest --machine {spr,small|adl} -- *mixtures
+ * lab-all: --kernel newest --machine {icx,small|spr,small|adl} -- *mixtures
  * lab-all: --kernel newest --machine {@servers|unknown},small
  * lab-all: --kernel newest --machine {tgl|adl}
  * lab-all: --kernel newest --machine @xeons,small,hidden=upi:1:1 -- *mixtures

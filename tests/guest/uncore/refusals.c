@@ -2,7 +2,8 @@
 /*
  * Bad input gets an errno that clients know, one line in the log, and no write.
  *
- * lab: --kernel @ends
+ * lab: --kernel 6.1
+ * lab-all: --kernel @ends
  * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @stock
  */

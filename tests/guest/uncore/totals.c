@@ -2,7 +2,8 @@
 /*
  * Socket PMUs, and how they get on with the box PMUs.
  *
- * lab: --kernel @ends
+ * lab: --kernel 6.1
+ * lab-all: --kernel @ends
  * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */

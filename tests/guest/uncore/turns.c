@@ -4,7 +4,6 @@
  * the same counters.
  *
  * lab: --kernel @ends --machine spr,small
- * lab: --kernel debug --machine spr,small -- *both*
  * lab-all: --kernel {6.12|backports|rt|debug} --machine spr,small
  */
 #include "claims.h"
