@@ -139,8 +139,8 @@ test_agrees_with_perf() {
 	perf-newest list metric >"$work/metrics"
 	while read -r ours theirs factor; do
 		grep -qw "$theirs" "$work/metrics" || continue
-		# perf puts this one's filter in the wrong register, and gets 0 from either driver.
-		[[ $LAB_MACHINE != skx* || $ours != remote_read_share ]] || continue
+		# perf puts one's filter in the wrong register, and takes the cores for the slices.
+		[[ $LAB_MACHINE/$ours != skx*/@(remote_read_share|uncore_frequency) ]] || continue
 		value=$(perf-newest stat -a -j -M "$theirs" sleep 20 2>&1 |
 			jq -rR 'fromjson? | select(."metric-unit" // "" | endswith(" '"$theirs"'")) |
 				."metric-value"')
