@@ -227,6 +227,9 @@ static void unload_stops_the_multiplexing_timer(void **state)
 {
 	const char *interval = PMU_DIR "/pmubox_core/perf_event_mux_interval_ms";
 
+	/* perf counts an interval from the timer's last expiry, so make that recent. */
+	file_write(interval, "7");
+	sleep_ms(20);
 	file_write(interval, "2000");
 	for (unsigned int i = 0; i <= general_counters(); i++)
 		core_open_on(CORE_CPU, core_attr("event=0xc5,umask=%d", i + 1), -1);

@@ -74,7 +74,12 @@ static void unloading_is_refused_while_an_event_is_open(void **state)
 /* perf frees the timer with the PMU, and does not stop it. */
 static void unloading_stops_the_multiplexing_timer(void **state)
 {
-	file_write(PMU_DIR "/uncore_cha_0/perf_event_mux_interval_ms", "20000");
+	const char *interval = PMU_DIR "/uncore_cha_0/perf_event_mux_interval_ms";
+
+	/* perf counts an interval from the timer's last expiry, so make that recent. */
+	file_write(interval, "7");
+	sleep_ms(20);
+	file_write(interval, "20000");
 	for (int i = 0; i < 5; i++)
 		open_config(0, "uncore_cha_0", PLAIN(i));
 	close_events();
