@@ -98,6 +98,7 @@ test_failure_runs_again() {
 	new_tree
 	touch ../two.bad
 	fails scripts/test --all --resume
+	contains "$output" $'failed: two --machine skx --kernel 6.1 --driver pmubox\n     | not ok'
 	equal "$(ran)" "$every"
 	rm ../two.bad
 	resume two-skx
