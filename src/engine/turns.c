@@ -151,6 +151,14 @@ bool pmubox_take_turn(struct pmubox_event *event, const struct pmubox_event *gro
 	return true;
 }
 
+bool pmubox_is_shut_out(const struct pmubox_event *event, const struct pmubox_event *group)
+{
+	const struct pmubox_box_set *set = event->refused->box->set;
+
+	return event->domain->now < set->turn_ends && set->turn_of != event->kind &&
+	       !fits_with(trial_of(group), event, event->refused, set->turn_of | PMUBOX_BY_PINNED);
+}
+
 bool pmubox_others_may_fit(const struct pmubox_event *event)
 {
 	const struct pmubox_box *box = event->refused->box;

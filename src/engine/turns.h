@@ -18,6 +18,8 @@ bool pmubox_vacate_for_claim(struct pmubox_box *box, u64 counters);
 
 /* Whether the other kind of PMU has flexible events where @event was refused. */
 bool pmubox_has_rivals(const struct pmubox_event *event);
+/* Whether it is their turn, and they leave the group no room however its own PMU rotates. */
+bool pmubox_is_shut_out(const struct pmubox_event *event, const struct pmubox_event *group);
 /* Whether an event that perf has yet to try might fit there. */
 bool pmubox_others_may_fit(const struct pmubox_event *event);
 /* Tells the user if no turn would help. */

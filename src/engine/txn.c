@@ -178,7 +178,7 @@ static unsigned int give_verdict(struct pmubox_event *event, struct pmubox_event
 		pmubox_domain_tick(event->domain);
 		if (pmubox_take_turn(event, group))
 			return PMUBOX_ROOM_MADE;
-		verdict = PMUBOX_WAITS;
+		verdict = PMUBOX_WAITS | (pmubox_is_shut_out(event, group) ? PMUBOX_SHUT_OUT : 0);
 	}
 	if (!event->starved)
 		pmubox_check_starvation(event, group);

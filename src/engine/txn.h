@@ -19,6 +19,7 @@ void pmubox_txn_remove(struct pmubox_event *event);
 #define PMUBOX_ROOM_MADE	BIT(0)	/* so add it again */
 #define PMUBOX_STANDS_BY	BIT(1)	/* so take it as added, and have it rescheduled */
 #define PMUBOX_WAITS		BIT(2)	/* for more than the events of its own PMU */
+#define PMUBOX_SHUT_OUT		BIT(3)	/* until the turn of the other kind of PMU ends */
 
 /*
  * After a failed add. @group is all the members of the event's group, linked by

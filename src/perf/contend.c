@@ -74,6 +74,6 @@ bool pmubox_contend(struct pmubox_perf_event *state)
 	verdict = pmubox_txn_contend(&state->event, group.members, group.may_stand_by &&
 				     atomic_read(&state->part->events) > group.count);
 	if (!leader->attr.pinned && !(verdict & PMUBOX_ROOM_MADE))
-		pmubox_set_pace(state, verdict & PMUBOX_WAITS);
+		pmubox_set_pace(state, verdict);
 	return verdict & (PMUBOX_ROOM_MADE | PMUBOX_STANDS_BY);
 }

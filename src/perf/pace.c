@@ -11,6 +11,7 @@
 #include <linux/hash.h>
 
 #include "compat/mux.h"
+#include "engine/txn.h"
 #include "perf/pace.h"
 
 /* An event of a box PMU gets this many turns in a run, and between two reads. */
@@ -55,7 +56,18 @@ static u64 box_ticks(struct pmubox_perf_event *state, u64 tick, u64 now)
 	return ticks / ONE;
 }
 
-void pmubox_set_pace(struct pmubox_perf_event *state, bool hurry)
+/*
+ * A PMU that rotated through the other kind's turn could bring the same events to the
+ * front in each of its own, and starve the rest.
+ */
+static u64 ticks_to_turn(const struct pmubox_perf_event *state, u64 tick, u64 now)
+{
+	u64 turn_ends = READ_ONCE(state->event.refused->box->set->turn_ends);
+
+	return div64_u64(turn_ends - min(now, turn_ends), tick) + 1;
+}
+
+void pmubox_set_pace(struct pmubox_perf_event *state, unsigned int verdict)
 {
 	struct pmu *pmu = state->perf->pmu;
 	u64 tick = pmubox_mux_tick(pmu), ticks = 1;
@@ -63,17 +75,21 @@ void pmubox_set_pace(struct pmubox_perf_event *state, bool hurry)
 	bool is_socket = to_pmubox_pmu(pmu)->is_socket;
 	bool rotating = pmubox_mux_is_rotating(pmu);
 	struct pmubox_pace *pace = &state->part->pace;
+	bool shut_out = verdict & PMUBOX_SHUT_OUT || (pace->shut_out && now == pace->set_at);
 
 	if (is_socket)
 		pace->cost = max_t(s64, pace->cost, local_clock() - now);
 	/* If perf is not rotating, somebody has enabled an event, and a new run begins. */
-	if (hurry || !rotating || !pace->changed_at)
+	if (verdict & PMUBOX_WAITS || !rotating || !pace->changed_at)
 		*pace = (struct pmubox_pace) { .changed_at = now };
 	else if (now == pace->set_at)
 		return;	/* for another event of this rotation */
 	else if (pmubox_mux_tick_is_default(pmu))
 		ticks = is_socket ? socket_ticks(state->part, tick, now) :
 				    box_ticks(state, tick, now);
+	if (shut_out)
+		ticks = ticks_to_turn(state, tick, now);
+	pace->shut_out = shut_out;
 	pace->set_at = now;
 
 	pmubox_mux_set_interval(pmu, ticks * tick);

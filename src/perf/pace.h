@@ -4,8 +4,8 @@
 
 #include "perf/pmu.h"
 
-/* After an add that found no room. With @hurry, the event waits for another PMU or tool. */
-void pmubox_set_pace(struct pmubox_perf_event *state, bool hurry);
+/* After an add that found no room, with what pmubox_txn_contend() said. */
+void pmubox_set_pace(struct pmubox_perf_event *state, unsigned int verdict);
 
 /* A burst of reads hardly shortens the gap, and a quicker reader soon does. */
 static inline void pmubox_note_read(struct pmubox_pace *pace, u64 now)

@@ -19,6 +19,7 @@ struct pmubox_pace {
 	u64 read_gap;
 	u64 cost;		/* the longest that a rotation has taken to choose */
 	unsigned int carry;
+	bool shut_out;		/* an event was, in the rotation at set_at */
 };
 
 struct pmubox_pmu_part {

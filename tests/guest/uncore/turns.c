@@ -11,6 +11,7 @@
 
 /* A socket PMU whose rotations are dear, as on the debug kernel, takes up to 12 ticks. */
 #define LONGEST_TURN_MS 50
+#define MAX_FLOWS 44
 #define BOX_PMU "uncore_cha_1"
 #define SOCKET_PMU "socket_cha"
 #define BOX CHA(0, 1)
@@ -38,7 +39,7 @@ static void open_flows(int *fds, const char *pmu, int first, int count)
  */
 static double assert_shares(const int *fds, int first, int count, int least, int most)
 {
-	struct event_reading before[20] = {}, after;
+	struct event_reading before[MAX_FLOWS] = {}, after;
 	double share, sum = 0;
 
 	for (int i = first; i < first + count; i++)
@@ -94,6 +95,21 @@ static void both_kinds_multiplex_within_their_turns(void **state)
 	open_flows(fds, BOX_PMU, 0, 6);
 	open_flows(fds, SOCKET_PMU, 6, 6);
 	assert_within(assert_shares(fds, 0, 12, 15, 50), 400, 5);
+}
+
+/* A round of 16 events takes as long as two turns. Of 40, each has few rounds to miss. */
+static void no_event_misses_its_place_in_the_queue(void **state)
+{
+	for (int kind = 0; kind < 2; kind++) {
+		for (int count = 16; count <= 40; count += 24) {
+			int fds[MAX_FLOWS], fair = 200 / count;
+
+			open_flows(fds, pmus[!kind], 0, 4);
+			open_flows(fds, pmus[kind], 4, count);
+			assert_shares(fds, 4, count, fair / 2 - 1, fair * 2);
+			close_events();
+		}
+	}
 }
 
 static void groups_of_both_kinds_take_turns_whole(void **state)
@@ -249,6 +265,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		turn_test(both_kinds_take_turns),
 		turn_test(both_kinds_multiplex_within_their_turns),
+		turn_test(no_event_misses_its_place_in_the_queue),
 		turn_test(groups_of_both_kinds_take_turns_whole),
 		turn_test(event_that_waits_holds_up_no_equal_of_a_running_one),
 		turn_test(starved_event_costs_its_own_pmu_nothing),
