@@ -136,8 +136,10 @@ static bool report(struct run *run, bool last)
 		warn("cannot write the output");
 	clearerr(run->out);
 	free(text);
-	if (!last)
-		panel_refresh(&run->panel);
+	if (!last && panel_is_stale(&run->panel)) {
+		panel_close(&run->panel);
+		panel_open(&run->panel, &run->choice);
+	}
 	return written;
 }
 

@@ -26,7 +26,7 @@ static void run_printer(unsigned int topics, struct pace *pace, int format)
 {
 	struct monitor monitor;
 
-	if (topics != ALL_TOPICS && topics & ~ALL_TRAFFIC)
+	if (topics & TOPICS_BY_NAME && topics & ALL_TOPICS & ~ALL_TRAFFIC)
 		usage_error("only a terminal can show that; use 'pmubox stat --interval'");
 	monitor_open(&monitor, topics & ALL_TRAFFIC);
 	pace_start(pace);

@@ -189,7 +189,7 @@ static void check_watchdog(struct exam *exam)
 /* Asks the kernel, since distributions have levels of their own. */
 static bool may_count(const struct exam *exam)
 {
-	const struct pmu software = { .type = &(uint64_t){ PERF_TYPE_SOFTWARE } };
+	const struct pmu software = { .files = &(struct pmu_files){ PERF_TYPE_SOFTWARE } };
 	const struct event dummy = { .config = { PERF_COUNT_SW_DUMMY } };
 	int fd = pmu_open(&software, &dummy, exam->topology.dies->cpus[0]);
 

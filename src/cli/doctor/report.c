@@ -69,11 +69,12 @@ static json_t *json_pmus(const struct exam *exam)
 {
 	json_t *list = json_array();
 	const struct pmu *pmu;
+	const int *cpus;
 
 	for_each_pmu(pmu, &exam->pmus)
 		json_array_append_new(list, json_pack("{s:o,s:I}",
 						      "name", json_text(pmu->name),
-						      "dies", (json_int_t)pmu->num_cpus));
+						      "dies", (json_int_t)pmu_cpus(pmu, &cpus)));
 	return list;
 }
 

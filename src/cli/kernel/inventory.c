@@ -87,8 +87,7 @@ void free_dead_boxes(struct dead_boxes *list)
 	struct dead_box *box;
 
 	for_each_dead_box(box, list) {
-		free(box->pmu.name);
-		free(box->pmu.unit);
+		free_pmu(&box->pmu);
 		free(box->line);
 	}
 	free(list->boxes);

@@ -30,6 +30,13 @@ static const struct {
 	{ "B", 1 }, { "Bytes", 1 }, { "bytes", 1 }, { "MiB", 1 << 20 },
 };
 
+/* Where a field of format/ lies: bits @mask of config word @word. */
+struct pmu_format {
+	char *field;
+	unsigned int word;
+	uint64_t mask;		/* 0 if there is no such field */
+};
+
 struct pmu name_pmu(const char *name, enum pmu_kind kind)
 {
 	struct pmu pmu = {
@@ -37,6 +44,7 @@ struct pmu name_pmu(const char *name, enum pmu_kind kind)
 		.unit = xstrdup(name + strnlen(name, strlen(prefixes[kind]))),
 		.kind = kind,
 		.box = -1,
+		.files = xcalloc(1, sizeof(*pmu.files)),
 	};
 	char *suffix = strrchr(pmu.unit, '_');
 	uint64_t box;
@@ -49,15 +57,6 @@ struct pmu name_pmu(const char *name, enum pmu_kind kind)
 	return pmu;
 }
 
-static void add_pmu(struct pmu_list *list, const char *name, enum pmu_kind kind)
-{
-	struct pmu *pmu = APPEND(list->pmus, list->count);
-
-	*pmu = name_pmu(name, kind);
-	pmu->type = xcalloc(1, sizeof(*pmu->type));
-	pmu->num_cpus = read_ranges(&pmu->cpus, PMU_DIR "/%s/cpumask", name);
-}
-
 struct pmu_list list_pmus(void)
 {
 	auto_list names = sysfs_list(PMU_DIR);
@@ -66,20 +65,29 @@ struct pmu_list list_pmus(void)
 	for (char **name = names; *name; name++)
 		for (size_t kind = 0; kind < ARRAY_SIZE(prefixes); kind++)
 			if (strstr(*name, prefixes[kind]) == *name)
-				add_pmu(&list, *name, kind);
+				*APPEND(list.pmus, list.count) = name_pmu(*name, kind);
 	return list;
+}
+
+void free_pmu(struct pmu *pmu)
+{
+	struct pmu_files *files = pmu->files;
+
+	for (size_t i = 0; i < files->num_formats; i++)
+		free(files->formats[i].field);
+	free(files->formats);
+	free(files->cpus);
+	free(files);
+	free(pmu->name);
+	free(pmu->unit);
 }
 
 void free_pmus(struct pmu_list *list)
 {
 	struct pmu *pmu;
 
-	for_each_pmu(pmu, list) {
-		free(pmu->name);
-		free(pmu->unit);
-		free(pmu->cpus);
-		free(pmu->type);
-	}
+	for_each_pmu(pmu, list)
+		free_pmu(pmu);
 	free(list->pmus);
 	*list = (struct pmu_list){};
 }
@@ -102,21 +110,34 @@ static bool find_word(const char *name, unsigned int *word)
 	return false;
 }
 
-/* Where a field of format/ lies: bits @mask of config word @word. */
-static bool find_format(const struct pmu *pmu, const char *field,
-			unsigned int *word, uint64_t *mask)
+static void read_format(const struct pmu *pmu, struct pmu_format *format)
 {
-	auto_char *text = sysfs_read(PMU_DIR "/%s/format/%s", pmu->name, field);
+	auto_char *text = sysfs_read(PMU_DIR "/%s/format/%s", pmu->name, format->field);
 	char *ranges = text;
 	size_t count = 0;
 	auto_int *bits = NULL;
 
-	if (text && find_word(strsep(&ranges, ":"), word))
+	if (text && find_word(strsep(&ranges, ":"), &format->word))
 		parse_ranges(ranges, &bits, &count);
-	*mask = 0;
 	for (size_t i = 0; i < count; i++)
 		if (bits[i] < 64)
-			*mask |= 1ULL << bits[i];
+			format->mask |= 1ULL << bits[i];
+}
+
+static bool find_format(const struct pmu *pmu, const char *field,
+			unsigned int *word, uint64_t *mask)
+{
+	struct pmu_files *files = pmu->files;
+	size_t i = 0;
+
+	while (i < files->num_formats && strcmp(files->formats[i].field, field))
+		i++;
+	if (i == files->num_formats) {
+		APPEND(files->formats, files->num_formats)->field = xstrdup(field);
+		read_format(pmu, &files->formats[i]);
+	}
+	*word = files->formats[i].word;
+	*mask = files->formats[i].mask;
 	return *mask;
 }
 
@@ -149,8 +170,8 @@ bool pmu_set_field(const struct pmu *pmu, const char *field, uint64_t value,
 
 static double bytes_per_count(const struct pmu *pmu, const char *name)
 {
-	auto_char *scale = sysfs_read(PMU_DIR "/%s/events/%s.scale", pmu->name, name);
 	auto_char *unit = sysfs_read(PMU_DIR "/%s/events/%s.unit", pmu->name, name);
+	auto_char *scale = unit ? sysfs_read(PMU_DIR "/%s/events/%s.scale", pmu->name, name) : NULL;
 	double bytes = 0;
 
 	for (size_t i = 0; unit && i < ARRAY_SIZE(size_units); i++)
@@ -201,12 +222,25 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-/* Read at need: a large machine has hundreds of PMUs that we never open. */
+size_t pmu_cpus(const struct pmu *pmu, const int **cpus)
+{
+	struct pmu_files *files = pmu->files;
+
+	if (!files->num_cpus) {
+		free(files->cpus);
+		files->num_cpus = read_ranges(&files->cpus, PMU_DIR "/%s/cpumask", pmu->name);
+	}
+	*cpus = files->cpus;
+	return files->num_cpus;
+}
+
 uint32_t pmu_type(const struct pmu *pmu)
 {
-	if (!*pmu->type && !sysfs_read_u64(pmu->type, PMU_DIR "/%s/type", pmu->name))
+	uint64_t *type = &pmu->files->type;
+
+	if (!*type && !sysfs_read_u64(type, PMU_DIR "/%s/type", pmu->name))
 		return INT_MAX;
-	return *pmu->type;
+	return *type;
 }
 
 int pmu_open_in_group(const struct pmu *pmu, const struct event *event, int cpu, int leader)

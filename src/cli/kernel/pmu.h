@@ -11,14 +11,21 @@
 
 enum pmu_kind { PMU_BOX, PMU_SOCKET, PMU_CORE };
 
+/* Read at need: a large machine has hundreds of PMUs that we never open. */
+struct pmu_files {
+	uint64_t type;
+	int *cpus;
+	size_t num_cpus;
+	struct pmu_format *formats;
+	size_t num_formats;
+};
+
 struct pmu {
 	char *name;		/* uncore_cha_5, socket_cha or pmubox_core */
 	char *unit;		/* cha, cha or core */
 	enum pmu_kind kind;
 	int box;		/* the number in the name, or -1 */
-	uint64_t *type;		/* kept by pmu_type() */
-	int *cpus;		/* from cpumask: one for each domain */
-	size_t num_cpus;
+	struct pmu_files *files;
 };
 
 struct pmu_list {
@@ -44,6 +51,7 @@ struct reading {
 
 /* What a name alone says, even of a box that has no PMU. */
 struct pmu name_pmu(const char *name, enum pmu_kind kind);
+void free_pmu(struct pmu *pmu);
 /* Every uncore_*, socket_* and pmubox_core PMU, of either driver, by name. */
 struct pmu_list list_pmus(void);
 void free_pmus(struct pmu_list *list);
@@ -56,6 +64,8 @@ uint64_t pmu_get_field(const struct pmu *pmu, const char *field, const struct ev
 bool pmu_set_field(const struct pmu *pmu, const char *field, uint64_t value,
 		   struct event *event);
 
+/* How many CPUs cpumask has: one for each domain. */
+size_t pmu_cpus(const struct pmu *pmu, const int **cpus);
 /* For perf_event_attr; one that no PMU has, if this one has gone. */
 uint32_t pmu_type(const struct pmu *pmu);
 /* Start counting on @cpu's die. Returns a descriptor, or -1 with errno. */

@@ -202,9 +202,12 @@ void free_topology(struct topology *topology)
 
 int owner_cpu(const struct pmu *pmu, const struct die *die, size_t nth)
 {
-	for (size_t i = 0; i < pmu->num_cpus; i++)
-		if (has_number(die->cpus, die->num_cpus, pmu->cpus[i]) && !nth--)
-			return pmu->cpus[i];
+	const int *cpus;
+	size_t count = pmu_cpus(pmu, &cpus);
+
+	for (size_t i = 0; i < count; i++)
+		if (has_number(die->cpus, die->num_cpus, cpus[i]) && !nth--)
+			return cpus[i];
 	return -1;
 }
 

@@ -63,6 +63,7 @@ void gauge_open(struct gauge *gauge, const struct machine *machine, const struct
 		term->boxes = input->kind == READ_PER_BOX || input->kind == READ_CLOCK ?
 			      term->sum.boxes : 1;
 	}
+	/* A sum of the buses was opened only to learn whether it is complete. */
 	if (gauge->absent || gauge->of_buses)
 		gauge_close(gauge);
 	else if (gauge->metric->intel)

@@ -7,7 +7,7 @@ static void open_topics(struct monitor *monitor, unsigned int topics)
 
 	*monitor = (struct monitor){ .choice.topics = topics & ~ALL_TRAFFIC };
 	/* The panel goes first, since timing a clock would take the traffic's counters. */
-	if (monitor->choice.topics)
+	if (monitor->choice.topics & ALL_TOPICS)
 		panel_open(&monitor->panel, &monitor->choice);
 	why = topics & ALL_TRAFFIC ? NULL : panel_why_empty(&monitor->panel);
 	why = why ?: traffic_open(&monitor->traffic, topics & ALL_TRAFFIC);
@@ -42,8 +42,8 @@ void monitor_sample(struct monitor *monitor)
 
 bool monitor_is_stale(const struct monitor *monitor)
 {
-	return monitor->traffic.watch.stalled || monitor->panel.watch.stalled ||
-	       machine_has_changed(&monitor->traffic.machine) || panel_could_gain(&monitor->panel);
+	return monitor->traffic.watch.stalled || machine_has_changed(&monitor->traffic.machine) ||
+	       (monitor->panel.count && panel_is_stale(&monitor->panel));
 }
 
 void monitor_close(struct monitor *monitor)

@@ -121,14 +121,13 @@ static void choose_metrics(struct panel *panel)
 {
 	const struct panel_choice *choice = panel->choice;
 	unsigned int topics = choice->topics;
-	bool some = ~topics & ALL_TOPICS & ~ALL_TRAFFIC;
 
 	if (topics & 1 << TOPIC_PORTS)
 		topics |= 1 << TOPIC_PCIE;
 	for (const struct builtin *builtin = builtins; builtin->name; builtin++)
 		if (topics & 1 << builtin->topic)
 			add_builtin(&panel->metrics, &panel->totals, builtin,
-				    some && builtin != sleep_share);
+				    topics & TOPICS_BY_NAME && builtin != sleep_share);
 	for (size_t i = 0; i < choice->num_metrics; i++)
 		add_metric(&panel->metrics, &panel->totals, choice->perfmon, choice->metrics[i]);
 	for (size_t i = 0; i < choice->num_events; i++)
@@ -190,7 +189,7 @@ void panel_sample(struct panel *panel)
 }
 
 /* A try keeps a CPU busy, so there is one for each sample, and the clocks take turns. */
-bool panel_could_gain(const struct panel *panel)
+static bool could_gain(const struct panel *panel)
 {
 	for (size_t i = 0; i < panel->count; i++) {
 		const struct gauge *gauge = &panel->gauges[(panel->samples + i) % panel->count];
@@ -203,15 +202,9 @@ bool panel_could_gain(const struct panel *panel)
 	return false;
 }
 
-void panel_refresh(struct panel *panel)
+bool panel_is_stale(const struct panel *panel)
 {
-	const struct panel_choice *choice = panel->choice;
-
-	if (!panel->watch.stalled && !machine_has_changed(&panel->machine) &&
-	    !panel_could_gain(panel))
-		return;
-	panel_close(panel);
-	panel_open(panel, choice);
+	return panel->watch.stalled || machine_has_changed(&panel->machine) || could_gain(panel);
 }
 
 void panel_close(struct panel *panel)

@@ -31,10 +31,11 @@ struct panel {
 void panel_open(struct panel *panel, const struct panel_choice *choice);
 /* Ends the interval, and fills in the values. */
 void panel_sample(struct panel *panel);
-/* Whether a metric that could not be opened now can. This may time a clock. */
-bool panel_could_gain(const struct panel *panel);
-/* Opens it anew, if that is so or the machine has changed. */
-void panel_refresh(struct panel *panel);
+/*
+ * Whether it must be opened anew: the machine has changed, or a metric that could not
+ * be opened now can. This may time a clock.
+ */
+bool panel_is_stale(const struct panel *panel);
 void panel_close(struct panel *panel);
 
 /* NULL if any gauge can be measured. */

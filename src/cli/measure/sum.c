@@ -43,19 +43,23 @@ static bool has_all_of(const struct place *place, const struct die *die)
 	return !place->box && (place->node == NO_NODE || die->node == place->node);
 }
 
+static bool has_node_of(const struct place *place, const struct pmu *box, const struct die *die)
+{
+	return has_all_of(place, die) || box_node(box, die) == place->node;
+}
+
 static bool has_box(const struct machine *machine, const struct place *place, const char *unit,
 		    const struct pmu *pmu, const struct die *die)
 {
 	if ((place->box && place->box != pmu) || !is_box_of(pmu, unit) ||
 	    !box_is_live(machine, pmu, die))
 		return false;
-	return place->box || has_all_of(place, die) || box_node(pmu, die) == place->node;
+	return place->box || has_node_of(place, pmu, die);
 }
 
 bool place_has(const struct place *place, const struct place *box)
 {
-	return has_part_of(place, box->die) &&
-	       (has_all_of(place, box->die) || box_node(box->box, box->die) == place->node);
+	return has_part_of(place, box->die) && has_node_of(place, box->box, box->die);
 }
 
 unsigned int count_boxes(const struct machine *machine, const char *unit,

@@ -21,8 +21,6 @@ static unsigned int parse_topic(const char *name, unsigned int allowed)
 {
 	auto_char *choices = NULL;
 
-	if (!strcasecmp(name, "all"))
-		return ALL_TOPICS;
 	for (int topic = 0; topic < NUM_TOPICS; topic++) {
 		if (!(allowed & 1 << topic))
 			continue;
@@ -36,11 +34,15 @@ static unsigned int parse_topic(const char *name, unsigned int allowed)
 unsigned int parse_topics(const char *list, unsigned int allowed)
 {
 	auto_list names = split(list, ",");
-	unsigned int topics = 0;
+	unsigned int topics = TOPICS_BY_NAME;
 
-	for (char **name = names; *name; name++)
-		topics |= parse_topic(*name, allowed);
-	if (!topics)
+	if (!*names)
 		usage_error("the list of what to measure is empty");
+	for (char **name = names; *name; name++) {
+		if (strcasecmp(*name, "all"))
+			topics |= parse_topic(*name, allowed);
+		else
+			topics = (topics | ALL_TOPICS) & ~TOPICS_BY_NAME;
+	}
 	return topics;
 }

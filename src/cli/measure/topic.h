@@ -21,6 +21,8 @@ enum topic {
 
 /* The ports would make the buses' figures estimates, so they must be asked for. */
 #define ALL_TOPICS ((1 << TOPIC_PORTS) - 1)
+/* In a mask: the list did not say "all", so what it named is shown even if it is 0. */
+#define TOPICS_BY_NAME (1 << NUM_TOPICS)
 
 /* A mask from a list such as "memory,upi"; a usage error unless all are @allowed. */
 unsigned int parse_topics(const char *list, unsigned int allowed);

@@ -6,15 +6,18 @@
 # lab: --kernel 6.12 --driver in-tree -- in_tree
 # lab: --machine gnr -- @(metrics|starts*)
 # lab: --machine gnr,chas=12,snc=2 -- nodes
-# lab-all: --machine gnr,chas=12,snc=2 -- nodes_*
-# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes*|client|agrees*|modifier*|no_events*)
+# lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes*|guess*|client|agrees*|modifier*|no_events*)
 # lab-all: --machine {skx|icx|skx,stepping=7|skx,cpx|spr,emr|spr,hbms=4,cxls=2|icx,model=0x6c} -- metrics
 # lab-all: --machine gnr,chas=12{,cxls=2|,gnr-d|,srf|,cwf|,grr} --kernel newest -- metrics
 # lab-all: --machine {skx|icx|gnr,chas=12|gnr,chas=12,srf,cxls=2} -- @(multiplexed|sleep*|ports)
+# lab-all: --machine gnr,chas=12,{cwf|grr} --kernel newest -- multiplexed
+# lab-all: --machine spr,hbms=4,cxls=2 -- guess*
+# lab-all: --machine gnr,chas=12,snc=2 -- nodes_*
 # lab-all: --machine spr,snc=2 --kernel newest -- nodes
 # lab-all: --machine {skx|gnr,chas=12} --kernel newest --driver in-tree -- in_tree
 # lab-all: --kernel 6.12 --driver in-tree -- intel_names
 # lab-all: --machine {skx|icx|spr,chas=8|gnr,chas=12} --kernel newest --clients -- agrees*
+# lab-all: --machine {spr,emr|gnr,chas=12,srf|gnr,chas=12,cwf|gnr,chas=12,grr} --kernel newest --clients -- agrees*
 # lab-all: --machine skx -- modifier*
 # lab-all: --machine dmr -- no_events*
 # lab-all: --machine @desktops -- client
@@ -37,12 +40,13 @@ test_multiplexed() {
 
 	start_workload
 	for unit in uncore_imc uncore_upi socket_cha socket_iio; do
+		compgen -G "/sys/bus/event_source/devices/$unit*" >/dev/null || continue
 		events+=(-e "$unit/event=0x70/,$unit/event=0x71/,$unit/event=0x72/,$unit/event=0x73/")
 	done
 	exits 0 perf stat -a -o /dev/null "${events[@]}" pmubox stat --json --count 1 --interval 2
 	gives_the_workload
 	records_are 'all(at("memory_read", "upi_transmit", "pcie_write", "llc_miss_ratio");
-		.estimate and .running_share < 0.9)'
+		.value == null or (.estimate and .running_share < 0.9))'
 }
 
 test_table() {
@@ -81,22 +85,16 @@ test_intervals_and_interrupt() {
 	printed 'No space left'
 }
 
-start_of_bash() {
-	local before=${EPOCHREALTIME/./}
-
-	"$@" bash -c 'echo $((${EPOCHREALTIME/./} - $0))' "$before"
-}
-
 # The guest's clock counts instructions, and stands still while the host serves a file.
 test_starts_quickly_with_few_descriptors() {
-	local alone with
+	local before took
 
 	ulimit -n 256
 	pmubox stat -o /dev/null bash -c :
-	alone=$(start_of_bash)
-	with=$(start_of_bash pmubox stat -o "$work/table")
-	echo "# it started in $((with - alone)) us, and its command in $alone more"
-	((with - alone < 100000))
+	before=${EPOCHREALTIME/./}
+	took=$(($(pmubox stat -o "$work/table" bash -c 'echo ${EPOCHREALTIME/./}') - before))
+	echo "# its command ran after $took us"
+	((took < 100000))
 	matches "$(<"$work/table")" '^Memory peak +[1-9]' '!descriptors'
 }
 
@@ -128,13 +126,45 @@ test_nodes_keep_their_boxes_without_their_cpus() {
 		(at("upi_transmit") | .node == null)'
 }
 
-# perf's metrics are of the whole machine, so both sockets get the workload.
+# No register says which node a channel has.
+test_nodes_guessed_wrong_still_add_up() {
+	at_end 'labctl reset'
+	labctl option block-clusters
+	labctl workload 0:0 read=8e9 lookups=1e8 local-ns=90
+	labctl workload 0:1 read=2e9 lookups=3e8 local-ns=150
+	exits 0 pmubox stat --per-node -m memory,cache --json -n 1 -i 0.3
+	records_are '({value: [at("memory_read").value] | add} | near(1e10)) and
+		([at("read_latency").value / 10 | round] == [9, 15])'
+}
+
+# Each of these changes what the manual says rests on it, and nothing else.
+test_guesses_spoil_only_their_own_metrics() {
+	local option
+
+	for option in cxl-port-events inbound-reads wide-hbm fast-links; do
+		labctl reset
+		labctl option $option
+		start_workload
+		case $option in
+		wide-hbm) wanted+=', hbm_read: 3.5e8, hbm_write: 1.5e8' ;;
+		fast-links) wanted+=", upi_transmit_utilisation: (2 * $(fact 0 upi-transmit-utilisation)),
+			upi_receive_utilisation: (2 * $(fact 0 upi-receive-utilisation))" ;;
+		esac
+		exits 0 pmubox stat --json --count 1 --interval 0.3
+		gives_the_workload
+	done
+}
+
+# perf's metrics are of the whole machine, so every socket gets the workload.
 test_agrees_with_perf() {
-	local ours theirs factor value compared=0 least=4
+	local ours theirs factor value compared=0 least=8 sockets=2
+	local links=(remote=0.25 remote-ns=200 upi-transmit=8e9 upi-receive=3e9)
 
 	at_end 'labctl reset'
-	labctl workload all read=2e10 write=5e9 lookups=2e8 local-ns=80 remote=0.25 remote-ns=200 \
-		upi-transmit=8e9 upi-receive=3e9 pcie-read=4e8 pcie-write=2e9
+	[[ $LAB_MACHINE != skx* ]] || least=4
+	[[ $LAB_MACHINE != *grr* ]] || least=3 sockets=1 links=()
+	labctl workload all read=2e10 write=5e9 lookups=2e8 local-ns=80 "${links[@]}" \
+		pcie-read=4e8 pcie-write=2e9
 	exits 0 pmubox stat --json --count 1 --interval 0.3
 	perf-newest list metric >"$work/metrics"
 	while read -r ours theirs factor; do
@@ -148,19 +178,18 @@ test_agrees_with_perf() {
 		records_are "at(\"$ours\") | near($value * $factor)"
 		compared=$((compared + 1))
 	done <<-END
-		memory_read memory_bandwidth_read 1e6/2
-		memory_write memory_bandwidth_write 1e6/2
+		memory_read memory_bandwidth_read 1e6/$sockets
+		memory_write memory_bandwidth_write 1e6/$sockets
 		read_latency llc_demand_data_read_miss_latency 1
 		local_read_latency llc_demand_data_read_miss_latency_for_local_requests 1
 		remote_read_latency llc_demand_data_read_miss_latency_for_remote_requests 1
 		remote_read_share numa_reads_addressed_to_remote_dram 0.01
 		uncore_frequency uncore_frequency 1e9
-		upi_transmit upi_data_transmit_bw 1e6/2
-		upi_receive upi_data_receive_bw 1e6/2
-		pcie_read iio_bandwidth_read 1e6/2
-		pcie_write iio_bandwidth_write 1e6/2
+		upi_transmit upi_data_transmit_bw 1e6/$sockets
+		upi_receive upi_data_receive_bw 1e6/$sockets
+		pcie_read iio_bandwidth_read 1e6/$sockets
+		pcie_write iio_bandwidth_write 1e6/$sockets
 	END
-	[[ $LAB_MACHINE == skx* ]] || least=8
 	((compared >= least)) || fail "perf has only $compared of the metrics"
 }
 
@@ -219,6 +248,7 @@ test_metric_that_is_named_is_shown_at_0() {
 	printed '^Time asleep +0\.0% '
 	labctl workload 0 read=1e9
 	prints 'pmubox stat -n 1 -i 0.1' '!^HBM'
+	prints 'pmubox stat -n 1 -i 0.1 -m hbm,cxl,pmem,cache,peak' '^HBM read +0\.00  B/s'
 	prints 'pmubox stat -n 1 -i 0.1 -m hbm' '^HBM read +0\.00  B/s'
 	exits 0 pmubox export -m memory,cxl -i 0.1
 	printed 'socket 0 has no cxl_read: no event is known'
@@ -257,33 +287,13 @@ test_box_that_dies_spoils_its_socket() {
 	records_are 'all(at("upi_transmit", "upi_transmit_utilisation"); .reason | test("reached"))'
 }
 
-# fake_function ADDRESS CLASS VENDOR DEVICE [SECONDARY_BUS SUBORDINATE_BUS]
-fake_function() {
-	local dir=$work/pci/devices/0000:$1
-
-	mkdir -p "$dir"
-	echo "$2" >"$dir/class"
-	echo "$3" >"$dir/vendor"
-	echo "$4" >"$dir/device"
-	printf '%25s%b%37s' '' "\\x${5-0}\\x${6-0}" '' >"$dir/config"
-}
-
 test_bus_is_named_by_its_devices() {
 	start_traffic
-	fake_function 84:00.0 0x088000 0x8086 0x09a2
-	fake_function 84:01.0 0x060400 0x8086 0x352a 85 87
-	fake_function 85:00.0 0x020000 0x8086 0x1521
-	fake_function 85:00.1 0x020000 0x8086 0x1521
-	fake_function 87:00.0 0x020000 0x8086 0x1521
-	fake_function 88:00.0 0x020000 0x8086 0x10d3
-	mount --bind "$work/pci" /sys/bus/pci
-	at_end 'umount /sys/bus/pci'
+	add_devices
 	exits 0 pmubox stat -m pcie -n 1 -i 0.1
 	printed '^0000:84, socket 1 .* GB/s +2 x Intel Corporation I350 [A-Za-z ]*$'
 
-	printf '8086  =A,"B"\n\t1521  \e[31m\xff\n' >"$work/pci.ids"
-	mount --bind "$work/pci.ids" /usr/share/misc/pci.ids
-	at_end 'umount /usr/share/misc/pci.ids'
+	name_devices_oddly
 	exits 0 pmubox stat -m pcie -n 1 -i 0.1
 	printed ' 2 x =A,"B" \\x1b\[31m' $'!\e'
 	exits 0 pmubox stat -m pcie -n 1 -i 0.1 --csv

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmubox top, driven in a real terminal.
 #
-# lab: -- @(no_color*|driver_peak*)
+# lab: -- @(no_color*|driver_peak*|driver_device*)
 # lab-all: -- !@(no_color*|driver*)
 # lab-all: --machine gnr,snc=3,cores=3 -- driver_fits*
 # lab-all: --kernel 6.12 --driver in-tree -- rates
@@ -114,6 +114,14 @@ test_no_color_ascii_odd_name_and_interrupt() {
 	styled_screen_has "!$colour"
 	tmux send-keys C-c
 	shows "$restored"
+}
+
+test_driver_device_names_stay_text() {
+	add_devices
+	name_devices_oddly
+	start 160 40 'NO_COLOR=1 pmubox top --measure pcie'
+	shows "bus $device_bus" '^ +2 x =A,"B" \\x1b\[31m\\xff$'
+	styled_screen_has "!$colour"
 }
 
 test_dumb_terminal_gets_lines() {

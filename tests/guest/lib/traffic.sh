@@ -53,3 +53,32 @@ name_bus() {
 	mount --bind "$copy" $real
 	at_end "umount $real"
 }
+
+# fake_function ADDRESS CLASS VENDOR DEVICE [SECONDARY_BUS SUBORDINATE_BUS]
+fake_function() {
+	local dir=$work/pci/devices/0000:$1
+
+	mkdir -p "$dir"
+	echo "$2" >"$dir/class"
+	echo "$3" >"$dir/vendor"
+	echo "$4" >"$dir/device"
+	printf '%25s%b%37s' '' "\\x${5-0}\\x${6-0}" '' >"$dir/config"
+}
+
+# Two network cards behind bus 84, and one that is not.
+add_devices() {
+	fake_function 84:00.0 0x088000 0x8086 0x09a2
+	fake_function 84:01.0 0x060400 0x8086 0x352a 85 87
+	fake_function 85:00.0 0x020000 0x8086 0x1521
+	fake_function 85:00.1 0x020000 0x8086 0x1521
+	fake_function 87:00.0 0x020000 0x8086 0x1521
+	fake_function 88:00.0 0x020000 0x8086 0x10d3
+	mount --bind "$work/pci" /sys/bus/pci
+	at_end 'umount /sys/bus/pci'
+}
+
+name_devices_oddly() {
+	printf '8086  =A,"B"\n\t1521  \e[31m\xff\n' >"$work/pci.ids"
+	mount --bind "$work/pci.ids" /usr/share/misc/pci.ids
+	at_end 'umount /usr/share/misc/pci.ids'
+}
