@@ -11,7 +11,7 @@
 # lab-all: --machine gnr,chas=12{,cxls=2|,gnr-d|,srf|,cwf|,grr} --kernel newest -- metrics
 # lab-all: --machine {skx|icx|gnr,chas=12|gnr,chas=12,srf,cxls=2} -- @(multiplexed|sleep*|ports)
 # lab-all: --machine gnr,chas=12,{cwf|grr} --kernel newest -- multiplexed
-# lab-all: --machine spr,hbms=4,cxls=2 -- guess*
+# lab-all: --machine spr,hbms=4,cxls=2 -- @(guess*|multiplexed)
 # lab-all: --machine gnr,chas=12,snc=2 -- nodes_*
 # lab-all: --machine spr,snc=2 --kernel newest -- nodes
 # lab-all: --machine {skx|gnr,chas=12} --kernel newest --driver in-tree -- in_tree
@@ -39,13 +39,16 @@ test_multiplexed() {
 	local unit events=()
 
 	start_workload
-	for unit in uncore_imc uncore_upi socket_cha socket_iio; do
+	for unit in uncore_imc uncore_upi uncore_hbm uncore_cxlcm uncore_cxldp socket_cha socket_iio; do
 		compgen -G "/sys/bus/event_source/devices/$unit*" >/dev/null || continue
 		events+=(-e "$unit/event=0x70/,$unit/event=0x71/,$unit/event=0x72/,$unit/event=0x73/")
+		# It has eight counters.
+		[[ $unit != uncore_cxlcm ]] || events+=(--event=uncore_cxlcm/event=0x7{4..7}/)
 	done
 	exits 0 perf stat -a -o /dev/null "${events[@]}" pmubox stat --json --count 1 --interval 2
 	gives_the_workload
-	records_are 'all(at("memory_read", "upi_transmit", "pcie_write", "llc_miss_ratio");
+	records_are 'all(at("memory_read", "upi_transmit", "pcie_write", "llc_miss_ratio",
+		"hbm_read", "cxl_write", "pmem_read");
 		.value == null or (.estimate and .running_share < 0.9))'
 }
 
@@ -109,6 +112,8 @@ test_nodes() {
 		(on(1; "uncore_frequency") | near(2e9)) and
 		(on(1; "memory_peak") | near('"$(fact 0:1 memory-peak)"')) and
 		(on(null; "upi_transmit") | near(1e9))'
+	exits 0 pmubox stat --per-node -m memory -n 1 -i 0.3
+	printed '^ +node 0 +node 1 ' '^Memory read +(7\.99|8\.00) GB/s +(1\.99|2\.00) GB/s '
 }
 
 test_nodes_keep_their_boxes_without_their_cpus() {
@@ -157,18 +162,21 @@ test_guesses_spoil_only_their_own_metrics() {
 
 # perf's metrics are of the whole machine, so every socket gets the workload.
 test_agrees_with_perf() {
-	local ours theirs factor value compared=0 least=8 sockets=2
+	local ours theirs factor value compared=0 least=8 sockets=2 pmem=()
 	local links=(remote=0.25 remote-ns=200 upi-transmit=8e9 upi-receive=3e9)
 
 	at_end 'labctl reset'
 	[[ $LAB_MACHINE != skx* ]] || least=4
 	[[ $LAB_MACHINE != *grr* ]] || least=3 sockets=1 links=()
+	if labctl workload 0 pmem-read=1 2>/dev/null; then
+		pmem=(pmem-read=7e8 pmem-write=3e8) least=$((least + 2))
+	fi
 	labctl workload all read=2e10 write=5e9 lookups=2e8 local-ns=80 "${links[@]}" \
-		pcie-read=4e8 pcie-write=2e9
+		pcie-read=4e8 pcie-write=2e9 "${pmem[@]}"
 	exits 0 pmubox stat --json --count 1 --interval 0.3
 	perf-newest list metric >"$work/metrics"
 	while read -r ours theirs factor; do
-		grep -qw "$theirs" "$work/metrics" || continue
+		grep -qw "${theirs:-no such metric}" "$work/metrics" || continue
 		# perf puts one's filter in the wrong register, and takes the cores for the slices.
 		[[ $LAB_MACHINE/$ours != skx*/@(remote_read_share|uncore_frequency) ]] || continue
 		value=$(perf-newest stat -a -j -M "$theirs" sleep 20 2>&1 |
@@ -180,6 +188,8 @@ test_agrees_with_perf() {
 	done <<-END
 		memory_read memory_bandwidth_read 1e6/$sockets
 		memory_write memory_bandwidth_write 1e6/$sockets
+		${pmem:+pmem_read pmem_memory_bandwidth_read 1e6/$sockets}
+		${pmem:+pmem_write pmem_memory_bandwidth_write 1e6/$sockets}
 		read_latency llc_demand_data_read_miss_latency 1
 		local_read_latency llc_demand_data_read_miss_latency_for_local_requests 1
 		remote_read_latency llc_demand_data_read_miss_latency_for_remote_requests 1

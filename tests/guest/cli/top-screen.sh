@@ -5,6 +5,7 @@
 # lab: -- @(no_color*|driver_peak*|driver_device*)
 # lab-all: -- !@(no_color*|driver*)
 # lab-all: --machine gnr,snc=3,cores=3 -- driver_fits*
+# lab-all: --machine spr,hbms=4,cxls=2 -- driver_other*
 # lab-all: --kernel 6.12 --driver in-tree -- rates
 # lab-all: --kernel 6.12 --driver in-tree -- !@(rates|driver*)
 
@@ -73,6 +74,14 @@ test_driver_peak_metrics_and_idle_rows() {
 	tmux capture-pane -p | grep -o 'bus 0000:..' | sort -c
 	tmux send-keys z
 	shows '!link 2 ' 'link 0 ' 'z show idle' "bus $device_bus"
+}
+
+test_driver_other_kinds_of_memory() {
+	start 120 40 'pmubox top --measure hbm,cxl,pmem'
+	labctl workload 0 hbm-read=7e9 hbm-write=3e9 cxl-write=2e9 pmem-read=5e9 pmem-write=4e9
+	shows '^HBM ' 'socket 0 +(6\.99|7\.00) GB/s +(2\.99|3\.00) GB/s' \
+		'^CXL ' 'socket 0 .* (1\.99|2\.00) GB/s' \
+		'^Persistent ' 'socket 0 +(4\.99|5\.00) GB/s +(3\.99|4\.00) GB/s'
 }
 
 test_driver_fits_a_small_terminal() {
