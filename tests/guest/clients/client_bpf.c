@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A BPF program reads the events, as in "perf stat --bpf-counters". It must see lost
- * time as read(2) does. The debug kernel has no bpf().
+ * time as read(2) does. The debug kernel has no bpf(), and Linux 6.12.122 gives
+ * no program the helper that reads an event.
  *
  * lab: --kernel newest --machine spr,small
- * lab-all: --kernel @kernels --machine spr,small
+ * lab-all: --kernel {6.1|backports|rt} --machine spr,small
  */
 #include <linux/bpf.h>
 #include <sys/syscall.h>
@@ -19,13 +20,15 @@
 
 /* The kernel wants the unused bytes zero, so this clears them for the next call. */
 static union bpf_attr request;
+static char verifier_log[4096];
 
 static int bpf(enum bpf_cmd command)
 {
 	int result = syscall(SYS_bpf, command, &request, sizeof(request));
 
-	assert_return_code(result, errno);
 	memset(&request, 0, sizeof(request));
+	if (result < 0)
+		fail_msg("bpf command %d: %m\n%s", command, verifier_log);
 	return result;
 }
 
@@ -63,6 +66,9 @@ static int new_program(int events, int result)
 	request.insns = (uintptr_t)code;
 	request.insn_cnt = ARRAY_SIZE(code);
 	request.license = (uintptr_t)"GPL";
+	request.log_buf = (uintptr_t)verifier_log;
+	request.log_size = sizeof(verifier_log);
+	request.log_level = 1;
 	return bpf(BPF_PROG_LOAD);
 }
 
