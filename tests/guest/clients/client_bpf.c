@@ -28,7 +28,7 @@ static int bpf(enum bpf_cmd command)
 
 	memset(&request, 0, sizeof(request));
 	if (result < 0)
-		fail_msg("bpf command %d: %m\n%s", command, verifier_log);
+		fail_msg("command %d: %m\n%s", command, verifier_log);
 	return result;
 }
 
