@@ -109,9 +109,10 @@ test_faults_not_found_in_busy_counters() {
 	in_background pmubox export -i 0.1 "$work/x.prom"
 	eventually test -e "$work/x.prom"
 	labctl option traffic=1
-	exits 1 pmubox doctor --test
-	printed '^PROBLEM +clock-test +imc cannot be tested now' \
-		'^ok +clock-test +cha' '!uncore_imc_. on socket' '!PROBLEM +memory'
+	# The export gives way, and a claim does not.
+	exits 1 pmubox claim socket_upi -- pmubox doctor --test
+	printed '^PROBLEM +clock-test +upi cannot be tested now' '^ok +clock-test +imc:' \
+		'^ok +clock-test +cha' '!uncore_upi_. on socket' '!PROBLEM +memory'
 }
 
 test_faults_not_found_under_lockdown() {
