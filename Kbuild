@@ -6,7 +6,9 @@ objects = $(patsubst $(src)/%.c,%.o,$(filter-out %.mod.c, \
 	$(sort $(wildcard $(1:%=$(src)/%/*.c)))))
 
 ccflags-y := -I$(src)/include -I$(src)/src
-ccflags-y += $(shell $(CONFIG_SHELL) $(src)/src/compat/probe.sh $(srctree))
+ccflags-y += -include $(obj)/probed.inc
+# Linux moved to C11 in 5.18.
+ccflags-y += $(if $(filter -std=gnu89,$(KBUILD_CFLAGS)),-std=gnu11)
 
 ifdef PMUBOX_GCOV
 GCOV_PROFILE := y
@@ -36,3 +38,18 @@ tests/kunit/pmubox_unit-y := $(call objects,tests/kunit)
 obj-m += $(if $(tests/kunit/pmubox_unit-y),tests/kunit/pmubox_unit.o)
 endif
 endif
+
+# What this kernel has. The answers are kept until the kernel or the compiler changes.
+probe-flags = $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \
+	-include $(srctree)/include/linux/compiler_types.h $(KBUILD_CPPFLAGS) \
+	$(KBUILD_CFLAGS) -DMODULE -DKBUILD_MODNAME='"pmubox"' -DKBUILD_BASENAME='"probe"'
+
+quiet_cmd_probe = PROBE   $@
+      cmd_probe = : $(abspath $(objtree)); $(CONFIG_SHELL) $< $(CC) $(probe-flags) >$@
+
+targets += probed.inc
+$(obj)/probed.inc: $(src)/src/compat/probe.sh $(objtree)/include/generated/autoconf.h FORCE
+	$(call if_changed,probe)
+
+$(addprefix $(obj)/,$(foreach module,$(obj-m),$(or $($(module:.o=-y)),$(module)))): \
+	$(obj)/probed.inc

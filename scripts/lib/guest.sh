@@ -20,7 +20,7 @@ guest_settings() {
 	in-tree) module=intel_uncore ;;
 	esac
 	# There, tasks keep a pointer to the core PMU for life.
-	[[ $kernel_release != 6.1.* ]] || core_may_stay=1
+	[[ $kernel_release != @(5.*|6.1.*) ]] || core_may_stay=1
 	echo "export$(quoted "PATH=$path:/usr/sbin:/usr/bin" HOME=/root \
 		"TERM=${TERM:-dumb}" "LAB_MACHINE=$machine" "LAB_KERNEL=$kernel" \
 		"LAB_DRIVER=$driver" "LAB_SHARE=${share:+/share}" \

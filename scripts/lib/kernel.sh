@@ -71,6 +71,7 @@ kernel_prepare() {
 	need lab
 	kernel_dir=$cache/kernel-$1
 	case $1 in
+	5.10) recipe=(fetch_kernel bullseye amd64) ;;
 	6.1) recipe=(fetch_kernel bookworm amd64) ;;
 	6.12) recipe=(fetch_kernel bookworm 6.12-amd64) ;;
 	backports)
@@ -89,7 +90,7 @@ kernel_prepare() {
 		kernel_dir+=-$(debug_options | digest)
 		recipe=(build_debug_kernel)
 		;;
-	*) die "unknown kernel '$1': choose 6.1, 6.12, backports, newest, rt or debug" ;;
+	*) die "unknown kernel '$1': choose 5.10, 6.1, 6.12, backports, newest, rt or debug" ;;
 	esac
 	cached "$kernel_dir" "${recipe[@]}"
 	kernel_release=$(<"$kernel_dir/kernel.release")

@@ -7,7 +7,7 @@
 
 unset MAKEFLAGS MAKELEVEL
 exec make -srf Kbuild -f - src=. CONFIG_SHELL=: CONFIG_CONFIGFS_FS=y \
-	CONFIG_KUNIT=y "$@" <<'END'
+	CONFIG_KUNIT=y "$@" list <<'END'
 dirs := $(dir $(foreach module,$(obj-m),$(or $($(module:.o=-y)),$(module))))
 files := $(wildcard $(foreach dir,$(sort $(dirs)) include/*/, \
 	$(addprefix $(dir)*.,c h def sh)))

@@ -83,6 +83,7 @@ build_modules() {
 		module=${module%.*}.ko
 		copy_module "$work/$module" "$tree/extra/${module##*/}"
 	done <"$work/modules.order"
+	cp "$work/probed.inc" .
 	rsync -rm -f '+ */' -f '+ *.gcno' -f '- *' "$work/" gcov
 	depmod -b . "$kernel_release"
 	find lib | cpio --quiet -o -H newc -R 0:0 >modules.cpio

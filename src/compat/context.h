@@ -26,6 +26,7 @@ static inline struct perf_cpu_pmu_context *pmubox_cpu_context(struct pmu *pmu, u
 	/* Some kernels put __percpu on the wrong pointer. */
 	struct perf_cpu_pmu_context * __percpu *contexts =
 		(void __percpu __force *)pmu->cpu_pmu_context;
+	static_assert(sizeof(*pmu->cpu_pmu_context) == sizeof(void *));
 
 	return *per_cpu_ptr(contexts, cpu);
 #else

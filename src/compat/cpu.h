@@ -3,12 +3,27 @@
 #ifndef PMUBOX_COMPAT_CPU_H
 #define PMUBOX_COMPAT_CPU_H
 
+#include <linux/bitfield.h>
 #include <linux/processor.h>
+#include <linux/sched/isolation.h>
 #include <linux/smp.h>
 #include <linux/topology.h>
 
 #ifdef PMUBOX_HAVE_CPUID_API
 #include <asm/cpuid/api.h>
+#endif
+
+/* Older kernels keep this word of CPUID leaf 7 too, but have no names for the bits. */
+#ifndef X86_FEATURE_RTM_ALWAYS_ABORT
+#define X86_FEATURE_RTM_ALWAYS_ABORT	(CPUID_7_EDX * 32 + 11)
+#endif
+#ifndef X86_FEATURE_HYBRID_CPU
+#define X86_FEATURE_HYBRID_CPU		(CPUID_7_EDX * 32 + 15)
+#endif
+
+#ifndef PMUBOX_HAVE_HK_TYPE
+#define HK_TYPE_DOMAIN	HK_FLAG_DOMAIN
+#define HK_TYPE_TICK	HK_FLAG_TICK
 #endif
 
 #ifndef PMUBOX_HAVE_MAX_DIES
@@ -27,10 +42,21 @@ static inline bool pmubox_cpu_has_run(unsigned int cpu)
 /* For a CPU that has run. CPUs that share their last-level cache have the same. */
 static inline u32 pmubox_l3_id(unsigned int cpu)
 {
-#ifdef PMUBOX_HAVE_PER_CPU_LLC_ID
+#if defined(PMUBOX_HAVE_PER_CPU_LLC_ID)
 	return per_cpu_llc_id(cpu);
-#else
+#elif defined(PMUBOX_HAVE_GET_LLC_ID)
 	return get_llc_id(cpu);
+#else
+	/* The kernel keeps it to itself. Leaf 4 lists the caches, the last level last. */
+	unsigned int index, eax, ebx, ecx, edx, sharers = 1;
+
+	for (index = 0; index < 8; index++) {
+		cpuid_count(4, index, &eax, &ebx, &ecx, &edx);
+		if (!FIELD_GET(GENMASK(4, 0), eax))
+			break;
+		sharers = FIELD_GET(GENMASK(25, 14), eax) + 1;
+	}
+	return cpu_data(cpu).apicid >> get_count_order(sharers);
 #endif
 }
 

@@ -18,6 +18,15 @@ static inline u64 pmubox_later_configs(const struct perf_event_attr *attr)
 	return bits;
 }
 
+static inline bool pmubox_wants_sigtrap(const struct perf_event_attr *attr)
+{
+#ifdef PMUBOX_HAVE_SIGTRAP
+	return attr->sigtrap;
+#else
+	return false;
+#endif
+}
+
 /* Needs what for_each_sibling_event() needs. */
 #define pmubox_for_each_sibling_newest_first(sibling, leader) \
 	list_for_each_entry_reverse(sibling, &(leader)->sibling_list, sibling_list)

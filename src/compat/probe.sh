@@ -1,42 +1,106 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Prints a -D flag for each interface that the kernel's headers declare.
-# Stable updates change interfaces too, so a version number would not do.
-# Usage: probe.sh KERNEL_SOURCE_TREE
+# Usage: probe.sh COMPILER [FLAG]...
+#
+# Prints a header that defines PMUBOX_HAVE_NAME for each interface that the kernel
+# has. Stable updates and distributions change interfaces too, so this asks the
+# compiler and not the version number.
 
-tree=$1
+export LC_ALL=C
+scratch=$(mktemp -d) || exit
+trap 'rm -r "$scratch"' EXIT
+started=0 cpus=$(nproc)
 
-# have NAME HEADER PATTERN
-have()
+# The flags come back with eval, each in its quotes.
+compiler=$(printf '%s\n' "$@" | sed "s/'/'\\\\''/g; s/.*/'&'/" | tr '\n' ' ')
+
+# program HEADER STATEMENT
+program()
 {
-	if grep -Eqs -- "$3" "$tree/$2"; then
-		printf -- '-DPMUBOX_HAVE_%s ' "$1"
-	fi
+	printf '#include <%s>\n' linux/kernel.h "$1"
+	printf 'void probe(void);\nvoid probe(void)\n{\n\t%s;\n}\n' "$2"
 }
 
-x86=arch/x86/include/asm
+# answer NAME WORD HEADER STATEMENT...
+answer()
+{
+	name=$1 word=${2#!} marked=$2 header=$3
+	shift 3
+	for statement; do
+		if errors=$(program "$header" "$statement" | eval "$compiler" -Wno-error \
+			-Werror=implicit-function-declaration -fsyntax-only -x c - 2>&1); then
+			echo "#define PMUBOX_HAVE_$name 1"
+			return
+		fi
+	done
+	if ! echo "$errors" | grep -q "error.*$word"; then
+		printf '%s\n' "$errors" "pmubox: cannot tell whether this kernel has $word" >&2
+		touch "$scratch/failed"
+	fi
+	echo "#undef PMUBOX_HAVE_$name"
+	[ "$marked" = "$word" ] || echo "#pragma GCC poison $word"
+}
 
-have RDMSRQ $x86/msr.h '\<rdmsrq_safe\('
-have CPUID_API $x86/cpuid/api.h '\<cpuid_count\('
-have MAX_DIES $x86/topology.h '\<topology_max_dies_per_package\('
-have HRTIMER_SETUP include/linux/hrtimer.h '\<hrtimer_setup\('
-have TIME_CTX include/linux/perf_event.h '^struct perf_time_ctx'
-have CONFIG3 include/uapi/linux/perf_event.h '\<config3;'
-have CONFIG4 include/uapi/linux/perf_event.h '\<config4;'
-have CORES_PER_PACKAGE $x86/topology.h '\<topology_num_cores_per_package\('
-have LOGICAL_ID $x86/topology.h '\<topology_get_logical_id\('
-have PER_CPU_LLC_ID $x86/processor.h '\<per_cpu_llc_id\('
-have SOFT_RESERVE include/linux/ioport.h '\<region_intersects_soft_reserve\('
-have SYSCORE include/linux/syscore_ops.h '\<register_syscore\('
-have CONST_MODULE_ATTR include/linux/module.h 'show\)\(const struct module_attr'
+# have NAME WORD HEADER STATEMENT...: yes if any of the statements compiles, and no if
+# an error names the word. Any other error stops the build. A "!" before the word is
+# for a wrong "no" that would compile: it then fails at the kernel's own declaration.
+have()
+{
+	[ ! -e "$scratch/failed" ] || return
+	answer "$@" >"$scratch/$1.h" &
+	started=$((started + 1))
+	[ $((started % cpus)) -ne 0 ] || wait
+}
 
-perf=include/linux/perf_event.h
+# member NAME WORD STRUCT: of linux/perf_event.h.
+member()
+{
+	have "$1" "$2" linux/perf_event.h "(void)((struct $3 *)0)->${2#!}"
+}
 
-have PMU_CPU_CONTEXT $perf '\<pmu_cpu_context;'
-have CPC_POINTERS $perf '\*.*\*cpu_pmu_context;'
-have ROTATE_NECESSARY $perf '\<rotate_necessary;'
-have PENDING_DISABLE_IRQ $perf '\<pending_disable_irq;'
-have SAVE_RAW $perf '\<perf_sample_save_raw_data\('
-# It gained its event parameter for the sake of this test.
-have SAVE_RAW_EVENT $perf 'event->attr.sample_type & PERF_SAMPLE_RAW'
-have CONST_BIN_READ include/linux/sysfs.h '\(\*read\)\(.*const struct bin_attribute'
+# is WORD EXPRESSION TYPE
+is()
+{
+	echo "_Static_assert(__same_type($2, $3), \"$1\")"
+}
+
+have RDMSRQ rdmsrq_safe asm/msr.h 'u64 value; rdmsrq_safe(0, &value)'
+have CPUID_API cpuid asm/cpuid/api.h 'u32 a; cpuid_count(0, 0, &a, &a, &a, &a)'
+have MAX_DIES topology_max_dies_per_package linux/topology.h 'topology_max_dies_per_package()'
+have CORES_PER_PACKAGE topology_num_cores_per_package linux/topology.h \
+	'topology_num_cores_per_package()'
+have LOGICAL_ID '!topology_get_logical_id' linux/topology.h 'topology_get_logical_id(0, 0)'
+have PER_CPU_LLC_ID '!per_cpu_llc_id' linux/topology.h 'per_cpu_llc_id(0)'
+have GET_LLC_ID '!get_llc_id' linux/topology.h 'get_llc_id(0)'
+have HK_TYPE HK_TYPE_DOMAIN linux/sched/isolation.h '(void)HK_TYPE_DOMAIN'
+
+have HRTIMER_SETUP hrtimer_setup linux/hrtimer.h 'hrtimer_setup(NULL, NULL, 0, 0)'
+have KREALLOC_ARRAY krealloc_array linux/slab.h 'kfree(krealloc_array(NULL, 1, 1, 0))'
+have FIND_NTH_BIT find_nth_bit linux/bitmap.h 'unsigned long bits = 0; find_nth_bit(&bits, 1, 0)'
+have SOFT_RESERVE region_intersects_soft_reserve linux/ioport.h \
+	'region_intersects_soft_reserve(0, 0)'
+have SYSCORE register_syscore linux/syscore_ops.h 'register_syscore(NULL)'
+have CONST_BIN_READ const_read linux/sysfs.h "$(is const_read '((struct bin_attribute *)0)->read' \
+	'ssize_t (*)(struct file *, struct kobject *, const struct bin_attribute *, char *,
+		     loff_t, size_t)')"
+
+member CONFIG3 '!config3' perf_event_attr
+member CONFIG4 '!config4' perf_event_attr
+member SIGTRAP '!sigtrap' perf_event_attr
+member SAMPLE_FLAGS '!sample_flags' perf_sample_data
+member PENDING_IRQ '!pending_irq' perf_event
+member PENDING_DISABLE_IRQ '!pending_disable_irq' perf_event
+member PMU_CPU_CONTEXT pmu_cpu_context pmu
+have TIME_CTX perf_time_ctx linux/perf_event.h '(void)sizeof(struct perf_time_ctx)'
+have CPC_POINTERS cpu_pmu_context linux/perf_event.h \
+	"$(is cpu_pmu_context '*((struct pmu *)0)->cpu_pmu_context' 'struct perf_cpu_pmu_context *')"
+have ROTATE_NECESSARY '!rotate_necessary' linux/perf_event.h \
+	'(void)((struct perf_event_pmu_context *)0)->rotate_necessary' \
+	'(void)((struct perf_event_context *)0)->rotate_necessary'
+have SAVE_RAW '!perf_sample_save_raw_data' linux/perf_event.h '(void)perf_sample_save_raw_data'
+have SAVE_RAW_EVENT save_raw_data linux/perf_event.h \
+	"$(is save_raw_data '&perf_sample_save_raw_data' \
+	'void (*)(struct perf_sample_data *, struct perf_event *, struct perf_raw_record *)')"
+
+wait
+[ ! -e "$scratch/failed" ] && cat "$scratch"/*.h

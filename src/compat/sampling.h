@@ -77,18 +77,51 @@ static inline void pmubox_save_raw_data(struct perf_sample_data *data,
 	perf_sample_save_raw_data(data, raw);
 #else
 	data->raw = raw;
+#ifdef PMUBOX_HAVE_SAMPLE_FLAGS
 	data->sample_flags |= PERF_SAMPLE_RAW;
+#endif
+#endif
+}
+
+/* It runs in the interrupt, even on PREEMPT_RT. */
+static inline void pmubox_init_hard_irq_work(struct irq_work *work,
+					     void (*run)(struct irq_work *))
+{
+#ifdef IRQ_WORK_INIT_HARD
+	*work = IRQ_WORK_INIT_HARD(run);
+#else
+	init_irq_work(work, run);
+	atomic_set(&work->flags, IRQ_WORK_HARD_IRQ);
+#endif
+}
+
+/* Has perf act on an event's pending_wakeup and pending_kill. */
+static inline void pmubox_queue_pending(struct perf_event *event)
+{
+#ifdef PMUBOX_HAVE_PENDING_IRQ
+	irq_work_queue(&event->pending_irq);
+#else
+	irq_work_queue(&event->pending);
 #endif
 }
 
 /* Has perf disable a running event as soon as interrupts allow. */
 static inline void pmubox_disable_later(struct perf_event *event)
 {
+#ifdef PMUBOX_HAVE_PENDING_IRQ
+	static_assert(__same_type(event->pending_disable, unsigned int));
+
 	event->pending_disable = 1;
+#else
+	/* Here it is no flag, but the CPU that is to do it, or -1. */
+	static_assert(__same_type(event->pending_disable, int));
+
+	WRITE_ONCE(event->pending_disable, smp_processor_id());
+#endif
 #ifdef PMUBOX_HAVE_PENDING_DISABLE_IRQ
 	irq_work_queue(&event->pending_disable_irq);
 #else
-	irq_work_queue(&event->pending_irq);
+	pmubox_queue_pending(event);
 #endif
 }
 
@@ -112,7 +145,7 @@ static inline void pmubox_wake_at_each_sample(struct perf_event *event)
 static inline void pmubox_wake_reader(struct perf_event *event)
 {
 	event->pending_wakeup = 1;
-	irq_work_queue(&event->pending_irq);
+	pmubox_queue_pending(event);
 }
 
 /* Wakes the reader only if it has asked for a signal. */

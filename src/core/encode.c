@@ -25,7 +25,7 @@ static int check_attr(const struct core_hardware *hw,
 	if (attr->precise_ip || attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		return pmubox_because(why, -EOPNOTSUPP,
 				      "there are no precise samples or branch records; use the cpu PMU for :p and -b");
-	if (attr->sigtrap)
+	if (pmubox_wants_sigtrap(attr))
 		return pmubox_because(why, -EOPNOTSUPP,
 				      "a module cannot deliver sigtrap; use notify");
 	if (attr->config & PMUBOX_CORE_ANY && !hw->any_thread)

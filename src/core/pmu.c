@@ -351,7 +351,7 @@ int __init core_pmu_register(void)
 
 	/* A module's per-CPU data is not relocated, so no initializer would do. */
 	for_each_possible_cpu(cpu)
-		per_cpu(adoption, cpu) = IRQ_WORK_INIT_HARD(adopt);
+		pmubox_init_hard_irq_work(&per_cpu(adoption, cpu), adopt);
 
 	formats = pmubox_format_group(core_hw.type.formats);
 	events = pmubox_events_group(core_hw.type.events);

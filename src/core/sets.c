@@ -17,7 +17,7 @@ static struct core_turns *turns_of(const struct core_event *ev)
 	return leader ? &leader->turns : NULL;
 }
 
-static void update_time(struct core_turns *turns)
+static void book_time(struct core_turns *turns)
 {
 	u64 now;
 
@@ -33,7 +33,7 @@ static void advance(struct core_turns *turns, unsigned int sets)
 {
 	unsigned int later = sets & ~GENMASK(turns->now, 0);
 
-	update_time(turns);
+	book_time(turns);
 	turns->now = __ffs(later ?: sets);
 	turns->of[turns->now].runs++;
 }
@@ -103,7 +103,7 @@ void core_sets_add(struct core_event *ev)
 /* If @ev leads a group, stops the clock of the set whose turn it is. */
 void core_sets_pause(struct core_event *ev)
 {
-	update_time(&ev->turns);
+	book_time(&ev->turns);
 	ev->turns.since = 0;
 }
 
@@ -129,7 +129,7 @@ unsigned int core_sets_report(struct core_cpu *cpu, struct core_event *ev,
 	if (present == BIT(0) && !ev->request.switch_after)
 		return 0;
 
-	update_time(turns);
+	book_time(turns);
 	for_each_set_bit(set, &present, PMUBOX_CORE_MAX_SETS)
 		out[count++] = turns->of[set];
 	*sets = present;

@@ -16,6 +16,7 @@
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
+#include "compat/helpers.h"
 #include "lib/scope.h"
 
 #define PMUBOX_NO_CPU	(-1)

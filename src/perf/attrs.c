@@ -2,6 +2,7 @@
 #include <linux/bitmap.h>
 #include <linux/device.h>
 #include <linux/export.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "perf/attrs.h"

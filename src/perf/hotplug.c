@@ -3,10 +3,10 @@
 #define pr_fmt(fmt) "pmubox: " fmt
 
 #include <linux/cpu.h>
-#include <linux/sched/isolation.h>
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
+#include "compat/cpu.h"
 #include "engine/awake.h"
 #include "engine/registry.h"
 #include "engine/timer.h"

@@ -3,6 +3,7 @@
 #include <linux/processor.h>
 #include <linux/slab.h>
 
+#include "compat/helpers.h"
 #include "platform/found.h"
 
 struct pmubox_machine pmubox_machine = {

@@ -6,6 +6,7 @@
 #include <linux/bitfield.h>
 #include <linux/nodemask.h>
 
+#include "compat/helpers.h"
 #include "engine/bank.h"
 #include "platform/label.h"
 #include "platform/stacks.h"

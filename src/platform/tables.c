@@ -12,6 +12,7 @@
 #include <linux/topology.h>
 
 #include "access/mmio.h"
+#include "compat/helpers.h"
 #include "platform/stacks.h"
 #include "platform/tables.h"
 #include "platform/topology.h"

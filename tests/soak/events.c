@@ -105,7 +105,7 @@ static bool open_slot(struct actor *actor, struct slot *slot,
 	if (leader && (!leader->pid || pick(actor, 16))) {
 		slot->pid = leader->pid;
 		slot->cpu = leader->cpu;
-	} else if (kind->core && !linux_is("6.1") && pick(actor, 2)) {
+	} else if (kind->core && !linux_up_to("6.1") && pick(actor, 2)) {
 		/* On 6.1 a task's event would keep the module loaded. */
 		slot->pid = 0;
 		slot->cpu = -1;

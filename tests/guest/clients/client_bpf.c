@@ -5,9 +5,10 @@
  * no program the helper that reads an event.
  *
  * lab: --kernel newest --machine spr,small
- * lab-all: --kernel {6.1|backports|rt} --machine spr,small
+ * lab-all: --kernel {5.10|6.1|backports|rt} --machine spr,small
  */
 #include <linux/bpf.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "core.h"
@@ -188,5 +189,7 @@ int main(void)
 		core_test(held_core_counter_never_goes_back),
 	};
 
+	/* Before Linux 5.11, that is what maps and programs are charged to. */
+	setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ RLIM_INFINITY, RLIM_INFINITY });
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

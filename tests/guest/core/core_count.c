@@ -403,7 +403,11 @@ static void what_cannot_be_counted_is_refused(void **state)
 	attr.exclude_host = 0;
 	attr.sigtrap = 1;
 	attr.remove_on_exec = 1;
-	assert_refused(attr, -1, EOPNOTSUPP, "sigtrap");
+	/* There perf itself knows no such bit. */
+	if (linux_up_to("5.10"))
+		assert_int_equal(event_open_attr(&attr, 0, -1, -1), -EINVAL);
+	else
+		assert_refused(attr, -1, EOPNOTSUPP, "sigtrap");
 }
 
 /* The model complains of a reserved bit, or a counter that does not exist. */

@@ -240,7 +240,7 @@ static void unload_stops_the_multiplexing_timer(void **state)
 	file_write(interval, "%s", file_read(PMU_DIR "/cpu/perf_event_mux_interval_ms"));
 	module_unload("pmubox_core");
 	assert_int_equal(!!strstr(file_read("/proc/timer_list"), MUX_TIMER),
-			 linux_is("6.1"));
+			 linux_up_to("6.1"));
 	sleep_ms(2100);
 }
 
@@ -248,7 +248,7 @@ static void unload_stops_the_multiplexing_timer(void **state)
 
 static void assert_unload_is_safe(void)
 {
-	bool pinned = linux_is("6.1");
+	bool pinned = linux_up_to("6.1");
 
 	assert_int_equal(module_try_unload("pmubox_core"),
 			 pinned ? -EWOULDBLOCK : 0);
@@ -286,7 +286,7 @@ static void unload_is_refused_for_a_task_that_was_in_a_group(void **state)
 	int clock = open_clock(0, -1);
 
 	close(core_open(clock, EVENT_A));
-	if (linux_is("6.1"))
+	if (linux_up_to("6.1"))
 		assert_int_equal(module_try_unload("pmubox_core"), -EWOULDBLOCK);
 	else
 		assert_module_is_held_by("pmubox_core", clock);

@@ -108,6 +108,27 @@ static void reg_flags_notify_pauses_the_group(void **state)
 	}
 }
 
+/* Some kernels must be told which CPU is to pause it. */
+static void reg_flags_notify_pauses_on_every_cpu(void **state)
+{
+	for (int cpu = 0; cpu < 4; cpu++) {
+		uint64_t enabled;
+		int fd;
+
+		cpu_pin(cpu);
+		fd = core_open(-1, EVENT_A ",period=10,notify");
+		for (int i = 0; i < 30; i++)
+			lab_core_inject(cpu, CONFIG_A, 1);
+		sleep_ms(1);
+		lab_core_inject(cpu, CONFIG_A, 5);
+		assert_int_equal(event_count(fd), 10);
+		enabled = event_read(fd).enabled;
+		spin(100000);
+		assert_int_equal(event_read(fd).enabled, enabled);
+		close(fd);
+	}
+}
+
 /* If the reader woke before the pause was complete, a restart would be lost. */
 static void reg_flags_notify_wakes_a_reader_elsewhere(void **state)
 {
@@ -602,6 +623,7 @@ int main(void)
 		core_test(reg_value_is_the_count),
 		core_test(reg_short_reset_is_the_period),
 		core_test(reg_flags_notify_pauses_the_group),
+		core_test(reg_flags_notify_pauses_on_every_cpu),
 		core_test(reg_flags_notify_wakes_a_reader_elsewhere),
 		core_test(reg_flags_notify_pauses_the_group_of_a_cpu),
 		core_test(reg_long_reset_follows_a_restart),

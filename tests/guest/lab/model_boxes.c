@@ -10,6 +10,7 @@
  * lab: --machine {@families|unknown}
  * lab-all: --kernel debug --machine @xeons,small -- every_counter*
  * lab-all: --machine @variants
+ * lab-all: --machine gnr --kernel 5.10
  * lab-all: --driver in-tree --kernel newest --machine {@variants|spr,dies=2}
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed|ubox}
  * lab-all: --driver in-tree --kernel newest --machine skl,cores={8|10}
@@ -45,7 +46,7 @@ static bool is_left_out(const struct lab_box_info *info)
 	if (!driver_is("in-tree"))
 		return false;
 	if (machine_is("spr"))
-		return is_link(info) && info->box && !linux_is("6.1");
+		return is_link(info) && info->box && !linux_up_to("6.1");
 	return machine_is("skx") && info->box >= 3 &&
 	       (unit_is(info, "upi") || unit_is(info, "m2pcie"));
 }
@@ -57,7 +58,7 @@ static bool may_be_unnamed(const struct lab_box_info *info)
 	if (!machine_is("spr") || !driver_is("in-tree"))
 		return false;
 	return unit_is(info, "ubox") ||
-	       (linux_is("6.1") && info->type_id >= 12);
+	       (linux_up_to("6.1") && info->type_id >= 12);
 }
 
 /* The name lasts until the next call. */

@@ -124,8 +124,8 @@ struct perf_stat perf_stat_find(const char *output, const char *prefix,
 bool machine_is(const char *name);
 bool kernel_is(const char *name);
 bool driver_is(const char *name);
-/* The release, whichever kernel has it: Debian 12's "rt" is 6.1 too. */
-bool linux_is(const char *release);
+/* That series or an older one, whichever kernel has it: Debian 12's "rt" is 6.1 too. */
+bool linux_up_to(const char *series);
 
 void sleep_ms(unsigned int ms);
 uint64_t now_ns(void);

@@ -42,12 +42,12 @@ bool driver_is(const char *name)
 	return option_is("LAB_DRIVER", name);
 }
 
-bool linux_is(const char *release)
+bool linux_up_to(const char *series)
 {
 	struct utsname name;
 
 	require(!uname(&name), "uname: %m");
-	return strstr(name.release, text("%s.", release)) == name.release;
+	return strverscmp(name.release, text("%s.z", series)) < 0;
 }
 
 void sleep_ms(unsigned int ms)

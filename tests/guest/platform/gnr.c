@@ -3,6 +3,7 @@
  * Granite Rapids and its kin, on a kernel that knows none of them.
  *
  * lab: --machine gnr
+ * lab-all: --machine gnr --kernel 5.10
  * lab-all: --machine gnr,srf --kernel @ends
  */
 #include "counters.h"

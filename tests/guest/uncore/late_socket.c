@@ -33,7 +33,7 @@ static void socket_counts_once_it_runs(void **state)
 	cpu_set_online(3, true);
 
 	/* That kernel numbers a socket only when its first CPU starts. */
-	if (linux_is("6.1")) {
+	if (linux_up_to("6.1")) {
 		assert_contains(log_text(), "bring every socket online and reload");
 		use_driver("pmubox");
 	}

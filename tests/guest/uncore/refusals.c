@@ -76,8 +76,8 @@ static void config3(void **state)
 
 	longer.attr.size = sizeof(longer);
 	assert_int_equal(event_open_attr(&longer.attr, -1, 0, -1),
-			 linux_is("6.1") ? -E2BIG : -EINVAL);
-	assert_int_equal(log_count("no bits after config2"), !linux_is("6.1"));
+			 linux_up_to("6.1") ? -E2BIG : -EINVAL);
+	assert_int_equal(log_count("no bits after config2"), !linux_up_to("6.1"));
 }
 
 static void exclude_flags(void **state)

@@ -4,7 +4,7 @@
  * and the lists of domains and boxes.
  *
  * lab: --machine spr,small,dies=2
- * lab-all: --machine spr,small,dies=2 --kernel {@ends|debug}
+ * lab-all: --machine spr,small,dies=2 --kernel {5.10|@ends|debug}
  */
 #include "engine.h"
 #include "types.h"

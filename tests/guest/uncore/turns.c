@@ -4,7 +4,7 @@
  * the same counters.
  *
  * lab: --kernel @ends --machine spr,small
- * lab-all: --kernel {6.12|backports|rt|debug} --machine spr,small
+ * lab-all: --kernel {5.10|6.12|backports|rt|debug} --machine spr,small
  */
 #include "claims.h"
 #include "engine.h"
