@@ -247,7 +247,7 @@ static void report_unit(const struct unit_test *test, unsigned int tested)
 		       name, all - tested, all);
 	if (test->obstacle)
 		report(test->exam, CHECK, LEVEL_PROBLEM,
-		       "stop what counts there, such as perf or pmubox export",
+		       "end the claim or the pinned event that holds counters there",
 		       "%s cannot be tested now: %s", name, test->obstacle);
 	for_each_subject(subject, test)
 		report_box(test, subject);
