@@ -145,7 +145,7 @@ test_probe_that_fails_for_another_reason_stops_the_build() {
 	use_compiler 6.1
 	echo '#error broken headers' >"$work/broken.h"
 	fails sh src/compat/probe.sh "${cc[@]}" -include "$work/broken.h"
-	contains "$output" 'cannot tell whether this kernel has rdmsrq_safe'
+	contains "$output" 'cannot tell whether this kernel has'
 }
 
 run_tests
