@@ -29,7 +29,7 @@ static void exit_if_exhausted(const char *name)
 		err(EXIT_FAILURE, "cannot read %s", name);
 }
 
-/* A start reads hundreds of these, and a FILE would make each a third dearer. */
+/* A start reads hundreds of these, and a FILE would make each dearer. */
 char *sysfs_read(const char *path, ...)
 {
 	char name[PATH_MAX], page[4096], *text = NULL;
