@@ -12,8 +12,9 @@
 #include "engine/vcounter.h"
 #include "lib/version.h"
 #include "perf/hotplug.h"
+#include "perf/in_tree.h"
 #include "perf/inventory.h"
-#include "perf/takeover.h"
+#include "platform/match.h"
 #include "platform/platform.h"
 
 static bool uncore = true;
@@ -25,11 +26,8 @@ MODULE_PARM_DESC(verify, "Check at each read that no other tool has changed the 
 
 static int hotplug_init(void)
 {
-	int err = pmubox_hotplug_init(uncore);
-
-	if (err == -EBUSY)
-		pr_err("intel_uncore is active; run 'modprobe -r intel_uncore' first, or boot with initcall_blacklist=intel_uncore_init if it is built in\n");
-	return err;
+	pmubox_beside = uncore && pmubox_this_family()->beside;
+	return pmubox_hotplug_init(uncore && !pmubox_beside);
 }
 
 static const struct {
@@ -42,6 +40,7 @@ static const struct {
 	{ pmubox_domains_init, pmubox_domains_exit },
 	{ pmubox_timers_init, pmubox_timers_exit },
 	{ hotplug_init, pmubox_hotplug_exit },
+	{ pmubox_beside_init, pmubox_beside_exit },
 	{ pmubox_registry_init, pmubox_registry_exit },
 	{ pmubox_inventory_init, pmubox_inventory_exit },
 	{ pmubox_suspend_init, pmubox_suspend_exit },
@@ -86,6 +85,6 @@ static void __exit pmubox_exit(void)
 }
 module_exit(pmubox_exit);
 
-MODULE_DESCRIPTION("Intel uncore counters for perf");
+MODULE_DESCRIPTION("Uncore counters for perf");
 MODULE_VERSION(PMUBOX_VERSION);
 MODULE_LICENSE("GPL");

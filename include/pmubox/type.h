@@ -23,6 +23,8 @@ struct pmubox_ops;
 /* Boxes of one type on one die. */
 #define PMUBOX_MAX_BOXES	1024
 #define PMUBOX_MAX_SHARED_REGS	2
+/* Events in one sum. */
+#define PMUBOX_MAX_ADDENDS	16
 /* Characters in the name of a type, a format field or an event. */
 #define PMUBOX_MAX_NAME		30
 /* Bytes from a box's base to the end of its last MMIO register. */
@@ -44,15 +46,18 @@ extern const struct pmubox_ops pmubox_mmio_ops;
  * @PMUBOX_SCOPE_PACKAGE: those of a package
  * @PMUBOX_SCOPE_NODE: those of a NUMA node
  * @PMUBOX_SCOPE_L3: those that share a last-level cache
+ * @PMUBOX_SCOPE_FABRIC: those that share one of AMD's data fabrics, which CPUID
+ *	calls a node; on other CPUs, those of a package
  *
- * One die, package, node or cache is a *domain*. Wherever this file speaks of a
- * type's dies, it means its domains.
+ * One die, package, node, cache or fabric is a *domain*. Wherever this file
+ * speaks of a type's dies, it means its domains.
  */
 enum pmubox_scope {
 	PMUBOX_SCOPE_DIE,
 	PMUBOX_SCOPE_PACKAGE,
 	PMUBOX_SCOPE_NODE,
 	PMUBOX_SCOPE_L3,
+	PMUBOX_SCOPE_FABRIC,
 };
 
 /**
@@ -119,15 +124,42 @@ struct pmubox_constraint {
 	{ .mask = 0xff, .first = (low), .last = (high), .counters = (allowed) }
 
 /**
+ * struct pmubox_default - what an event gets if it leaves a field at 0
+ * @unless: the config bits that must all be 0 for the rule to apply
+ * @clear: the bits that it then clears
+ * @set: and those that it sets
+ *
+ * The rules apply in their order.
+ */
+struct pmubox_default {
+	u64 unless;
+	u64 clear;
+	u64 set;
+};
+
+/**
+ * struct pmubox_addend - one event of a sum, which takes a counter for each
+ * @sum: the value of &pmubox_type.sum_field that selects the sum, from 1
+ * @config: the event; any other bits of the user's config are added to it
+ */
+struct pmubox_addend {
+	u32 sum;
+	u64 config;
+};
+
+/**
  * struct pmubox_shared_reg - a filter register that a box's counters share
  * @offset: where it is
  * @shift: the config1 bit that goes to its bit 0
  * @bits: how many bits of config1 it takes; 0 for no register
+ * @config2: it takes them from config2 instead. Every event that uses a filter
+ *	field uses all of this register too
  */
 struct pmubox_shared_reg {
 	u32 offset;
 	u8 shift;
 	u8 bits;
+	bool config2;
 };
 
 /**
@@ -177,6 +209,12 @@ struct pmubox_free_running {
  * @num_boxes: boxes on a die; with 1, the PMU's name has no id
  * @msr_offset: box n's base is n times this, when no places are given
  * @msr_offsets: or entry n of this, which has @num_boxes entries
+ * @cpuid_leaf: if not 0, each die's CPUID says how many MSR boxes and general
+ *	counters it has, and @num_boxes and @num_counters are only the most.
+ *	Without @msr_offset, each box then starts where the one before ends
+ * @cpuid_counters: adjacent bits of that leaf's ECX << 32 | EBX, which give the
+ *	counters of all the die's boxes together
+ * @cpuid_boxes: bits there of which one is set for each box; 0 for @num_boxes
  * @window: bytes from the base that belong to an MMIO box; 0 for the most
  * @num_counters: general counters in a box
  * @perf_ctr_bits: their width
@@ -186,6 +224,9 @@ struct pmubox_free_running {
  * @ctl_step: between controls; 0 means 1 MSR or 4 bytes
  * @pair_ctr_ctl: counters and controls alternate, which doubles a step of 0
  * @read_only_counters: the counters cannot be preset
+ * @saturates: they stop at the top of their range, and are rewound before that
+ * @write_twice: a control holds its event only if that is first written without
+ *	@enable
  * @event_mask: config bits that go to the control. With any above bit 31, a
  *	PCI or MMIO control is two dwords
  * @ignored_config: config bits that clients set and that mean nothing
@@ -199,6 +240,7 @@ struct pmubox_free_running {
  * @box_ctl: the box control
  * @box_freeze: its bits that stop the box; 0 if there is no box control
  * @box_reset: its bits that reset the box; never written, whatever they read as
+ * @box_always: its bits that each write must carry
  * @global_ctl: an MSR that enables this type, and perhaps others; 0 for none
  * @global_enable: its bits that must be set while any of them counts
  * @selector_bits: if not 0, @event_ctl is one register that holds this many
@@ -206,9 +248,14 @@ struct pmubox_free_running {
  * @enable_reg: with @selector_bits, the register whose bit i runs counter i
  * @counter_field: adjacent config bits that name the event's one counter
  * @two_schedulers: config2:0 also counts the next event code
+ * @plain_ff: a config whose low byte is 0xff is an event like any other
+ * @sum_field: adjacent config bits that, unless 0, select a sum
+ * @addends: the events of the sums
+ * @defaults: for fields that an event leaves at 0
  * @unconstrained: counters for an event that no rule matches; 0 means all
  * @constraints: the rules
  * @shared_regs: the registers that config1 goes to
+ * @filter_elsewhere: they are in &pmubox_place.filter_pdev
  * @filters: which events use which part of config1
  * @free_running: rows of free-running counters
  * @max_rate: the most that a counter can add in a second, which sets the poll
@@ -232,6 +279,9 @@ struct pmubox_type {
 	u32 num_boxes;
 	u32 msr_offset;
 	const u32 *msr_offsets;
+	u32 cpuid_leaf;
+	u64 cpuid_counters;
+	u64 cpuid_boxes;
 	u32 window;
 
 	u8 num_counters;
@@ -242,6 +292,8 @@ struct pmubox_type {
 	u32 ctl_step;
 	bool pair_ctr_ctl;
 	bool read_only_counters;
+	bool saturates;
+	bool write_twice;
 	u64 event_mask;
 	u64 ignored_config;
 	u64 ignored_config1;
@@ -256,6 +308,7 @@ struct pmubox_type {
 	u32 box_ctl;
 	u32 box_freeze;
 	u32 box_reset;
+	u32 box_always;
 	u32 global_ctl;
 	u64 global_enable;
 
@@ -263,10 +316,15 @@ struct pmubox_type {
 	u32 enable_reg;
 	u64 counter_field;
 	bool two_schedulers;
+	bool plain_ff;
+	u64 sum_field;
+	const struct pmubox_addend *addends;
+	const struct pmubox_default *defaults;
 
 	u64 unconstrained;
 	const struct pmubox_constraint *constraints;
 	struct pmubox_shared_reg shared_regs[PMUBOX_MAX_SHARED_REGS];
+	bool filter_elsewhere;
 	const struct pmubox_filter *filters;
 	const struct pmubox_free_running *free_running;
 	u64 max_rate;
@@ -294,6 +352,8 @@ struct pmubox_type {
  * @die_file: the text of the PMU's dieN file, or empty for no file
  * @partial: the die may have boxes that are not given, so that it has no true
  *	total
+ * @filter_pdev: with &pmubox_type.filter_elsewhere, the function that has the
+ *	filter. Without one, events that use the filter are refused
  */
 struct pmubox_place {
 	u32 die;
@@ -306,6 +366,7 @@ struct pmubox_place {
 	char root_bus[16];
 	char die_file[24];
 	bool partial;
+	struct pci_dev *filter_pdev;
 };
 
 /**
@@ -330,7 +391,7 @@ int pmubox_check_type(const struct pmubox_type *type,
  * pmubox_register_type() - make PMUs from a type
  * @type: the type, which must outlive the registration
  * @places: the boxes, in any order. NULL puts &pmubox_type.num_boxes MSR boxes
- *	on every die
+ *	on every die, or as many as &pmubox_type.cpuid_leaf says
  * @num_places: how many there are
  * @owner: the caller's module. Events and claims are refused until its init
  *	function has returned, and then pin it

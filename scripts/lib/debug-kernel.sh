@@ -2,8 +2,13 @@
 # shellcheck shell=bash disable=SC2154
 # Builds the debug kernel, since Debian's have neither KUnit nor sanitizers.
 
+# debug_options NAME: "built-in" is the same kernel with intel_uncore in it, as
+# Ubuntu and SUSE have theirs.
 debug_options() {
-	grep ^CONFIG_ "$top/tests/lab/debug.config"
+	local edit=''
+
+	[[ $1 == debug ]] || edit='s/\(INTEL_UNCORE\)=m/\1=y/'
+	grep ^CONFIG_ "$top/tests/lab/debug.config" | sed "$edit"
 }
 
 fetch_linux_source() {
@@ -21,13 +26,14 @@ linux_source_prepare() {
 	cached "$linux_source" fetch_linux_source
 }
 
+# configure_debug_kernel DIR NAME
 configure_debug_kernel() {
 	local refused
 
 	quietly make -C "$linux_source" O="$1" tinyconfig
-	debug_options >>"$1/.config"
+	debug_options "$2" >>"$1/.config"
 	quietly make -C "$1" olddefconfig
-	refused=$(debug_options | grep -v '=n$' | grep -vxFf "$1/.config") ||
+	refused=$(debug_options "$2" | grep -v '=n$' | grep -vxFf "$1/.config") ||
 		return 0
 	die "Kconfig refused these options: $refused"
 }
@@ -36,7 +42,7 @@ configure_debug_kernel() {
 compile_debug_kernel() {
 	local work=$cache/work/debug-kernel
 
-	configure_debug_kernel "$work"
+	configure_debug_kernel "$work" "$1"
 	# Under -Os, the PVH entry calls memcmp() before KASAN is ready for it.
 	quietly make -C "$work" -j"$JOBS" CFLAGS_enlighten.o=-O2 vmlinux modules
 	quietly make -C "$work" INSTALL_MOD_PATH="$PWD" modules_install
@@ -49,5 +55,5 @@ build_debug_kernel() {
 	need debug
 	linux_source_prepare
 	say "building the debug kernel (about 9 minutes on two cores)"
-	locked work-debug-kernel compile_debug_kernel
+	locked work-debug-kernel compile_debug_kernel "$1"
 }

@@ -13,20 +13,16 @@ quoted() {
 
 guest_settings() {
 	local path=/lab/bin:$top/build:$top/build/tests/programs
-	local module='' core_may_stay=''
+	local core_may_stay=''
 
-	case $driver in
-	pmubox) module=pmubox ;;
-	in-tree) module=intel_uncore ;;
-	esac
 	# There, tasks keep a pointer to the core PMU for life.
 	[[ $kernel_release != @(5.*|6.1.*) ]] || core_may_stay=1
 	echo "export$(quoted "PATH=$path:/usr/sbin:/usr/bin" HOME=/root \
 		"TERM=${TERM:-dumb}" "LAB_MACHINE=$machine" "LAB_KERNEL=$kernel" \
 		"LAB_DRIVER=$driver" "LAB_SHARE=${share:+/share}" \
 		"LAB_TRIXIE=$trixie" "${environment[@]}")"
-	echo "readonly$(quoted "top=$top" "cache=$cache" "module=$module" \
-		"tmpfs=$tmpfs" "core_may_stay=$core_may_stay")"
+	echo "readonly$(quoted "top=$top" "cache=$cache" "tmpfs=$tmpfs" \
+		"core_may_stay=$core_may_stay")"
 	echo "set --$(quoted "${command[@]}")"
 }
 

@@ -79,18 +79,19 @@ kernel_prepare() {
 		recipe=(fetch_kernel bookworm-backports amd64 bookworm-backports 6.12.95)
 		;;
 	rt) recipe=(fetch_kernel bookworm rt-amd64) ;;
-	newest)
+	newest | trixie)
 		trixie_prepare
 		kernel_dir+=-${trixie##*-}
-		recipe=(fetch_kernel trixie amd64 trixie-backports)
+		recipe=(fetch_kernel trixie amd64)
+		[[ $1 == trixie ]] || recipe+=(trixie-backports)
 		compiler=x86_64-linux-gnu-gcc-14
 		path=$trixie/toolchain:$PATH
 		;;
-	debug)
-		kernel_dir+=-$(debug_options | digest)
-		recipe=(build_debug_kernel)
+	debug | built-in)
+		kernel_dir+=-$(debug_options "$1" | digest)
+		recipe=(build_debug_kernel "$1")
 		;;
-	*) die "unknown kernel '$1': choose 5.10, 6.1, 6.12, backports, newest, rt or debug" ;;
+	*) die "unknown kernel '$1': see --help" ;;
 	esac
 	cached "$kernel_dir" "${recipe[@]}"
 	kernel_release=$(<"$kernel_dir/kernel.release")

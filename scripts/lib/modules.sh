@@ -7,7 +7,8 @@
 export CCACHE_DIR=$cache/ccache
 
 # The kernel's own modules that the guest has, besides their dependencies.
-stock_modules=(intel_uncore intel_vsec msr configfs virtio_pci 9pnet_virtio 9p)
+stock_modules=(intel_uncore amd_uncore intel_vsec msr configfs virtio_pci
+	9pnet_virtio 9p)
 
 # Lists what Kbuild may read, relative to the working directory.
 module_sources() {

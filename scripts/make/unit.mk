@@ -10,7 +10,7 @@ ENGINE_OBJECTS := $(ENGINE_SOURCES:%.c=build/obj/unit/%.o) \
 # The kernel's headers that these sources name are empty files.
 EMPTY_HEADERS := $(addprefix build/unit/include/, $(sort $(shell \
 	sed -n 's,^\#include <\(linux/.*\)>,\1,p' src/engine/*.[ch] \
-		src/access/tools.h src/compat/hrtimer.h)))
+		src/access/*.h src/compat/hrtimer.h)))
 
 $(EMPTY_HEADERS):
 	@mkdir -p $(@D) && touch $@

@@ -15,7 +15,7 @@ static int read_field(const struct pmubox_type *type,
 {
 	if (type->ops->read(window, field.reg, field.wide, value))
 		return -EIO;
-	*value = (*value & field.bits) >> __ffs64(field.bits);
+	*value = pmubox_field_value(*value, field.bits);
 	return 0;
 }
 
@@ -72,8 +72,8 @@ int pmubox_write_packed(const struct pmubox_type *type,
 	return write_field(type, window, enable_bit(type, index), !!value);
 }
 
-int pmubox_read_filter(const struct pmubox_type *type,
-		       const struct pmubox_window *window, u64 fields, u64 *value)
+int pmubox_read_filter(const struct pmubox_type *type, const struct pmubox_window *window,
+		       bool config2, u64 fields, u64 *value)
 {
 	const struct pmubox_shared_reg *reg = type->shared_regs;
 	u64 part;
@@ -81,7 +81,7 @@ int pmubox_read_filter(const struct pmubox_type *type,
 	for (*value = 0; reg < type->shared_regs + PMUBOX_MAX_SHARED_REGS; reg++) {
 		struct field whole = { reg->offset, reg->bits > 32, pmubox_mask(reg->bits) };
 
-		if (!(fields & pmubox_shared_fields(reg)))
+		if (!(fields & pmubox_shared_fields(reg, config2)))
 			continue;
 		if (read_field(type, window, whole, &part))
 			return -EIO;
@@ -90,13 +90,13 @@ int pmubox_read_filter(const struct pmubox_type *type,
 	return 0;
 }
 
-int pmubox_write_filter(const struct pmubox_type *type,
-			const struct pmubox_window *window, u64 fields, u64 value)
+int pmubox_write_filter(const struct pmubox_type *type, const struct pmubox_window *window,
+			bool config2, u64 fields, u64 value)
 {
 	const struct pmubox_shared_reg *reg = type->shared_regs;
 
 	for (; reg < type->shared_regs + PMUBOX_MAX_SHARED_REGS; reg++) {
-		u64 mine = pmubox_shared_fields(reg);
+		u64 mine = pmubox_shared_fields(reg, config2);
 
 		if ((fields & mine) &&
 		    type->ops->write(window, reg->offset, reg->bits > 32,

@@ -16,11 +16,11 @@ int pmubox_write_packed(const struct pmubox_type *type,
 			const struct pmubox_window *window, unsigned int index,
 			u64 value);
 
-/* @fields and @value are laid out as config1. */
-int pmubox_read_filter(const struct pmubox_type *type,
-		       const struct pmubox_window *window, u64 fields, u64 *value);
+/* @fields and @value are laid out as config1, or as config2. */
+int pmubox_read_filter(const struct pmubox_type *type, const struct pmubox_window *window,
+		       bool config2, u64 fields, u64 *value);
 /* Writes each register that holds one of @fields, whole. */
-int pmubox_write_filter(const struct pmubox_type *type,
-			const struct pmubox_window *window, u64 fields, u64 value);
+int pmubox_write_filter(const struct pmubox_type *type, const struct pmubox_window *window,
+			bool config2, u64 fields, u64 value);
 
 #endif

@@ -30,7 +30,7 @@ EXPORT_SYMBOL_GPL(pmubox_set_core_provider);
 
 static int take(struct pmubox_claim *claim, struct pmubox_reason *why)
 {
-	bool is_core = core && !strcmp(claim->pmu_name, core->name);
+	bool is_core = core && strstarts(claim->pmu_name, core->name);
 	int err;
 
 	lockdep_assert_held(&claims_lock);

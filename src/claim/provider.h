@@ -47,7 +47,7 @@ struct pmubox_claim {
 
 /**
  * struct pmubox_provider - a driver of PMUs whose counters can be claimed
- * @name: its PMU's; NULL for the uncore, which is asked for all other names
+ * @name: what its PMUs' names start with; NULL for the uncore, which has all others
  * @owner: its module, which each claim pins; NULL for pmubox.ko itself
  * @claim: calls pmubox_choose_counters() and sets those aside, all or nothing.
  *	Returns as pmubox_claim_counters() does, with the cause in @why

@@ -16,6 +16,12 @@ static inline struct perf_cpu_context *pmubox_cpu_context(struct pmu *pmu, unsig
 	       per_cpu_ptr(pmu->pmu_cpu_context, cpu) : NULL;
 }
 
+/* What lists the events of a PMU that has none for tasks. */
+static inline struct perf_event_context *pmubox_event_context(struct pmu *pmu, unsigned int cpu)
+{
+	return &pmubox_cpu_context(pmu, cpu)->ctx;
+}
+
 #else
 
 #define pmubox_events_of(context)	(&(context)->epc)
@@ -34,5 +40,22 @@ static inline struct perf_cpu_pmu_context *pmubox_cpu_context(struct pmu *pmu, u
 #endif
 }
 
+/* The same, which all PMUs share; or NULL if this one has no event there. */
+static inline struct perf_event_context *pmubox_event_context(struct pmu *pmu, unsigned int cpu)
+{
+	return READ_ONCE(pmubox_cpu_context(pmu, cpu)->epc.ctx);
+}
+
 #endif
+
+/* How deeply this CPU has called pmu_disable. */
+static inline int pmubox_disable_count(struct pmu *pmu)
+{
+#ifdef PMUBOX_HAVE_CPC_DISABLE_COUNT
+	return pmubox_cpu_context(pmu, smp_processor_id())->pmu_disable_count;
+#else
+	return *this_cpu_ptr(pmu->pmu_disable_count);
+#endif
+}
+
 #endif

@@ -39,6 +39,31 @@ static inline bool pmubox_cpu_has_run(unsigned int cpu)
 	return cpu_online(cpu) || cpu_data(cpu).initialized;
 }
 
+/* For a kernel that keeps its ids of caches to itself: the APIC id's bits within one. */
+static inline unsigned int pmubox_l3_bits(void)
+{
+	bool amd = boot_cpu_has(X86_FEATURE_TOPOEXT);
+	unsigned int index, eax, ebx, ecx, edx, sharers = 1;
+
+	/* Zen 1 leaves gaps. From Zen 4 on, a leaf has the bits of a core complex. */
+	if (amd && (boot_cpu_data.x86 == 0x18 ||
+		    (boot_cpu_data.x86 == 0x17 && boot_cpu_data.x86_model <= 0x1f)))
+		return 3;
+	if (amd && boot_cpu_data.extended_cpuid_level >= 0x80000026) {
+		cpuid_count(0x80000026, 1, &eax, &ebx, &ecx, &edx);
+		if (FIELD_GET(GENMASK(15, 8), ecx) == 2)
+			return FIELD_GET(GENMASK(4, 0), eax);
+	}
+	/* These leaves list the caches, the last level last. */
+	for (index = 0; index < 8; index++) {
+		cpuid_count(amd ? 0x8000001d : 4, index, &eax, &ebx, &ecx, &edx);
+		if (!FIELD_GET(GENMASK(4, 0), eax))
+			break;
+		sharers = FIELD_GET(GENMASK(25, 14), eax) + 1;
+	}
+	return get_count_order(sharers);
+}
+
 /* For a CPU that has run. CPUs that share their last-level cache have the same. */
 static inline u32 pmubox_l3_id(unsigned int cpu)
 {
@@ -47,17 +72,21 @@ static inline u32 pmubox_l3_id(unsigned int cpu)
 #elif defined(PMUBOX_HAVE_GET_LLC_ID)
 	return get_llc_id(cpu);
 #else
-	/* The kernel keeps it to itself. Leaf 4 lists the caches, the last level last. */
-	unsigned int index, eax, ebx, ecx, edx, sharers = 1;
-
-	for (index = 0; index < 8; index++) {
-		cpuid_count(4, index, &eax, &ebx, &ecx, &edx);
-		if (!FIELD_GET(GENMASK(4, 0), eax))
-			break;
-		sharers = FIELD_GET(GENMASK(25, 14), eax) + 1;
-	}
-	return cpu_data(cpu).apicid >> get_count_order(sharers);
+	return cpu_data(cpu).apicid >> pmubox_l3_bits();
 #endif
+}
+
+/* The same for a data fabric. Kernels that have no name for AMD's node call it a die. */
+static inline u32 pmubox_fabric_id(unsigned int cpu)
+{
+#ifdef topology_amd_node_id
+	u16 node = topology_amd_node_id(cpu);
+#else
+	u16 node = topology_die_id(cpu);
+#endif
+
+	return topology_logical_package_id(cpu) << 16 |
+	       (boot_cpu_has(X86_FEATURE_TOPOEXT) ? node : 0);
 }
 
 /*

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Small helpers and constants that kernels before 6.1 lack. */
+/* Small helpers and constants that older kernels lack. */
 #ifndef PMUBOX_COMPAT_HELPERS_H
 #define PMUBOX_COMPAT_HELPERS_H
 
@@ -11,6 +11,15 @@
 
 #ifndef PCI_EXT_CAP_ID_DVSEC
 #define PCI_EXT_CAP_ID_DVSEC	0x23
+#endif
+
+/* Spares a large local variable the zeroing that some kernels give to all. */
+#ifndef __uninitialized
+#if __has_attribute(__uninitialized__)
+#define __uninitialized	__attribute__((__uninitialized__))
+#else
+#define __uninitialized
+#endif
 #endif
 
 #ifndef lockdep_assert_once

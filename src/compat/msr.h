@@ -9,7 +9,6 @@
 #define rdmsrq_safe		rdmsrl_safe
 #define wrmsrq_safe		wrmsrl_safe
 #define rdmsrq_safe_on_cpu	rdmsrl_safe_on_cpu
-#define wrmsrq_safe_on_cpu	wrmsrl_safe_on_cpu
 #endif
 
 #endif

@@ -91,6 +91,8 @@ member SAMPLE_FLAGS '!sample_flags' perf_sample_data
 member PENDING_IRQ '!pending_irq' perf_event
 member PENDING_DISABLE_IRQ '!pending_disable_irq' perf_event
 member PMU_CPU_CONTEXT pmu_cpu_context pmu
+have CPC_DISABLE_COUNT perf_cpu_pmu_context linux/perf_event.h \
+	'(void)((struct perf_cpu_pmu_context *)0)->pmu_disable_count'
 have TIME_CTX perf_time_ctx linux/perf_event.h '(void)sizeof(struct perf_time_ctx)'
 have CPC_POINTERS cpu_pmu_context linux/perf_event.h \
 	"$(is cpu_pmu_context '*((struct pmu *)0)->cpu_pmu_context' 'struct perf_cpu_pmu_context *')"

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/jiffies.h>
-#include <linux/pci.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "access/place.h"
 #include "engine/bank.h"
 #include "engine/counter.h"
 #include "engine/global.h"
@@ -38,7 +38,7 @@ static struct pmubox_box *new_box(struct pmubox_bank *bank,
 	box->limiter = &bank->limiter;
 	box->domain = pmubox_domain(type->scope, place->die);
 	box->place = *place;
-	pci_dev_get(place->pdev);
+	pmubox_place_get(place);
 	box->window.base = place->base;
 	box->window.pdev = type->ops == &pmubox_pci_ops ? place->pdev : NULL;
 	box->num_counters = count;
@@ -251,11 +251,12 @@ void pmubox_bank_destroy(struct pmubox_bank *bank)
 	pmubox_for_each_box(box, bank) {
 		if (box->attached && box->ops->detach)
 			box->ops->detach(&box->window);
-		pci_dev_put(box->place.pdev);
+		pmubox_place_put(&box->place);
 		kfree(box);
 	}
 	kvfree(bank->catalogue.buffer);
 	kvfree(bank->descriptor.buffer);
 	kfree(bank->boxes);
+	kfree(bank->own_type);
 	kfree(bank);
 }

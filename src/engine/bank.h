@@ -10,6 +10,7 @@
 
 struct pmubox_bank {
 	const struct pmubox_type *type;
+	struct pmubox_type *own_type;	/* @type, if that was made for the bank */
 	struct module *owner;
 	struct list_head node;
 

@@ -22,6 +22,10 @@ static bool check_box_control(struct pmubox_box *box)
 		box->control = control;
 		return !box->control_is_mute;
 	}
+	/* The in-tree driver freezes a box for as long as perf changes its events. */
+	if (unlikely(control != box->control) && box->control != U32_MAX &&
+	    pmubox_neighbour_is_changing())
+		control = box->control;
 	box->control_is_mute = false;
 	box->freeze_stuck &= control;
 	frozen = control & box->type->box_freeze & ~box->freeze_stuck;
@@ -74,6 +78,9 @@ void pmubox_restore_idle_globals(struct pmubox_domain *domain)
 {
 	struct pmubox_global *global;
 
+	/* The in-tree driver may have come to rely on the bits. */
+	if (pmubox_beside)
+		return;
 	list_for_each_entry(global, &domain->globals, node) {
 		if (global->ours && !is_in_use(domain, global) && pmubox_domain_is_local(domain))
 			pmubox_global_restore(global);
@@ -158,17 +165,17 @@ void __pmubox_box_check(struct pmubox_box *box, u64 slack)
 void pmubox_box_thaw(struct pmubox_box *box)
 {
 	const struct pmubox_type *type = box->type;
-	u64 value = box->control == U32_MAX ? 0 : box->control;
+	u64 value, before = box->control == U32_MAX ? 0 : box->control;
 	unsigned int tries;
 
 	box->thawed_at = box->domain->now;
 	if (!type->box_freeze)
 		return;
 
+	value = (before & ~(type->box_freeze | type->box_reset)) | type->box_always;
 	/* A tool that freezes it again at once must not pass for a stuck bit. */
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
-		if (box->ops->write(&box->window, type->box_ctl, false,
-				    value & ~(type->box_freeze | type->box_reset)))
+		if (box->ops->write(&box->window, type->box_ctl, false, value))
 			return;
 		box->control = read_box_control(box);
 		if (!(box->control & type->box_freeze))
@@ -177,7 +184,7 @@ void pmubox_box_thaw(struct pmubox_box *box)
 	box->control_is_mute = box->control == U32_MAX;
 	if (!box->control_is_mute)
 		box->freeze_stuck = box->control & type->box_freeze;
-	if (value & type->box_freeze & ~box->control)
+	if (before & type->box_freeze & ~box->control)
 		pmubox_report(box, PMUBOX_BOX_THAWED);
 	if (box->frozen)
 		pmubox_box_check(box);

@@ -20,9 +20,13 @@ const u8 pmubox_next_states[PMUBOX_COUNTER_STATES] = {
 void pmubox_counter_set_width(const struct pmubox_box *box,
 			      struct pmubox_counter *counter, unsigned int bits)
 {
+	bool saturates = box->type->saturates && counter->has_ctl;
+
 	counter->mask = pmubox_mask(bits);
-	counter->step_floor = pmubox_step_floor(counter->mask);
-	counter->wrap_ns = pmubox_time_for(counter->mask, pmubox_max_rate(box->type, bits));
+	/* One that saturates is watched at each step, and has half of its range to use. */
+	counter->step_floor = saturates ? 0 : pmubox_step_floor(counter->mask);
+	counter->wrap_ns = pmubox_time_for(counter->mask >> saturates,
+					   pmubox_max_rate(box->type, bits));
 }
 
 void pmubox_counter_init(struct pmubox_box *box, unsigned int index)
@@ -39,6 +43,8 @@ void pmubox_counter_init(struct pmubox_box *box, unsigned int index)
 		.wide_ctl = at.wide_ctl,
 		.wide = at.bits > 32,
 		.packed = type->selector_bits && index < type->num_counters,
+		.slow_write = (type->selector_bits || type->write_twice) &&
+			      index < type->num_counters,
 		.absent = at.absent,
 	};
 	box->in_state[PMUBOX_FREE] |= BIT_ULL(index);
@@ -65,6 +71,18 @@ u64 pmubox_read_selector(struct pmubox_box *box, const struct pmubox_counter *co
 
 	return pmubox_read_packed(box->type, &box->window, __ffs64(counter->bit), &value) ?
 	       U64_MAX : value;
+}
+
+int pmubox_write_slowly(struct pmubox_box *box, const struct pmubox_counter *counter,
+			u64 value)
+{
+	u64 event = value & ~box->type->enable;
+
+	if (counter->packed)
+		return pmubox_write_packed(box->type, &box->window, __ffs64(counter->bit), value);
+	if (event != value && box->ops->write(&box->window, counter->ctl, counter->wide_ctl, event))
+		return -EIO;
+	return box->ops->write(&box->window, counter->ctl, counter->wide_ctl, value);
 }
 
 int pmubox_read_counter(struct pmubox_box *box, const struct pmubox_counter *counter,
@@ -124,9 +142,24 @@ static __always_inline void classify(struct pmubox_box *box, struct pmubox_count
 		pmubox_counter_set_state(box, counter, state);
 }
 
-/* A box that has fallen silent drops a write, and does not say so. */
+/* The in-tree driver may have put the very event there that we did. */
+static bool is_neighbours(struct pmubox_box *box, const struct pmubox_counter *counter,
+			  u64 control)
+{
+	return pmubox_beside && counter->has_ctl &&
+	       pmubox_neighbour_may_have(box->domain, is_fixed(box, counter) ?
+					 PMUBOX_FIXED_INDEX : __ffs64(counter->bit), control);
+}
+
+/*
+ * A box that has fallen silent drops a write, and does not say so. amd_uncore writes
+ * a counter before it starts it, which an idle UMC ignores, so that one gets its
+ * value back while it still runs.
+ */
 void pmubox_counter_release(struct pmubox_box *box, struct pmubox_counter *counter)
 {
+	if (box->type->saturates && counter->has_ctl && counter->state == PMUBOX_RUNNING)
+		box->ops->write_counter(&box->window, counter->ctr, counter->wide, counter->found);
 	if (counter->has_ctl && pmubox_write_control(box, counter, 0))
 		pmubox_report(box, PMUBOX_BAD_WRITE);
 	classify(box, counter, counter->has_ctl ? pmubox_read_control(box, counter) : 0);
@@ -137,7 +170,7 @@ bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *count
 	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : 0;
 
 	WARN_ON_ONCE(!(BIT(counter->state) & (TO(FREE) | TO(FOREIGN) | TO(STUCK))));
-	if (is_still_ours(counter, control))
+	if (is_still_ours(counter, control) && !is_neighbours(box, counter, control))
 		pmubox_counter_release(box, counter);
 	else
 		classify(box, counter, control);
@@ -149,7 +182,8 @@ void pmubox_counter_reclaim(struct pmubox_box *box, struct pmubox_counter *count
 {
 	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : 0;
 
-	if (control == U64_MAX || !is_enabled(box, counter, control)) {
+	if (control == U64_MAX || !is_enabled(box, counter, control) ||
+	    is_neighbours(box, counter, control)) {
 		classify(box, counter, control);
 		return;
 	}
@@ -227,14 +261,14 @@ static noinline void learn_echo(struct pmubox_box *box, struct pmubox_counter *c
 	}
 }
 
-/* A counter need not take the preset, and some take it only while they are enabled. */
-int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter)
+/* A counter need not take the value, and some take it only while they are enabled. */
+static __always_inline int set_count(struct pmubox_box *box, struct pmubox_counter *counter,
+				     u64 value)
 {
 	unsigned int tries;
 
 	if (counter->has_ctl && !box->type->read_only_counters)
-		box->ops->write_counter(&box->window, counter->ctr, counter->wide,
-					pmubox_preset(counter->mask));
+		box->ops->write_counter(&box->window, counter->ctr, counter->wide, value);
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
 		if (!pmubox_read_counter(box, counter, &counter->raw))
 			return 0;
@@ -242,6 +276,14 @@ int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter
 			pmubox_report(box, PMUBOX_BAD_READ);
 	}
 	return -EIO;
+}
+
+int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter)
+{
+	int err = set_count(box, counter, pmubox_preset(counter->mask));
+
+	/* It may take no value but 0. */
+	return !err && pmubox_must_rewind(box, counter) ? set_count(box, counter, 0) : err;
 }
 
 enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
@@ -253,6 +295,10 @@ enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 	pmubox_counter_set_state(box, counter, PMUBOX_RUNNING);
 	counter->control = control;
 	if (counter->has_ctl) {
+		if (unlikely(box->type->saturates)) {
+			pmubox_read_counter(box, counter, &counter->found);
+			counter->found &= counter->mask;
+		}
 		if (pmubox_write_control(box, counter, control)) {
 			pmubox_report(box, PMUBOX_BAD_WRITE);
 			counter->echo = control;
@@ -274,17 +320,25 @@ release:
 enum pmubox_result pmubox_counter_recheck(struct pmubox_box *box,
 					  struct pmubox_counter *counter, u64 control)
 {
+	bool ours = control == counter->echo || control == counter->control;
 	unsigned int tries;
 
 	/* Half of a control may read as all ones, once. */
-	for (tries = 1; tries < PMUBOX_READ_TRIES && control != U64_MAX; tries++) {
+	for (tries = 1; !ours && tries < PMUBOX_READ_TRIES && control != U64_MAX; tries++) {
 		control = pmubox_read_control(box, counter);
-		if (control == counter->echo || control == counter->control) {
+		ours = control == counter->echo || control == counter->control;
+		if (ours)
 			pmubox_report(box, PMUBOX_BAD_READ);
-			return PMUBOX_OK;
-		}
 	}
+	if (ours && !is_neighbours(box, counter, counter->control))
+		return PMUBOX_OK;
 
+	if (ours) {
+		/* If its event was on another box, we still have to clear the control. */
+		pmubox_report(box, PMUBOX_CONTROL_CHANGED);
+		pmubox_counter_set_state(box, counter, PMUBOX_STUCK);
+		return PMUBOX_STOLEN;
+	}
 	if (control == U64_MAX) {
 		pmubox_counter_set_state(box, counter, PMUBOX_STUCK);
 		return PMUBOX_IO_ERROR;
@@ -305,7 +359,7 @@ enum pmubox_result pmubox_counter_reread(struct pmubox_box *box,
 
 	for (tries = 1; ; tries++) {
 		*step = pmubox_step(counter->raw, raw, counter->mask);
-		credible = !failed && (*step <= counter->step_floor ||
+		credible = !failed && (*step <= pmubox_step_floor(counter->mask) ||
 				       pmubox_time_for(*step, max_rate) <= elapsed);
 		if (credible || tries == PMUBOX_READ_TRIES)
 			break;

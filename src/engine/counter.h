@@ -4,6 +4,7 @@
 #define PMUBOX_COUNTER_H
 
 #include "access/fields.h"
+#include "engine/beside.h"
 #include "engine/incident.h"
 
 enum pmubox_result {
@@ -53,6 +54,8 @@ void pmubox_counter_set_width(const struct pmubox_box *box,
 /* The slow parts of the inline functions here, which run at each rotation. */
 u64 pmubox_retry_register(struct pmubox_box *box, u32 reg, bool wide);
 u64 pmubox_read_selector(struct pmubox_box *box, const struct pmubox_counter *counter);
+int pmubox_write_slowly(struct pmubox_box *box, const struct pmubox_counter *counter,
+			u64 value);
 enum pmubox_result pmubox_counter_recheck(struct pmubox_box *box,
 					  struct pmubox_counter *counter, u64 control);
 
@@ -85,9 +88,8 @@ static inline u64 pmubox_read_control(struct pmubox_box *box,
 static inline int pmubox_write_control(struct pmubox_box *box,
 				       const struct pmubox_counter *counter, u64 value)
 {
-	if (unlikely(counter->packed))
-		return pmubox_write_packed(box->type, &box->window,
-					   __ffs64(counter->bit), value);
+	if (unlikely(counter->slow_write))
+		return pmubox_write_slowly(box, counter, value);
 	return box->ops->write(&box->window, counter->ctl, counter->wide_ctl, value);
 }
 
@@ -103,6 +105,13 @@ void pmubox_counter_reclaim(struct pmubox_box *box, struct pmubox_counter *count
 
 /* Gives a RUNNING counter its starting value, and reads it. Returns 0 or -EIO. */
 int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter);
+/* Whether one that saturates is high enough to need that again. */
+static inline bool pmubox_must_rewind(const struct pmubox_box *box,
+				      const struct pmubox_counter *counter)
+{
+	return box->type->saturates && (counter->raw & counter->mask) > counter->mask / 2;
+}
+
 /* From FREE or STOPPED to RUNNING. After a failure it is released. */
 enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 					struct pmubox_counter *counter, u64 control,
@@ -129,7 +138,7 @@ static inline enum pmubox_result pmubox_counter_verify(struct pmubox_box *box,
 {
 	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : counter->control;
 
-	if (likely(control == counter->echo || control == counter->control))
+	if (likely((control == counter->echo || control == counter->control) && !pmubox_beside))
 		return PMUBOX_OK;
 	return pmubox_counter_recheck(box, counter, control);
 }

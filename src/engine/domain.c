@@ -13,11 +13,10 @@ LIST_HEAD(pmubox_domains);
 static struct {
 	struct pmubox_domain **domains;
 	unsigned int count;
+	/* The kernel's ids of caches and fabrics have gaps. We number them as they are met. */
+	u32 *keys;
+	unsigned int num_keys;
 } scopes[PMUBOX_NUM_SCOPES];
-
-/* The kernel's ids of L3 caches have gaps. We number them as they are met. */
-static u32 *l3_ids;
-static unsigned int num_l3_ids;
 
 unsigned int pmubox_num_dies(void)
 {
@@ -36,25 +35,39 @@ struct pmubox_domain *pmubox_domain(enum pmubox_scope scope, unsigned int id)
 	return scopes[scope].domains[id];
 }
 
-static int find_l3(unsigned int cpu)
+static u32 key_of(enum pmubox_scope scope, unsigned int cpu)
 {
-	/* Pairs with pmubox_domains_add_cpu(). */
-	unsigned int id = smp_load_acquire(&num_l3_ids);
+	return scope == PMUBOX_SCOPE_L3 ? pmubox_l3_id(cpu) : pmubox_fabric_id(cpu);
+}
+
+static int find_by_key(enum pmubox_scope scope, unsigned int cpu)
+{
+	/* Pairs with add_key(). */
+	unsigned int id = smp_load_acquire(&scopes[scope].num_keys);
+	u32 key = key_of(scope, cpu);
 
 	while (id--) {
-		if (l3_ids[id] == pmubox_l3_id(cpu))
+		if (scopes[scope].keys[id] == key)
 			return id;
 	}
 	return -ENODEV;
 }
 
+static void add_key(enum pmubox_scope scope, unsigned int cpu)
+{
+	unsigned int id = scopes[scope].num_keys;
+
+	if (find_by_key(scope, cpu) >= 0)
+		return;
+	scopes[scope].keys[id] = key_of(scope, cpu);
+	/* Pairs with find_by_key(). */
+	smp_store_release(&scopes[scope].num_keys, id + 1);
+}
+
 void pmubox_domains_add_cpu(unsigned int cpu)
 {
-	if (find_l3(cpu) >= 0)
-		return;
-	l3_ids[num_l3_ids] = pmubox_l3_id(cpu);
-	/* Pairs with find_l3(). */
-	smp_store_release(&num_l3_ids, num_l3_ids + 1);
+	add_key(PMUBOX_SCOPE_L3, cpu);
+	add_key(PMUBOX_SCOPE_FABRIC, cpu);
 }
 
 /* Until a CPU has run, its usual ids are those of the boot CPU. */
@@ -67,7 +80,7 @@ static int find_id(enum pmubox_scope scope, unsigned int cpu)
 		return -ENODEV;
 	if (scope == PMUBOX_SCOPE_PACKAGE)
 		return topology_logical_package_id(cpu);
-	return scope == PMUBOX_SCOPE_NODE ? cpu_to_node(cpu) : find_l3(cpu);
+	return scope == PMUBOX_SCOPE_NODE ? cpu_to_node(cpu) : find_by_key(scope, cpu);
 }
 
 struct pmubox_domain *pmubox_cpu_domain(enum pmubox_scope scope, unsigned int cpu)
@@ -139,6 +152,7 @@ static int create_scope(enum pmubox_scope scope, unsigned int count)
 		snprintf(domain->name, sizeof(domain->name), "%s %u",
 			 pmubox_scope_name(scope), id);
 		domain->cpu = PMUBOX_NO_CPU;
+		domain->former_cpu = PMUBOX_NO_CPU;
 		domain->poll_at = PMUBOX_NEVER;
 		INIT_LIST_HEAD(&domain->events);
 		INIT_LIST_HEAD(&domain->busy);
@@ -150,35 +164,35 @@ static int create_scope(enum pmubox_scope scope, unsigned int count)
 	return 0;
 }
 
-/* Each CPU that has never run may bring a cache of its own. */
-static unsigned int count_l3s(void)
+/* Each CPU that has never run may bring a domain of its own. */
+static int create_keyed_scope(enum pmubox_scope scope)
 {
 	unsigned int cpu, unknown = 0;
 
+	scopes[scope].keys = kcalloc(nr_cpu_ids, sizeof(*scopes->keys), GFP_KERNEL);
+	if (!scopes[scope].keys)
+		return -ENOMEM;
 	cpus_read_lock();
 	for_each_present_cpu(cpu) {
 		if (pmubox_cpu_has_run(cpu))
-			pmubox_domains_add_cpu(cpu);
+			add_key(scope, cpu);
 		else
 			unknown++;
 	}
 	cpus_read_unlock();
-	return num_l3_ids + unknown;
+	return create_scope(scope, scopes[scope].num_keys + unknown);
 }
 
 int pmubox_domains_init(void)
 {
 	int err;
 
-	l3_ids = kcalloc(nr_cpu_ids, sizeof(*l3_ids), GFP_KERNEL);
-	if (!l3_ids)
-		return -ENOMEM;
-	num_l3_ids = 0;
-
+	memset(scopes, 0, sizeof(scopes));
 	err = create_scope(PMUBOX_SCOPE_DIE, pmubox_num_dies()) ?:
 	      create_scope(PMUBOX_SCOPE_PACKAGE, topology_max_packages()) ?:
 	      create_scope(PMUBOX_SCOPE_NODE, nr_node_ids) ?:
-	      create_scope(PMUBOX_SCOPE_L3, count_l3s());
+	      create_keyed_scope(PMUBOX_SCOPE_L3) ?:
+	      create_keyed_scope(PMUBOX_SCOPE_FABRIC);
 	if (err)
 		pmubox_domains_exit();
 	return err;
@@ -193,7 +207,8 @@ void pmubox_domains_exit(void)
 		list_del(&domain->node);
 		kfree(domain);
 	}
-	for (scope = 0; scope < PMUBOX_NUM_SCOPES; scope++)
+	for (scope = 0; scope < PMUBOX_NUM_SCOPES; scope++) {
 		kfree(scopes[scope].domains);
-	kfree(l3_ids);
+		kfree(scopes[scope].keys);
+	}
 }

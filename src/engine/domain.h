@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A domain is a die, a package, a NUMA node or the CPUs of one L3 cache, as a
- * type's scope says. Its boxes share its lock, its clock and its poll timer.
+ * A domain is a die, a package, a NUMA node, or the CPUs of one L3 cache or data
+ * fabric, as a type's scope says. Its boxes share its lock, its clock and its poll
+ * timer.
  *
  * All work on boxes happens under that lock, and work on MSRs only on one of the
  * domain's CPUs.
@@ -23,6 +24,16 @@
 #define PMUBOX_NEVER	U64_MAX
 /* Hard, so that PREEMPT_RT cannot hold the poll back behind a busy task. */
 #define PMUBOX_POLL_MODE HRTIMER_MODE_REL_PINNED_HARD
+
+/* For beside.c. */
+#define PMUBOX_ANSWERS	8
+
+struct pmubox_answer {
+	u64 given_at;
+	int index;
+	u16 event;
+	bool yes;
+};
 
 struct pmubox_domain {
 	raw_spinlock_t lock;
@@ -51,6 +62,9 @@ struct pmubox_domain {
 	u64 next_round;
 	struct hrtimer timer;
 	struct work_struct homing;	/* brings a stray timer back */
+
+	int former_cpu;			/* the owner before this one */
+	struct pmubox_answer answers[PMUBOX_ANSWERS];
 
 	/* Guarded by a mutex in awake.c. */
 	struct dev_pm_qos_request awake;

@@ -35,6 +35,11 @@ static int join_box(struct pmubox_event *event, struct pmubox_box *box,
 	for (i = 0; i < encoding->count; i++) {
 		struct pmubox_vcounter *vcounter;
 
+		if (encoding->requests[i].fields && box->type->filter_elsewhere &&
+		    !box->place.filter_pdev)
+			return pmubox_because(why, -ENODEV,
+					      "%s on %s lacks the PCI function that has this event's filter",
+					      box->name, box->domain->name);
 		vcounter = pmubox_vcounter_get(box, &encoding->requests[i]);
 		if (!vcounter)
 			return pmubox_because(why, -ENOMEM, "out of memory");
@@ -95,6 +100,19 @@ void pmubox_event_close(struct pmubox_event *event)
 		pmubox_vcounter_put(event->vcounters[--event->num_vcounters]);
 	if (event->vcounters != event->few)
 		kfree(event->vcounters);
+}
+
+/* All boxes of a PMU are alike, so the first stands for the others. */
+bool pmubox_trial_add_event(struct pmubox_trial *trial, const struct pmubox_event *event)
+{
+	struct pmubox_vcounter **vcounters = event->vcounters;
+	unsigned int i;
+
+	for (i = 0; i < event->num_vcounters && vcounters[i]->box == vcounters[0]->box; i++) {
+		if (!pmubox_trial_add(trial, &vcounters[i]->request))
+			return false;
+	}
+	return true;
 }
 
 void pmubox_event_allow_evicting(struct pmubox_event *event, bool allow)

@@ -37,6 +37,9 @@ int pmubox_event_open(struct pmubox_event *event, const struct pmubox_span *span
 		      const struct pmubox_encoding *encoding, struct pmubox_reason *why);
 void pmubox_event_close(struct pmubox_event *event);
 
+/* Adds what an open event wants of one box, as pmubox_trial_add() does. */
+bool pmubox_trial_add_event(struct pmubox_trial *trial, const struct pmubox_event *event);
+
 /* Gives or takes away the leave to take counters from other tools. */
 void pmubox_event_allow_evicting(struct pmubox_event *event, bool allow);
 

@@ -4,9 +4,55 @@
 #include "engine/filter.h"
 #include "engine/incident.h"
 
+static struct pmubox_window window_of(const struct pmubox_box *box)
+{
+	if (box->type->filter_elsewhere)
+		return (struct pmubox_window) { .pdev = box->place.filter_pdev };
+	return box->window;
+}
+
+static int read_word(struct pmubox_box *box, bool config2, u64 fields, u64 *value)
+{
+	struct pmubox_window window = window_of(box);
+
+	return pmubox_read_filter(box->type, &window, config2, fields, value);
+}
+
+static int write_word(struct pmubox_box *box, bool config2, u64 fields, u64 value)
+{
+	struct pmubox_window window = window_of(box);
+
+	return pmubox_write_filter(box->type, &window, config2, fields, value);
+}
+
 static int write_fields(struct pmubox_box *box, u64 fields)
 {
-	return pmubox_write_filter(box->type, &box->window, fields, box->filter);
+	return write_word(box, false, fields, box->filter);
+}
+
+/* These two touch no register unless the type has one for config2. */
+static int set_config2(struct pmubox_box *box, u64 value)
+{
+	box->filter2 = value;
+	return write_word(box, true, U64_MAX, value) ?:
+	       read_word(box, true, U64_MAX, &box->filter2_echo);
+}
+
+static bool config2_holds(struct pmubox_box *box)
+{
+	u64 value;
+
+	return !box->filter_fields || (!read_word(box, true, U64_MAX, &value) &&
+				       (value == box->filter2_echo || value == box->filter2));
+}
+
+/* Nothing tells which of the in-tree driver's events use the filter. */
+static bool neighbour_may_use(struct pmubox_box *box)
+{
+	if (!pmubox_beside)
+		return false;
+	pmubox_box_inspect(box, pmubox_general_counters(box->type));
+	return pmubox_occupied(box) & pmubox_general_counters(box->type);
 }
 
 /* All ones is a proper filter, and a control may be write-only. */
@@ -22,7 +68,7 @@ static u64 differing_bits(struct pmubox_box *box, u64 fields)
 {
 	u64 filter;
 
-	if (pmubox_read_filter(box->type, &box->window, fields, &filter))
+	if (read_word(box, false, fields, &filter))
 		filter = ~box->filter;
 	return fields & (filter ^ box->filter) & ~box->filter_odd;
 }
@@ -50,7 +96,8 @@ int pmubox_filter_set(struct pmubox_box *box, const struct pmubox_request *reque
 
 	lockdep_assert_held(&box->domain->lock);
 	box->filter = (box->filter & ~request->fields) | request->filter;
-	if (write_fields(box, stale)) {
+	if (write_fields(box, stale) ||
+	    (!box->filter_fields && set_config2(box, request->filter2))) {
 		pmubox_report(box, PMUBOX_BAD_WRITE);
 		box->filter &= ~stale;
 		return -EIO;
@@ -63,16 +110,19 @@ int pmubox_filter_set(struct pmubox_box *box, const struct pmubox_request *reque
 
 void pmubox_filter_verify(struct pmubox_box *box)
 {
+	bool shared = neighbour_may_use(box);
 	unsigned int tries;
 
-	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
-		if (!differing_bits(box, box->filter_fields))
+	for (tries = 0; !shared && tries < PMUBOX_READ_TRIES; tries++) {
+		if (!differing_bits(box, box->filter_fields) && config2_holds(box))
 			return;
 	}
-	pmubox_box_doubt(box);
-	if (!box_answers(box))
-		return;
-	pmubox_report(box, PMUBOX_FILTER_CHANGED);
+	if (box->filter_fields) {
+		pmubox_box_doubt(box);
+		if (!box_answers(box))
+			return;
+		pmubox_report(box, PMUBOX_FILTER_CHANGED);
+	}
 	box->tool_seen_at = box->domain->now;
 	box->foreign_filter = true;
 	box->filter_fields = 0;
@@ -82,11 +132,17 @@ void pmubox_filter_verify(struct pmubox_box *box)
 
 void pmubox_filter_keep_only(struct pmubox_box *box, u64 fields)
 {
-	u64 unused = box->filter_fields & ~fields;
+	u64 stale, unused = box->filter_fields & ~fields;
 
 	box->filter_fields &= fields;
-	if (!(box->filter & unused))
+	if (!unused)
 		return;
+	stale = box->filter & unused;
 	box->filter &= fields;
-	write_fields(box, unused);
+	if (neighbour_may_use(box))
+		return;
+	if (stale)
+		write_fields(box, unused);
+	if (!box->filter_fields && box->filter2)
+		set_config2(box, 0);
 }

@@ -66,11 +66,15 @@ bool pmubox_newest_fits(struct pmubox_box *box)
 	    newest_gets_counter(box))
 		return true;
 
-	/* While perf keeps the event out, nothing else looks at the box. */
+	/*
+	 * While perf keeps the event out, nothing else looks at the box. A new event
+	 * that may not evict must not fail on what was seen before it came.
+	 */
 	if (!pmubox_box_is_usable(box))
 		return false;
 	pmubox_domain_tick(box->domain);
-	if (box->domain->now - box->scanned_at < PMUBOX_TRUST_NS)
+	if (box->domain->now - box->scanned_at < PMUBOX_TRUST_NS &&
+	    !(pmubox_beside && box->wanted[box->num_wanted - 1]->evictors))
 		return false;
 	if (box->frozen)
 		pmubox_box_check(box);

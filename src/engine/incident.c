@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <uapi/pmubox.h>
 
+#include "engine/beside.h"
 #include "engine/incident.h"
 
 #define DROPPED	"; the interval is dropped. "
@@ -93,6 +94,9 @@ static void describe(const struct pmubox_box *box, enum pmubox_incident incident
 	size_t used = 0;
 
 	text[0] = '\0';
+	if (pmubox_beside && (incident == PMUBOX_STARVED_BY_TOOL ||
+			      meanings[incident].statistic == CONFLICT))
+		snprintf(text, size, ". It may be the in-tree driver, which always goes first");
 	if (incident == PMUBOX_ODD_BITS)
 		snprintf(text, size, " config %#llx, config1 %#llx",
 			 box->odd_bits, box->filter_odd);

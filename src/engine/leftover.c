@@ -43,6 +43,9 @@ static bool clear_obstacle(struct pmubox_box *box, const struct pmubox_request *
 
 	if (box->frozen)
 		return thaw(box);
+	/* The in-tree driver's counters stand still for long, and no process shows it. */
+	if (pmubox_beside)
+		return false;
 	if (box->foreign_filter && request->fields) {
 		box->foreign_filter = false;
 		return true;

@@ -111,7 +111,7 @@ static bool end_reset(struct pmubox_box *box)
 	control = pmubox_read_register(box, type->box_ctl, false);
 	return control != U64_MAX &&
 	       !box->ops->write(&box->window, type->box_ctl, false,
-				control & ~type->box_reset);
+				(control & ~type->box_reset) | type->box_always);
 }
 
 static bool reads_zero(struct pmubox_box *box, const struct pmubox_counter *counter)

@@ -31,7 +31,7 @@ static void probe_here(void *arg)
 
 static void probe_box(struct pmubox_box *box)
 {
-	if (box->ops != &pmubox_msr_ops)
+	if (box->ops != &pmubox_msr_ops && (!pmubox_beside || box->domain->cpu == PMUBOX_NO_CPU))
 		probe_here(box);
 	else if (box->domain->cpu != PMUBOX_NO_CPU)
 		pmubox_domain_call(box->domain, probe_here, box);

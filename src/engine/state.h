@@ -44,10 +44,11 @@ struct pmubox_counter {
 	u64 control;		/* ours, for as long as it may hold that... */
 	u64 echo;		/* ...and what that, or a FOREIGN one, reads as */
 	u64 stuck_bits;		/* those that stay when the control is cleared */
+	u64 found;		/* before we took it, if it saturates */
 	enum pmubox_counter_state state;
 
 	/* These never change once the box is probed. */
-	u32 step_floor;
+	u32 step_floor;		/* a larger step is looked into */
 	u64 mask;
 	u64 wrap_ns;		/* the least time for a whole turn */
 	u64 bit;		/* in masks of counters */
@@ -57,6 +58,7 @@ struct pmubox_counter {
 	bool wide_ctl;
 	bool wide;
 	bool packed;		/* its control is a field of a shared register */
+	bool slow_write;	/* that, or it must be written twice */
 	bool absent;		/* outside the box's window: never touched */
 };
 
@@ -169,6 +171,8 @@ struct pmubox_box {
 	u64 filter;
 	u64 filter_fields;	/* the bits of @filter that are in use */
 	u64 filter_odd;		/* and those that do not read as written */
+	u64 filter2;		/* config2, while any field is in use... */
+	u64 filter2_echo;	/* ...and what that reads as */
 	bool foreign_filter;
 
 	u64 tool_seen_at;	/* when a tool last changed anything */

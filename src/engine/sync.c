@@ -51,6 +51,26 @@ static bool plan_holds(struct pmubox_box *box, struct plan *plan)
 	return holds;
 }
 
+/* The in-tree driver takes the lowest counters, so we keep out of its way at the top. */
+static unsigned int favourite(u64 counters)
+{
+	return unlikely(pmubox_beside) ? fls64(counters) - 1 : __ffs64(counters);
+}
+
+/* The scheduler leaves a vcounter where the plan has it, if it can. */
+static void suggest_favourites(const struct pmubox_box *box, struct plan *plan)
+{
+	u64 taken = box->in_state[PMUBOX_RUNNING];
+	unsigned int i;
+
+	for (i = 0; i < plan->count; i++) {
+		if (plan->vcounters[i]->counter || !(plan->choices[i] & ~taken))
+			continue;
+		plan->counter[i] = favourite(plan->choices[i] & ~taken);
+		taken |= BIT_ULL(plan->counter[i]);
+	}
+}
+
 /* With @evict, it adds to the plan that was made without. True if all are placed. */
 static bool make_plan(struct pmubox_box *box, struct plan *plan, bool evict)
 {
@@ -65,6 +85,8 @@ static bool make_plan(struct pmubox_box *box, struct plan *plan, bool evict)
 				plan->counter[i] = vcounter->counter ?
 					__ffs64(vcounter->counter->bit) : PMUBOX_NO_COUNTER;
 		}
+		if (pmubox_beside)
+			suggest_favourites(box, plan);
 		placed = pmubox_schedule(plan->choices, plan->counter, plan->count);
 	} while (!plan_holds(box, plan));
 
@@ -82,7 +104,7 @@ static enum pmubox_vcounter_state obstacle(const struct pmubox_box *box)
 			return PMUBOX_BLOCKED_BY_HANDOVER;
 	}
 	if ((box->frozen && box->control != U32_MAX) || box->foreign_filter ||
-	    box->in_state[PMUBOX_FOREIGN])
+	    box->in_state[PMUBOX_FOREIGN] || (pmubox_beside && box->in_state[PMUBOX_STUCK]))
 		return PMUBOX_BLOCKED_BY_TOOL;
 	return PMUBOX_BLOCKED_BY_FAULT;
 }
@@ -185,7 +207,7 @@ static noinline void replan(struct pmubox_box *box, u64 avoid, bool evict)
 
 	if (make_plan(box, plan, false) ||
 	    (pmubox_box_rescan(box) && make_plan(box, plan, false)) || box->frozen ||
-	    obstacle(box) == PMUBOX_BLOCKED_BY_HANDOVER)
+	    pmubox_beside || obstacle(box) == PMUBOX_BLOCKED_BY_HANDOVER)
 		evict = false;
 	if (evict)
 		make_plan(box, plan, true);
@@ -195,7 +217,7 @@ static noinline void replan(struct pmubox_box *box, u64 avoid, bool evict)
 
 /*
  * The usual cases need no plan: the one arrival takes a counter that was just
- * vacated, or the first that is free. False if that does not work.
+ * vacated, or one that is free. False if that does not work.
  */
 static bool place_simply(struct pmubox_box *box, struct pmubox_vcounter *vcounter)
 {
@@ -203,8 +225,10 @@ static bool place_simply(struct pmubox_box *box, struct pmubox_vcounter *vcounte
 
 	if (!choice) {
 		choice = box->in_state[PMUBOX_FREE] & vcounter->request.counters;
-		if (!choice || pmubox_occupied(box) ||
-		    !pmubox_counter_inspect(box, &box->counters[__ffs64(choice)]))
+		if (!choice || pmubox_occupied(box))
+			return false;
+		choice = BIT_ULL(favourite(choice));
+		if (!pmubox_counter_inspect(box, &box->counters[__ffs64(choice)]))
 			return false;
 	}
 	pmubox_vcounter_start(vcounter, &box->counters[__ffs64(choice)]);
@@ -323,11 +347,14 @@ static void sync_box(struct pmubox_box *box, bool evict)
 	if (box->filter_fields)
 		clear_unused_filter(box);
 
-	if (!box->num_active)
+	if (!box->num_active) {
 		list_del(&box->busy_node);
-	else if (usable && (box->frozen || box->foreign_filter || arrivals > 1 ||
-			    (arrivals && !place_simply(box, arrival))))
+		if (unlikely(pmubox_beside) && usable)
+			pmubox_box_inspect(box, box->in_state[PMUBOX_STUCK]);
+	} else if (usable && (box->frozen || box->foreign_filter || arrivals > 1 ||
+			      (arrivals && !place_simply(box, arrival)))) {
 		replan(box, 0, evict);
+	}
 	free_stopped(box);
 }
 

@@ -17,19 +17,13 @@
 /* pmubox_inside keeps it from being re-entered. */
 static DEFINE_PER_CPU(struct pmubox_trial, trials);
 
-/* All boxes of a PMU are alike, so each member's first stands for the others. */
 static struct pmubox_trial *trial_of(const struct pmubox_event *group)
 {
 	struct pmubox_trial *trial = this_cpu_ptr(&trials);
-	unsigned int i;
 
 	trial->count = 0;
-	for (; group; group = group->next_peer) {
-		struct pmubox_vcounter **vcounters = group->vcounters;
-
-		for (i = 0; i < group->num_vcounters && vcounters[i]->box == vcounters[0]->box; i++)
-			pmubox_trial_add(trial, &vcounters[i]->request);
-	}
+	for (; group; group = group->next_peer)
+		pmubox_trial_add_event(trial, group);
 	return trial;
 }
 
@@ -85,12 +79,17 @@ bool pmubox_vacate_for_claim(struct pmubox_box *box, u64 counters)
 	return true;
 }
 
+static bool may_evict(const struct pmubox_event *event)
+{
+	return !event->has_run && !pmubox_beside;
+}
+
 static u64 usable_for(const struct pmubox_event *event, const struct pmubox_vcounter *vcounter)
 {
 	const struct pmubox_box *box = vcounter->box;
 	u64 usable = ~box->in_state[PMUBOX_CLAIMED];
 
-	if (!event->has_run)
+	if (may_evict(event))
 		return usable;
 	return pmubox_vcounter_choices(vcounter, false) ? usable & ~pmubox_occupied(box) : 0;
 }
@@ -177,7 +176,7 @@ bool pmubox_others_may_fit(const struct pmubox_event *event)
 static bool is_starved_on(struct pmubox_trial *trial, const struct pmubox_event *event,
 			  struct pmubox_box *box)
 {
-	u64 foreign = event->has_run ? box->in_state[PMUBOX_FOREIGN] : 0;
+	u64 foreign = may_evict(event) ? 0 : box->in_state[PMUBOX_FOREIGN];
 	u64 claimed = box->in_state[PMUBOX_CLAIMED];
 
 	if (fits_beside(trial, box, PMUBOX_BY_PINNED, ~(claimed | foreign)))

@@ -115,7 +115,7 @@ static noinline enum pmubox_vcounter_state take_filter(struct pmubox_vcounter *v
 	struct pmubox_box *box = vcounter->box;
 
 	/* Writing the register would undo what a tool did to its other fields. */
-	if (vcounter->request.fields & ~box->filter_fields)
+	if ((vcounter->request.fields & ~box->filter_fields) || pmubox_beside)
 		pmubox_filter_verify(box);
 	if (box->foreign_filter)
 		return PMUBOX_BLOCKED_BY_TOOL;
@@ -158,6 +158,8 @@ static noinline void leave_with_care(struct pmubox_vcounter *vcounter)
 	if (counter->state != PMUBOX_RUNNING)
 		return;
 	pmubox_counter_release(box, counter);
+	if (pmubox_beside || box->type->saturates)
+		return;
 	if (box->domain->rotating && counter->state == PMUBOX_FREE && !counter->stuck_bits &&
 	    !box->frozen && !pmubox_read_counter(box, counter, &before) &&
 	    !pmubox_read_counter(box, counter, &after) && before == after)
@@ -221,7 +223,7 @@ static bool splice(struct pmubox_vcounter *vcounter, struct pmubox_counter *next
 		step = pmubox_step(before, after, next->mask);
 	}
 	next->raw = before + step / 2;
-	return step <= next->step_floor;
+	return step <= pmubox_step_floor(next->mask);
 }
 
 /* The new counter starts before the old one stops, so nothing falls between them. */
@@ -287,6 +289,20 @@ static void recover_from_jump(struct pmubox_vcounter *vcounter)
 		give_up_unreadable(vcounter);
 }
 
+/* What it counts between the last read and the write is lost, as in amd_uncore. */
+static void rewind_counter(struct pmubox_vcounter *vcounter)
+{
+	struct pmubox_counter *counter = vcounter->counter;
+
+	if (pmubox_vcounter_verify(vcounter) && pmubox_counter_preset(vcounter->box, counter))
+		give_up_unreadable(vcounter);
+}
+
+static bool has_saturated(const struct pmubox_box *box, const struct pmubox_counter *counter)
+{
+	return box->type->saturates && !(~counter->raw & counter->mask);
+}
+
 void pmubox_vcounter_reread(struct pmubox_vcounter *vcounter, u64 raw)
 {
 	struct pmubox_counter *counter = vcounter->counter;
@@ -301,10 +317,12 @@ void pmubox_vcounter_reread(struct pmubox_vcounter *vcounter, u64 raw)
 		give_up_unreadable(vcounter);
 	} else if (result == PMUBOX_JUMPED) {
 		recover_from_jump(vcounter);
-	} else if (elapsed >= counter->wrap_ns) {
+	} else if (elapsed >= counter->wrap_ns || has_saturated(box, counter)) {
 		doubt_until(vcounter, now);
 		pmubox_report(box, PMUBOX_LATE_POLL);
 	} else {
 		vcounter->total += step;
 	}
+	if (result == PMUBOX_OK && counter->has_ctl && pmubox_must_rewind(box, counter))
+		rewind_counter(vcounter);
 }

@@ -38,7 +38,7 @@ static inline unsigned int pmubox_num_wanting(const struct pmubox_vcounter *vcou
 
 static inline bool pmubox_vcounter_may_evict(const struct pmubox_vcounter *vcounter)
 {
-	return vcounter->evictors && !vcounter->counter;
+	return vcounter->evictors && !vcounter->counter && !pmubox_beside;
 }
 
 /* The counters that it could sit on now. With @evict it uses any leave that it has. */

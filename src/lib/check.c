@@ -34,6 +34,11 @@ static int check_address(const struct pmubox_type *type,
 	if (row->pci && !pmubox_parse_pci(row->pci, &address))
 		return invalid(why, "pci: \"%s\" is not a function such as 0000:7e:0c.0",
 			       row->pci);
+	if (row->filter_pci &&
+	    (!type->filter_elsewhere || row->count > 1 ||
+	     !pmubox_parse_pci(row->filter_pci, &address)))
+		return invalid(why,
+			       "filter_pci: needs filter_elsewhere, one box, and a function such as 0000:7e:0c.6");
 	if (row->pci && !needs_pci)
 		return invalid(why, "pci: needs pci access, or a bar");
 	if (!row->pci && (in_bar || (needs_pci && !row->unreachable)))
@@ -87,6 +92,8 @@ static int check_boxes(const struct pmubox_description *description,
 
 	if (!rows && type->ops != &pmubox_msr_ops)
 		return invalid(why, "boxes: is missing; only msr access can do without");
+	if (rows && type->cpuid_leaf)
+		return invalid(why, "boxes: is given, but cpuid_leaf says that CPUID gives them");
 	for (row = rows; row && row->count; row++) {
 		total += row->count;
 		if (total > PMUBOX_MAX_PLACES)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/layout.h"
 #include "lib/ops.h"
+#include "lib/reason.h"
 
 unsigned int pmubox_total_counters(const struct pmubox_type *type)
 {
@@ -76,6 +77,29 @@ struct pmubox_layout pmubox_counter_layout(const struct pmubox_type *type,
 }
 EXPORT_SYMBOL_GPL(pmubox_counter_layout);
 
+/* A guess at the step between boxes would count one box twice, and miss another. */
+int pmubox_count_boxes(const struct pmubox_type *type, u64 regs, unsigned int *boxes,
+		       unsigned int *counters, struct pmubox_reason *why)
+{
+	u64 total = pmubox_field_value(regs, type->cpuid_counters);
+
+	*boxes = type->cpuid_boxes ? hweight64(regs & type->cpuid_boxes) : type->num_boxes;
+	*counters = *boxes ? min_t(u64, total, U32_MAX) / *boxes : 0;
+	if (*boxes > type->num_boxes)
+		return pmubox_because(why, -ENODEV, "CPUID gives %u boxes, and the most is %u",
+				      *boxes, type->num_boxes);
+	if (*boxes && (!total || total != (u64)*counters * *boxes))
+		return pmubox_because(why, -ENODEV,
+				      "CPUID gives %llu counters for %u boxes, so nothing says where each box is",
+				      total, *boxes);
+	return 0;
+}
+
+u64 pmubox_box_length(const struct pmubox_type *type, unsigned int counters)
+{
+	return counters * step_or_default(type, type->ctl_step, false);
+}
+
 static struct pmubox_register describe(const struct pmubox_type *type,
 				       const char *field, u64 offset, bool wide)
 {
@@ -117,7 +141,7 @@ unsigned int pmubox_list_registers(const struct pmubox_type *type, u32 box_id,
 	for (i = 0; i < PMUBOX_MAX_SHARED_REGS; i++) {
 		const struct pmubox_shared_reg *reg = &type->shared_regs[i];
 
-		if (reg->bits)
+		if (reg->bits && !type->filter_elsewhere)
 			*next++ = describe(type, "shared_regs", reg->offset,
 					   reg->bits > 32);
 	}

@@ -52,15 +52,41 @@ static inline bool pmubox_can_poll(const struct pmubox_type *type, unsigned int 
 	return pmubox_poll_period(wrap_ns) >= PMUBOX_MIN_POLL_NS;
 }
 
-/* The config1 bits that go to a shared register. */
-static inline u64 pmubox_shared_fields(const struct pmubox_shared_reg *reg)
+/* The bits of config1, or of config2, that go to a shared register. */
+static inline u64 pmubox_shared_fields(const struct pmubox_shared_reg *reg, bool config2)
 {
-	return reg->bits ? pmubox_mask(reg->bits) << reg->shift : 0;
+	return reg->bits && reg->config2 == config2 ? pmubox_mask(reg->bits) << reg->shift : 0;
+}
+
+/* The same for all of a type's. */
+static inline u64 pmubox_filter_bits(const struct pmubox_type *type, bool config2)
+{
+	unsigned int i;
+	u64 bits = 0;
+
+	for (i = 0; i < PMUBOX_MAX_SHARED_REGS; i++)
+		bits |= pmubox_shared_fields(&type->shared_regs[i], config2);
+	return bits;
+}
+
+/* @field is adjacent bits, and not none. */
+static inline u64 pmubox_field_value(u64 word, u64 field)
+{
+	return (word & field) >> __ffs64(field);
 }
 
 unsigned int pmubox_total_counters(const struct pmubox_type *type);
 struct pmubox_layout pmubox_counter_layout(const struct pmubox_type *type,
 					   u32 box_id, unsigned int counter);
+
+/*
+ * What a die's CPUID says of a type with a cpuid_leaf. @regs is ECX << 32 | EBX.
+ * Returns 0, or -ENODEV if that makes no sense.
+ */
+int pmubox_count_boxes(const struct pmubox_type *type, u64 regs, unsigned int *boxes,
+		       unsigned int *counters, struct pmubox_reason *why);
+/* From one box of so many counters to the next, if nothing lies between. */
+u64 pmubox_box_length(const struct pmubox_type *type, unsigned int counters);
 
 /* Fills @list, of PMUBOX_MAX_REGISTERS entries, and returns its length. */
 unsigned int pmubox_list_registers(const struct pmubox_type *type, u32 box_id,

@@ -177,7 +177,7 @@ static int parse_scope(struct parser *parser, const struct pmubox_member *member
 			return 0;
 		}
 	}
-	return invalid(parser->why, "\"%.40s\" is not die, package, node or l3",
+	return invalid(parser->why, "\"%.40s\" is not die, package, node, l3 or fabric",
 		       parser->value);
 }
 

@@ -7,11 +7,6 @@
 #define EVENT_CODE	0xffULL
 #define BOTH_SCHEDULERS	BIT_ULL(0)
 
-static u64 field_value(u64 config, u64 field)
-{
-	return (config & field) >> __ffs64(field);
-}
-
 static u64 free_running_counter(const struct pmubox_type *type, u64 config)
 {
 	unsigned int i, counter = pmubox_controlled_counters(type);
@@ -26,10 +21,22 @@ static u64 free_running_counter(const struct pmubox_type *type, u64 config)
 	return 0;
 }
 
-static int encode_general(const struct pmubox_type *type, u64 config,
-			  u64 config1, struct pmubox_request *request,
-			  struct pmubox_reason *why)
+static u64 with_defaults(const struct pmubox_type *type, u64 config)
 {
+	const struct pmubox_default *rule;
+
+	for (rule = type->defaults; rule && rule->set; rule++) {
+		if (!(config & rule->unless))
+			config = (config & ~rule->clear) | rule->set;
+	}
+	return config;
+}
+
+/* Adds a request for a general counter. @config replaces the first of @words. */
+static int add_general(const struct pmubox_type *type, u64 config, const u64 words[3],
+		       struct pmubox_encoding *encoding, struct pmubox_reason *why)
+{
+	struct pmubox_request *request = &encoding->requests[encoding->count++];
 	u64 unknown = config & ~(type->event_mask | type->counter_field);
 	const struct pmubox_filter *rule;
 
@@ -37,14 +44,15 @@ static int encode_general(const struct pmubox_type *type, u64 config,
 		return pmubox_because(why, -EINVAL,
 				      "this unit has no config bits %#llx; use the fields in format/",
 				      unknown);
-	if ((config & EVENT_CODE) == EVENT_CODE && !type->counter_field)
+	if ((config & EVENT_CODE) == EVENT_CODE && !type->counter_field && !type->plain_ff)
 		return pmubox_because(why, -EINVAL,
 				      "config %#llx names a fixed or free-running counter that this unit lacks; see events/",
 				      config);
 
-	request->counters = pmubox_allowed_counters(type, config);
+	config = with_defaults(type, config);
+	*request = (struct pmubox_request) { .counters = pmubox_allowed_counters(type, config) };
 	if (type->counter_field) {
-		u64 counter = field_value(config, type->counter_field);
+		u64 counter = pmubox_field_value(config, type->counter_field);
 
 		if (counter >= type->num_counters ||
 		    !(request->counters & BIT_ULL(counter)))
@@ -55,7 +63,7 @@ static int encode_general(const struct pmubox_type *type, u64 config,
 	}
 
 	if (type->selector_bits)
-		request->control = field_value(config, type->event_mask) |
+		request->control = pmubox_field_value(config, type->event_mask) |
 				   PMUBOX_PACKED_ENABLE;
 	else
 		request->control = (config & type->event_mask) | type->enable;
@@ -65,24 +73,41 @@ static int encode_general(const struct pmubox_type *type, u64 config,
 		if ((config & rule->mask) == rule->match)
 			request->fields |= rule->fields;
 	}
-	request->filter = config1 & request->fields;
+	request->filter = words[1] & request->fields;
+	if (request->fields && !type->two_schedulers)
+		request->filter2 = words[2];
+	return 0;
+}
+
+static int encode_sum(const struct pmubox_type *type, u64 event, const u64 words[3],
+		      struct pmubox_encoding *encoding, struct pmubox_reason *why)
+{
+	u64 sum = pmubox_field_value(event, type->sum_field);
+	const struct pmubox_addend *addend;
+
+	for (addend = type->addends; addend && addend->sum; addend++) {
+		if (addend->sum == sum &&
+		    add_general(type, (event & ~type->sum_field) | addend->config, words,
+				encoding, why))
+			return -EINVAL;
+	}
+	if (!encoding->count)
+		return pmubox_because(why, -EINVAL, "this unit has no sum %llu; see events/", sum);
 	return 0;
 }
 
 static int check_other_words(const struct pmubox_type *type,
 			     const u64 config[3], struct pmubox_reason *why)
 {
-	u64 unknown = config[1] & ~type->ignored_config1;
-	unsigned int i;
+	u64 unknown = config[1] & ~(type->ignored_config1 | pmubox_filter_bits(type, false));
 
-	for (i = 0; i < PMUBOX_MAX_SHARED_REGS; i++)
-		unknown &= ~pmubox_shared_fields(&type->shared_regs[i]);
 	if (unknown)
 		return pmubox_because(why, -EINVAL,
 				      "this unit has no config1 bits %#llx; use the fields in format/",
 				      unknown);
 
-	unknown = config[2] & ~(type->two_schedulers ? BOTH_SCHEDULERS : 0);
+	unknown = config[2] & ~(type->two_schedulers ? BOTH_SCHEDULERS :
+						       pmubox_filter_bits(type, true));
 	if (unknown)
 		return pmubox_because(why, -EINVAL,
 				      "this unit has no config2 bits %#llx; use the fields in format/",
@@ -94,11 +119,11 @@ int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
 		  struct pmubox_encoding *encoding, struct pmubox_reason *why)
 {
 	u64 event = config[0] & ~(type->ignored_config | type->enable);
-	struct pmubox_request *request = encoding->requests;
-	bool both = config[2] & BOTH_SCHEDULERS;
+	bool both = type->two_schedulers && (config[2] & BOTH_SCHEDULERS);
+	struct pmubox_request request = {};
 
-	*encoding = (struct pmubox_encoding) { .count = 1 + both };
-	if (check_other_words(type, config, why))
+	encoding->count = 0;
+	if ((config[1] | config[2]) && check_other_words(type, config, why))
 		return -EINVAL;
 
 	if (both && (event & EVENT_CODE) >= EVENT_CODE - 1)
@@ -106,24 +131,26 @@ int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
 				      "event %#llx has no twin on the other scheduler; leave out both_sch",
 				      event & EVENT_CODE);
 	if (both)
-		return encode_general(type, event, config[1], request, why) ?:
-		       encode_general(type, event + 1, config[1], request + 1,
-				      why);
+		return add_general(type, event, config, encoding, why) ?:
+		       add_general(type, event + 1, config, encoding, why);
+	if (event & type->sum_field)
+		return encode_sum(type, event, config, encoding, why);
 
 	if (type->fixed_ctr_bits && event == PMUBOX_FIXED_CONFIG) {
-		request->control = type->fixed_enable;
-		request->counters = BIT_ULL(type->num_counters);
+		request.control = type->fixed_enable;
+		request.counters = BIT_ULL(type->num_counters);
+	} else {
+		request.counters = free_running_counter(type, event);
+	}
+	if (request.counters) {
+		encoding->requests[encoding->count++] = request;
 		return 0;
 	}
-
-	request->counters = free_running_counter(type, event);
-	if (request->counters)
-		return 0;
 	if (!type->num_counters)
 		return pmubox_because(why, -EINVAL,
 				      "config %#llx names none of this unit's fixed or free-running counters; see events/",
 				      config[0]);
-	return encode_general(type, event, config[1], request, why);
+	return add_general(type, event, config, encoding, why);
 }
 EXPORT_SYMBOL_GPL(pmubox_encode);
 

@@ -13,11 +13,12 @@ struct pmubox_request {
 	u64 counters;	/* those it may sit on */
 	u64 fields;	/* the config1 bits that it uses */
 	u64 filter;	/* and their value */
+	u64 filter2;	/* config2, if it uses any */
 };
 
 struct pmubox_encoding {
 	unsigned int count;
-	struct pmubox_request requests[2];
+	struct pmubox_request requests[PMUBOX_MAX_ADDENDS];
 };
 
 /* Distinct requests that are meant to run together. Starts zeroed. */
@@ -30,13 +31,14 @@ static inline bool pmubox_same_request(const struct pmubox_request *a,
 				       const struct pmubox_request *b)
 {
 	return a->control == b->control && a->counters == b->counters &&
-	       a->fields == b->fields && a->filter == b->filter;
+	       a->fields == b->fields && a->filter == b->filter && a->filter2 == b->filter2;
 }
 
 static inline bool pmubox_filters_agree(const struct pmubox_request *a,
 					const struct pmubox_request *b)
 {
-	return !((a->filter ^ b->filter) & a->fields & b->fields);
+	return !((a->filter ^ b->filter) & a->fields & b->fields) &&
+	       (a->filter2 == b->filter2 || !a->fields || !b->fields);
 }
 
 /* @config holds config, config1 and config2. Returns 0 or -EINVAL. */

@@ -39,6 +39,7 @@ static const struct pmubox_member box_members[] = {
 	  .limit = 1023 },
 	{ MEMBER(box_row, root_bus, TEXT), .limit = ROOM(root_bus) },
 	{ MEMBER(box_row, die_file, TEXT), .limit = ROOM(die_file) },
+	{ MEMBER(box_row, filter_pci, TEXT), .limit = 16 },
 	{}
 };
 
@@ -50,10 +51,24 @@ static const struct pmubox_member constraint_members[] = {
 	{}
 };
 
+static const struct pmubox_member default_members[] = {
+	{ MEMBER(default, unless, HEX), .required = true },
+	{ MEMBER(default, clear, HEX) },
+	{ MEMBER(default, set, HEX), KEY },
+	{}
+};
+
+static const struct pmubox_member addend_members[] = {
+	{ MEMBER(addend, sum, DECIMAL), KEY },
+	{ MEMBER(addend, config, HEX), .required = true },
+	{}
+};
+
 static const struct pmubox_member shared_reg_members[] = {
 	{ MEMBER(shared_reg, offset, HEX), .required = true },
 	{ MEMBER(shared_reg, shift, DECIMAL) },
 	{ MEMBER(shared_reg, bits, DECIMAL), KEY },
+	{ MEMBER(shared_reg, config2, FLAG) },
 	{}
 };
 
@@ -106,6 +121,8 @@ static const struct pmubox_member event_members[] = {
 static const struct pmubox_record box = RECORD(box_row, box_members);
 static const struct pmubox_record constraint =
 	RECORD(constraint, constraint_members);
+static const struct pmubox_record default_rule = RECORD(default, default_members);
+static const struct pmubox_record addend = RECORD(addend, addend_members);
 static const struct pmubox_record shared_reg =
 	RECORD(shared_reg, shared_reg_members);
 static const struct pmubox_record filter = RECORD(filter, filter_members);
@@ -124,6 +141,9 @@ static const struct pmubox_member description_members[] = {
 	{ TYPE(num_boxes, DECIMAL), .limit = PMUBOX_MAX_BOXES },
 	{ TYPE(msr_offset, HEX) },
 	{ TYPE(msr_offsets, OFFSETS) },
+	{ TYPE(cpuid_leaf, HEX) },
+	{ TYPE(cpuid_counters, HEX) },
+	{ TYPE(cpuid_boxes, HEX) },
 	{ TYPE(window, HEX) },
 
 	{ TYPE(num_counters, DECIMAL) },
@@ -134,6 +154,8 @@ static const struct pmubox_member description_members[] = {
 	{ TYPE(ctl_step, DECIMAL) },
 	{ TYPE(pair_ctr_ctl, FLAG) },
 	{ TYPE(read_only_counters, FLAG) },
+	{ TYPE(saturates, FLAG) },
+	{ TYPE(write_twice, FLAG) },
 	{ TYPE(event_mask, HEX) },
 	{ TYPE(ignored_config, HEX) },
 	{ TYPE(ignored_config1, HEX) },
@@ -148,6 +170,7 @@ static const struct pmubox_member description_members[] = {
 	{ TYPE(box_ctl, HEX) },
 	{ TYPE(box_freeze, HEX) },
 	{ TYPE(box_reset, HEX) },
+	{ TYPE(box_always, HEX) },
 	{ TYPE(global_ctl, HEX) },
 	{ TYPE(global_enable, HEX) },
 
@@ -155,12 +178,17 @@ static const struct pmubox_member description_members[] = {
 	{ TYPE(enable_reg, HEX) },
 	{ TYPE(counter_field, HEX) },
 	{ TYPE(two_schedulers, FLAG) },
+	{ TYPE(plain_ff, FLAG) },
+	{ TYPE(sum_field, HEX) },
+	{ TYPE(addends, ROWS), .rows = &addend, .limit = MAX_RULES },
+	{ TYPE(defaults, ROWS), .rows = &default_rule, .limit = MAX_RULES },
 
 	{ TYPE(max_rate, DECIMAL) },
 	{ TYPE(unconstrained, HEX) },
 	{ TYPE(constraints, ROWS), .rows = &constraint, .limit = MAX_RULES },
 	{ MEMBER(description, shared_regs, ROWS), .rows = &shared_reg,
 	  .limit = PMUBOX_MAX_SHARED_REGS },
+	{ TYPE(filter_elsewhere, FLAG) },
 	{ TYPE(filters, ROWS), .rows = &filter, .limit = MAX_RULES },
 	{ TYPE(free_running, ROWS), .rows = &free_running,
 	  .limit = PMUBOX_MAX_COUNTERS },

@@ -32,6 +32,7 @@ struct pmubox_box_row {
 	u32 node;
 	const char *root_bus;
 	const char *die_file;
+	const char *filter_pci;
 };
 
 struct pmubox_description {

@@ -5,7 +5,7 @@
 
 #include "lib/port.h"
 
-#define PMUBOX_NUM_SCOPES	(PMUBOX_SCOPE_L3 + 1)
+#define PMUBOX_NUM_SCOPES	(PMUBOX_SCOPE_FABRIC + 1)
 
 static inline const char *pmubox_scope_name(enum pmubox_scope scope)
 {
@@ -14,6 +14,7 @@ static inline const char *pmubox_scope_name(enum pmubox_scope scope)
 		[PMUBOX_SCOPE_PACKAGE] = "package",
 		[PMUBOX_SCOPE_NODE] = "node",
 		[PMUBOX_SCOPE_L3] = "l3",
+		[PMUBOX_SCOPE_FABRIC] = "fabric",
 	};
 
 	return names[scope];

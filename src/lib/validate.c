@@ -75,6 +75,13 @@ static int check_controls(const struct pmubox_type *type,
 			       "two_schedulers: needs an event code in bits 0-7 and two free counters");
 	if (type->box_reset && !type->box_freeze)
 		return invalid(why, "box_reset: goes together with box_freeze");
+	if (type->box_always &&
+	    (!type->box_freeze || (type->box_always & (type->box_freeze | type->box_reset))))
+		return invalid(why, "box_always: needs box_freeze, and none of its or box_reset's bits");
+	if (type->write_twice && !type->enable)
+		return invalid(why, "write_twice: needs enable bits to leave out");
+	if (type->saturates && type->read_only_counters)
+		return invalid(why, "saturates: counters that are read-only cannot be rewound");
 	if (!type->global_ctl != !type->global_enable)
 		return invalid(why, "global_ctl: goes together with global_enable");
 	if (type->global_ctl && type->scope != PMUBOX_SCOPE_DIE)
@@ -93,6 +100,56 @@ static int check_controls(const struct pmubox_type *type,
 		return invalid(why, "event_mask: must be selector_bits adjacent bits");
 	if (type->enable)
 		return invalid(why, "enable: packed selectors use enable_reg instead");
+	return 0;
+}
+
+static int check_cpuid(const struct pmubox_type *type, struct pmubox_reason *why)
+{
+	if (!type->cpuid_leaf && !type->cpuid_counters && !type->cpuid_boxes)
+		return 0;
+	if (!type->cpuid_leaf || type->ops != &pmubox_msr_ops || !type->num_counters ||
+	    type->msr_offsets)
+		return invalid(why,
+			       "cpuid_leaf: needs a leaf, msr access and general counters, and no msr_offsets");
+	if (!type->cpuid_counters || !is_one_run(type->cpuid_counters) ||
+	    (type->cpuid_counters & type->cpuid_boxes))
+		return invalid(why, "cpuid_counters: must be adjacent bits outside cpuid_boxes");
+	return 0;
+}
+
+static int check_sums(const struct pmubox_type *type, struct pmubox_reason *why)
+{
+	const struct pmubox_addend *addend, *other;
+	u64 field = type->sum_field;
+	unsigned int count;
+
+	if (!is_one_run(field) ||
+	    (field & (type->event_mask | type->enable | type->counter_field | type->ignored_config)))
+		return invalid(why, "sum_field: must be adjacent bits that have no other use");
+	for (addend = type->addends; addend && addend->sum; addend++) {
+		if (!field || addend->sum > pmubox_field_value(field, field))
+			return invalid(why, "addends: sum %u does not fit in sum_field", addend->sum);
+		if (addend->config & ~(type->event_mask | type->counter_field))
+			return invalid(why, "addends: %#llx has bits outside event_mask",
+				       addend->config);
+		for (count = 0, other = type->addends; other <= addend; other++)
+			count += other->sum == addend->sum;
+		if (count > PMUBOX_MAX_ADDENDS)
+			return invalid(why, "addends: sum %u has more than the limit of %u",
+				       addend->sum, PMUBOX_MAX_ADDENDS);
+	}
+	return 0;
+}
+
+static int check_defaults(const struct pmubox_type *type, struct pmubox_reason *why)
+{
+	const struct pmubox_default *rule;
+
+	for (rule = type->defaults; rule && rule->set; rule++) {
+		if ((rule->unless | rule->clear | rule->set) & ~type->event_mask)
+			return invalid(why, "defaults: the rule for %#llx has bits outside event_mask",
+				       rule->set);
+	}
 	return 0;
 }
 
@@ -122,17 +179,25 @@ static int check_filters(const struct pmubox_type *type,
 {
 	const struct pmubox_filter *rule;
 	unsigned int i;
-	u64 fields = 0;
+	u64 fields, taken[2] = {};
 
 	for (i = 0; i < PMUBOX_MAX_SHARED_REGS; i++) {
 		const struct pmubox_shared_reg *reg = &type->shared_regs[i];
 
 		if (reg->shift + reg->bits > 64 ||
-		    (fields & pmubox_shared_fields(reg)))
+		    (taken[reg->config2] & pmubox_shared_fields(reg, reg->config2)))
 			return invalid(why,
 				       "shared_regs: each takes its own part of config1's 64 bits");
-		fields |= pmubox_shared_fields(reg);
+		taken[reg->config2] |= pmubox_shared_fields(reg, reg->config2);
+		if (type->filter_elsewhere &&
+		    (type->ops != &pmubox_pci_ops || reg->offset % type->ops->dword ||
+		     reg->offset > type->ops->limit - sizeof(u64)))
+			return invalid(why,
+				       "filter_elsewhere: needs pci access, and aligned offsets in configuration space");
 	}
+	fields = taken[0];
+	if (taken[1] && type->two_schedulers)
+		return invalid(why, "shared_regs: config2 is taken by two_schedulers");
 	for (rule = type->filters; rule && rule->fields; rule++) {
 		if (rule->match & ~rule->mask)
 			return invalid(why, "filters: the rule for %#llx matches no event",
@@ -213,6 +278,9 @@ int pmubox_check_type(const struct pmubox_type *type, struct pmubox_reason *why)
 	return pmubox_check_names(type, why) ?:
 	       check_counters(type, why) ?:
 	       check_controls(type, why) ?:
+	       check_cpuid(type, why) ?:
+	       check_sums(type, why) ?:
+	       check_defaults(type, why) ?:
 	       check_constraints(type, why) ?:
 	       check_filters(type, why) ?:
 	       pmubox_check_registers(type, 0, why);

@@ -34,6 +34,7 @@ static struct pmubox_box_row describe_box(const struct pmubox_box *box,
 	if (addresses && box->attached) {
 		row.base = place->base;
 		row.pci = box->window.pdev ? pci_name(box->window.pdev) : NULL;
+		row.filter_pci = place->filter_pdev ? pci_name(place->filter_pdev) : NULL;
 	}
 	return row;
 }

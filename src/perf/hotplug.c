@@ -144,6 +144,7 @@ unsigned long pmubox_departures(void)
 
 static void set_owner(struct pmubox_domain *domain, int cpu)
 {
+	WRITE_ONCE(domain->former_cpu, domain->cpu);
 	WRITE_ONCE(domain->cpu, cpu);
 	/* Pairs with open_in_domain(). */
 	smp_mb();
@@ -162,6 +163,20 @@ bool pmubox_is_housekeeping(unsigned int cpu)
 	return housekeeping;
 }
 
+/* The in-tree driver takes a domain's first CPU, isolated or not, and keeps to it. */
+static bool is_good_owner(unsigned int cpu)
+{
+	return pmubox_has_neighbours() || pmubox_is_housekeeping(cpu);
+}
+
+static void change_owner(struct pmubox_domain *domain, unsigned int cpu)
+{
+	int old = domain->cpu;
+
+	set_owner(domain, cpu);
+	work_on_cpu(old, hand_over, domain);
+}
+
 static void arrive_in(struct pmubox_domain *domain, unsigned int cpu)
 {
 	int old = domain->cpu;
@@ -169,9 +184,8 @@ static void arrive_in(struct pmubox_domain *domain, unsigned int cpu)
 	if (old == PMUBOX_NO_CPU) {
 		set_owner(domain, cpu);
 		pmubox_probe_domain(domain);
-	} else if (!pmubox_is_housekeeping(old) && pmubox_is_housekeeping(cpu)) {
-		set_owner(domain, cpu);
-		work_on_cpu(old, hand_over, domain);
+	} else if (!is_good_owner(old) && is_good_owner(cpu)) {
+		change_owner(domain, cpu);
 	}
 }
 
@@ -182,7 +196,7 @@ static int find_heir(const struct pmubox_domain *domain, unsigned int leaving)
 	for_each_online_cpu(cpu) {
 		if (cpu == leaving || pmubox_cpu_domain(domain->scope, cpu) != domain)
 			continue;
-		if (pmubox_is_housekeeping(cpu))
+		if (is_good_owner(cpu))
 			return cpu;
 		if (heir == PMUBOX_NO_CPU)
 			heir = cpu;
@@ -221,19 +235,58 @@ static int cpu_leaves(unsigned int cpu)
 	return 0;
 }
 
-/* The in-tree driver's own slot is the one sure sign that it is active. */
-int pmubox_hotplug_init(bool own_uncore)
+static int follow_in(struct pmubox_domain *domain, struct cpumask *cpus)
 {
-	enum cpuhp_state slot = own_uncore ? CPUHP_AP_PERF_X86_UNCORE_ONLINE :
-					     CPUHP_AP_ONLINE_DYN;
-	int ret;
+	int cpu;
 
-	ret = cpuhp_setup_state(slot, "perf/x86/pmubox:online", cpu_arrives,
-				cpu_leaves);
-	if (ret < 0)
-		return ret;
-	hotplug_state = own_uncore ? slot : ret;
-	return 0;
+	cpumask_clear(cpus);
+	for_each_online_cpu(cpu) {
+		if (pmubox_cpu_domain(domain->scope, cpu) == domain)
+			cpumask_set_cpu(cpu, cpus);
+	}
+	cpu = pmubox_neighbours_cpu(cpus);
+	if (cpu >= 0 && cpu != domain->cpu)
+		change_owner(domain, cpu);
+	return cpu == -ENOMEM ? cpu : 0;
+}
+
+int pmubox_follow_neighbours(void)
+{
+	struct pmubox_domain *domain;
+	cpumask_var_t cpus;
+	int err = 0;
+
+	if (!alloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	cpus_read_lock();
+	mutex_lock(&pmubox_banks_lock);
+	pmubox_for_each_domain(domain)
+		err = err ?: follow_in(domain, cpus);
+	mutex_unlock(&pmubox_banks_lock);
+	cpus_read_unlock();
+	free_cpumask_var(cpus);
+	return err;
+}
+
+static int take_slot(enum cpuhp_state slot)
+{
+	int ret = cpuhp_setup_state(slot, "perf/x86/pmubox:online", cpu_arrives, cpu_leaves);
+
+	hotplug_state = ret > 0 ? ret : slot;
+	return min(ret, 0);
+}
+
+/* The in-tree driver's own slot is the one sure sign that it is active. */
+int pmubox_hotplug_init(bool take_over)
+{
+	if (take_over) {
+		int err = take_slot(CPUHP_AP_PERF_X86_UNCORE_ONLINE);
+
+		if (err != -EBUSY)
+			return err;
+		pmubox_beside = true;
+	}
+	return take_slot(CPUHP_AP_ONLINE_DYN);
 }
 
 void pmubox_hotplug_exit(void)

@@ -4,8 +4,10 @@
 
 #include "perf/pmu.h"
 
-/* With @own_uncore, -EBUSY if the in-tree driver is active. */
-int pmubox_hotplug_init(bool own_uncore);
+/* With @take_over, it sets pmubox_beside if the in-tree driver is active. */
+int pmubox_hotplug_init(bool take_over);
+/* Gives each domain to the CPU on which the in-tree driver counts there. */
+int pmubox_follow_neighbours(void);
 void pmubox_hotplug_exit(void);
 /* How often a domain has lost its last CPU. Needs pmubox_banks_lock. */
 unsigned long pmubox_departures(void);

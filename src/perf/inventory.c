@@ -78,6 +78,11 @@ static void print_departures(struct pmubox_text *text, struct cpumask *scratch)
 	pmubox_put(text, "%lu\n", pmubox_departures());
 }
 
+static void print_mode(struct pmubox_text *text, struct cpumask *scratch)
+{
+	pmubox_put(text, "%s\n", pmubox_beside ? "beside" : "alone");
+}
+
 /* The text is printed twice: first to measure it. */
 ssize_t pmubox_list_read(struct file *file, struct kobject *kobj,
 			 PMUBOX_BIN_READ_CONST struct bin_attribute *attr, char *buffer,
@@ -112,10 +117,11 @@ static struct pmubox_list_file files[] = {
 	PMUBOX_LIST_FILE(boxes),
 	PMUBOX_LIST_FILE(dead_boxes),
 	PMUBOX_LIST_FILE(departures),
+	PMUBOX_LIST_FILE(mode),
 };
 
 static struct bin_attribute *attrs[] = {
-	&files[0].attr, &files[1].attr, &files[2].attr, &files[3].attr, NULL
+	&files[0].attr, &files[1].attr, &files[2].attr, &files[3].attr, &files[4].attr, NULL
 };
 
 /* The cast suits the kernels whose list is const, and the others. */

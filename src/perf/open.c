@@ -34,12 +34,11 @@ static int check_attr(const struct perf_event *event, struct pmubox_reason *why)
 	return 0;
 }
 
+#define DISAGREE "the events of this group disagree on a filter, or are too many; split the group"
+
 static int add_member(struct pmubox_trial *trial, const struct perf_event *event,
 		      struct perf_event *member, struct pmubox_reason *why)
 {
-	const struct pmubox_encoding *encoding;
-	unsigned int i;
-
 	if (member->pmu != event->pmu) {
 		if (is_software_event(member))
 			return 0;
@@ -48,15 +47,10 @@ static int add_member(struct pmubox_trial *trial, const struct perf_event *event
 				      member->pmu->name ?: "another PMU");
 	}
 
-	if (member != event && !pmubox_is_at_home(to_perf_state(member), member->cpu))
+	if (!pmubox_is_at_home(to_perf_state(member), member->cpu))
 		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
-
-	encoding = &to_perf_state(member)->encoding;
-	for (i = 0; i < encoding->count; i++) {
-		if (!pmubox_trial_add(trial, &encoding->requests[i]))
-			return pmubox_because(why, -EINVAL,
-					      "the events of this group disagree on a filter, or are too many; split the group");
-	}
+	if (!pmubox_trial_add_event(trial, &to_perf_state(member)->event))
+		return pmubox_because(why, -EINVAL, DISAGREE);
 	return 0;
 }
 
@@ -81,16 +75,21 @@ static bool has_equal_sibling(const struct perf_event *event)
 }
 
 /* All boxes of a PMU are alike, so one trial stands for them all. */
-static noinline int try_group(struct perf_event *event, struct pmubox_reason *why)
+static noinline int try_group(struct perf_event *event, const struct pmubox_encoding *encoding,
+			      struct pmubox_reason *why)
 {
 	struct perf_event *leader = event->group_leader, *member;
-	struct pmubox_trial trial;
-	int err;
+	struct pmubox_trial trial __uninitialized;
+	unsigned int i;
+	int err = 0;
 
 	trial.count = 0;
-	err = add_member(&trial, event, event, why);
+	for (i = 0; i < encoding->count; i++) {
+		if (!pmubox_trial_add(&trial, &encoding->requests[i]))
+			return pmubox_because(why, -EINVAL, DISAGREE);
+	}
 	if (leader != event) {
-		err = err ?: add_member(&trial, event, leader, why);
+		err = add_member(&trial, event, leader, why);
 		for_each_sibling_event(member, leader)
 			err = err ?: add_member(&trial, event, member, why);
 	}
@@ -100,13 +99,14 @@ static noinline int try_group(struct perf_event *event, struct pmubox_reason *wh
 	return err;
 }
 
-static int check_group(struct perf_event *event, struct pmubox_reason *why)
+static int check_group(struct perf_event *event, const struct pmubox_encoding *encoding,
+		       struct pmubox_reason *why)
 {
 	if (event->group_leader == event)
-		return to_perf_state(event)->encoding.count == 1 ? 0 : try_group(event, why);
+		return encoding->count == 1 ? 0 : try_group(event, encoding, why);
 	if (pmubox_leader_ended(event))
 		return pmubox_because(why, -ENODEV, PMUBOX_LEADER_ENDED);
-	return has_equal_sibling(event) ? 0 : try_group(event, why);
+	return has_equal_sibling(event) ? 0 : try_group(event, encoding, why);
 }
 
 static int bank_ref_release(struct inode *inode, struct file *file)
@@ -169,7 +169,8 @@ static void event_destroy(struct perf_event *event)
 }
 
 /* Any CPU of a domain stands for it: PCM and LIKWID ignore cpumask. */
-static int open_in_domain(struct perf_event *event, struct pmubox_reason *why)
+static int open_in_domain(struct perf_event *event, const struct pmubox_encoding *encoding,
+			  struct pmubox_reason *why)
 {
 	struct pmubox_perf_event *state = to_perf_state(event);
 	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
@@ -196,7 +197,7 @@ static int open_in_domain(struct perf_event *event, struct pmubox_reason *why)
 				     "a group that a software event leads must be opened on CPU %d",
 				     owner);
 	else
-		err = pmubox_event_open(&state->event, &part->span, &state->encoding, why);
+		err = pmubox_event_open(&state->event, &part->span, encoding, why);
 	if (err) {
 		atomic_dec(&part->events);
 		return err;
@@ -205,7 +206,7 @@ static int open_in_domain(struct perf_event *event, struct pmubox_reason *why)
 	state->part = part;
 	event->cpu = owner;
 	state->cpu = owner;
-	if (pmubox_domain_is_package(domain))
+	if (pmubox_domain_is_package(domain) && !pmubox_beside)
 		event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
 	return 0;
 }
@@ -216,6 +217,7 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 		event->attr.config, event->attr.config1, event->attr.config2
 	};
 	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
+	struct pmubox_encoding encoding __uninitialized;
 	struct pmubox_perf_event *state;
 	int err;
 
@@ -233,12 +235,12 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 	}
 	event->pmu_private = state;
 
-	err = pmubox_encode(pmu->bank->type, config, &state->encoding, why) ?:
-	      check_group(event, why) ?:
+	err = pmubox_encode(pmu->bank->type, config, &encoding, why) ?:
+	      check_group(event, &encoding, why) ?:
 	      hold_bank(state, pmu->bank, why);
 	if (err)
 		goto free;
-	err = open_in_domain(event, why);
+	err = open_in_domain(event, &encoding, why);
 	if (err)
 		goto release;
 

@@ -34,6 +34,7 @@ struct pmubox_pmu {
 	struct pmubox_bank *bank;
 	struct list_head node;
 	bool is_socket;
+	bool stands_in;			/* for an in-tree PMU that has its name */
 	bool registered;
 	atomic_long_t starvations;
 
@@ -51,6 +52,7 @@ struct pmubox_pmu {
 	const struct attribute_group **groups;
 
 	char name[PMUBOX_PMU_NAME_SIZE];
+	char perf_name[PMUBOX_PMU_NAME_SIZE];	/* differs if it stands in */
 	unsigned int num_parts;
 	struct pmubox_pmu_part parts[];	/* by domain */
 };
@@ -59,7 +61,6 @@ struct pmubox_perf_event {
 	struct pmubox_event event;
 	struct perf_event *perf;
 	struct pmubox_pmu_part *part;
-	struct pmubox_encoding encoding;
 	struct file *bank_ref;
 	struct list_head parked_node;	/* belongs to the mover */
 	bool parked;			/* until the mover is done with it */

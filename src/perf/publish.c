@@ -5,6 +5,7 @@
 #include <linux/platform_device.h>
 #include <linux/slab.h>
 
+#include "engine/beside.h"
 #include "engine/registry.h"
 #include "lib/reason.h"
 #include "perf/callbacks.h"
@@ -17,7 +18,7 @@ static struct pmubox_pmu *find_pmu(const struct list_head *pmus,
 	struct pmubox_pmu *pmu;
 
 	list_for_each_entry(pmu, pmus, node) {
-		if (!strcmp(pmu->name, name))
+		if (!strcmp(pmu->name, name) || !strcmp(pmu->perf_name, name))
 			return pmu;
 	}
 	return NULL;
@@ -81,6 +82,22 @@ static struct pmubox_pmu *new_pmu(struct pmubox_bank *bank, const char *name,
 	return pmu;
 }
 
+/*
+ * The in-tree driver may number a unit's boxes in another way, so a tool must get all
+ * of them from it or all from us. It may also have any unnamed unit, as an alias.
+ */
+static bool must_stand_in(const struct pmubox_type *type)
+{
+	return pmubox_beside && (type->unnamed || pmubox_neighbour_has_unit(type->name));
+}
+
+static void choose_name(struct pmubox_pmu *pmu, bool stands_in)
+{
+	pmu->stands_in = stands_in && !pmu->is_socket;
+	snprintf(pmu->perf_name, sizeof(pmu->perf_name), "%s%s", pmu->stands_in ? "box" : "",
+		 pmu->name + (pmu->stands_in ? strlen("uncore") : 0));
+}
+
 /* The bank's boxes are sorted by domain, so those of a span are adjacent. */
 static void add_box(struct pmubox_pmu *pmu, struct pmubox_box **box)
 {
@@ -111,6 +128,7 @@ static int make_pmus(struct pmubox_bank *bank, struct list_head *pmus)
 {
 	const struct pmubox_type *type = bank->type;
 	struct pmubox_pmu *pmu, *next;
+	bool stands_in = must_stand_in(type);
 	char name[PMUBOX_PMU_NAME_SIZE];
 	unsigned int i;
 
@@ -134,6 +152,7 @@ static int make_pmus(struct pmubox_bank *bank, struct list_head *pmus)
 	}
 
 	list_for_each_entry_safe(pmu, next, pmus, node) {
+		choose_name(pmu, stands_in);
 		if (!is_worth_publishing(pmu)) {
 			list_del(&pmu->node);
 			kfree(pmu);
@@ -167,11 +186,11 @@ static int check_name(const struct pmubox_pmu *pmu, struct pmubox_reason *why)
 {
 	struct kernfs_node *taken;
 
-	taken = sysfs_get_dirent(platform_bus.kobj.parent->sd, pmu->name);
+	taken = sysfs_get_dirent(platform_bus.kobj.parent->sd, pmu->perf_name);
 	sysfs_put(taken);
 	if (taken)
 		return pmubox_because(why, -EEXIST, "name: there is a PMU %s already",
-				      pmu->name);
+				      pmu->perf_name);
 	return 0;
 }
 
@@ -191,7 +210,7 @@ static int register_pmus(struct list_head *pmus, struct pmubox_reason *why)
 
 		err = pmubox_sysfs_create(pmu, pmu == first || pmu->is_socket ?
 					       NULL : first) ?:
-		      pmubox_pmu_register(&pmu->pmu, pmu->name, &pmu->pin);
+		      pmubox_pmu_register(&pmu->pmu, pmu->perf_name, &pmu->pin);
 		if (err)
 			return pmubox_because(why, err, "%s could not be registered: %pe",
 					      pmu->name, ERR_PTR(err));

@@ -8,6 +8,7 @@
 #include "engine/registry.h"
 #include "lib/reason.h"
 #include "perf/publish.h"
+#include "perf/sized.h"
 
 /* One registration at a time. The list of banks changes only under this too. */
 static DEFINE_MUTEX(registration_lock);
@@ -85,7 +86,12 @@ struct pmubox_bank *pmubox_register_type(const struct pmubox_type *type,
 	int err = 0;
 
 	mutex_lock(&registration_lock);
-	bank = pmubox_bank_create(type, places, num_places, owner, why);
+	if (!type->cpuid_leaf)
+		bank = pmubox_bank_create(type, places, num_places, owner, why);
+	else if (!places)
+		bank = pmubox_create_sized(type, owner, why);
+	else
+		bank = ERR_PTR(invalid(why, "cpuid_leaf: is given, and so are places"));
 	if (IS_ERR(bank))
 		goto unlock;
 

@@ -203,7 +203,8 @@ static int add_box_files(struct pmubox_pmu *pmu)
 			return -ENOMEM;
 	}
 
-	if (type->alias) {
+	/* The in-tree driver may have a PMU of that name, and perf would count on both. */
+	if (type->alias && !pmubox_beside) {
 		pmubox_box_name(text, type, type->alias, id);
 		if (pmubox_add_text(pmu->files, "alias", text))
 			return -ENOMEM;
@@ -232,6 +233,10 @@ int pmubox_sysfs_create(struct pmubox_pmu *pmu,
 	pmu->files = pmubox_text_group(NULL, pmu->num_parts + 3);
 	if (!pmu->formats || !pmu->events || !pmu->files)
 		return -ENOMEM;
+
+	/* perf opens a bare name on each PMU that has it in events/, and adds them up. */
+	if (pmu->stands_in && pmu->events->name)
+		pmu->events->name = "named_events";
 
 	if (!pmu->is_socket) {
 		if (add_box_files(pmu))

@@ -51,7 +51,8 @@ enum pmubox_use {
  * @clock: the terms that count its clock on a general counter, if it has no
  *	event named "clockticks".  This and @use are for "pmubox doctor --test"
  * @use: which of its boxes must count
- * @locate: adds the boxes of a unit that the table does not list
+ * @locate: adds the boxes of a unit that the table does not list; NULL if the type
+ *	itself says where its MSRs are
  * @count: how many boxes a die has; with more than &pmubox_type.num_boxes, it
  *	has no true total.  For a listed unit, 0 believes the table
  * @probe: corrects the type by trying it on the boxes
@@ -146,6 +147,7 @@ struct pmubox_totals {
 /**
  * struct pmubox_family - CPUs that share their uncore
  * @name: for the log and for sysfs
+ * @beside: its in-tree driver stays, with other names, and we count beside it
  * @sources: where its discovery tables are
  * @listed: the units of those tables that have a name or must be ignored
  * @unlisted: its other units
@@ -160,6 +162,7 @@ struct pmubox_totals {
  */
 struct pmubox_family {
 	const char *name;
+	bool beside;
 	const struct pmubox_source *sources;
 	const struct pmubox_unit *listed;
 	const struct pmubox_unit *unlisted;

@@ -3,6 +3,7 @@
 #include <linux/processor.h>
 #include <linux/slab.h>
 
+#include "access/place.h"
 #include "compat/helpers.h"
 #include "platform/found.h"
 
@@ -39,7 +40,7 @@ struct pmubox_found_type *pmubox_add_type(const struct pmubox_unit *unit)
 	return found;
 }
 
-/* Copies @place, and takes a reference to its function. */
+/* Copies @place, and takes references to its functions. */
 int pmubox_add_place(struct pmubox_found_type *found, const struct pmubox_place *place)
 {
 	struct pmubox_place *places;
@@ -50,7 +51,7 @@ int pmubox_add_place(struct pmubox_found_type *found, const struct pmubox_place 
 		return -ENOMEM;
 	found->places = places;
 	found->places[found->num_places++] = *place;
-	pci_dev_get(place->pdev);
+	pmubox_place_get(place);
 	return 0;
 }
 

@@ -6,10 +6,12 @@
 #include <linux/processor.h>
 #include <linux/slab.h>
 
+#include "access/place.h"
+#include "engine/beside.h"
 #include "platform/intel/layouts.h"
-#include "platform/intel/match.h"
 #include "platform/label.h"
 #include "platform/listed.h"
+#include "platform/match.h"
 #include "platform/platform.h"
 #include "platform/stacks.h"
 #include "platform/sysfs.h"
@@ -37,7 +39,7 @@ static int find_unlisted(void)
 			return -ENOMEM;
 		if (unit->count)
 			found->type.num_boxes = most_boxes(unit);
-		err = unit->locate(found);
+		err = unit->locate ? unit->locate(found) : 0;
 		if (err)
 			return err;
 	}
@@ -130,7 +132,7 @@ static int find_freezes(void)
 static void drop_places(struct pmubox_found_type *found)
 {
 	while (found->num_places)
-		pci_dev_put(found->places[--found->num_places].pdev);
+		pmubox_place_put(&found->places[--found->num_places]);
 	kfree(found->places);
 	found->places = NULL;
 }
@@ -213,7 +215,8 @@ static int register_all(void)
 	int count = 0;
 
 	list_for_each_entry(found, &pmubox_machine.types, link) {
-		int err = found->num_places ? register_found(found) : 0;
+		bool exists = found->num_places || !(found->listed || found->unit->locate);
+		int err = exists ? register_found(found) : 0;
 
 		if (err)
 			return err;
@@ -269,9 +272,10 @@ int pmubox_platform_init(void)
 	}
 
 	/* The tag tells "pmubox doctor" where one load's messages end. */
-	pr_info("loaded: %s (family %u, model %#x): %d kinds of unit\n",
+	pr_info("loaded: %s (family %u, model %#x): %d kinds of unit%s\n",
 		pmubox_machine.family->name, boot_cpu_data.x86,
-		boot_cpu_data.x86_model, types);
+		boot_cpu_data.x86_model, types,
+		pmubox_has_neighbours() ? ", beside the in-tree driver" : "");
 	return 0;
 }
 

@@ -7,6 +7,7 @@
 
 #include <linux/delay.h>
 
+#include "compat/msr.h"
 #include "engine/registry.h"
 #include "lib/ops.h"
 #include "platform/probe.h"
@@ -24,52 +25,72 @@
 #define NARROW_STEP	4
 #define WIDE_STEP	8
 
+struct msr_trial {
+	u32 ctl;
+	u32 ctr;
+	u32 enable;
+	bool works;
+};
+
+static void try_control(void *arg)
+{
+	struct msr_trial *trial = arg;
+	u64 value;
+
+	if (rdmsrq_safe(trial->ctl, &value))
+		return;
+	trial->works = value;
+	if (value || wrmsrq_safe(trial->ctl, CTL_EVENT))
+		return;
+	trial->works = !rdmsrq_safe(trial->ctl, &value) && value;
+	wrmsrq_safe(trial->ctl, 0);
+}
+
 /* Whether the MSR holds an event code.  With no enable bit, that starts nothing. */
 bool pmubox_is_control(unsigned int die, u32 msr)
 {
-	u64 value;
-	int err;
+	struct msr_trial trial = { .ctl = msr };
 
-	if (pmubox_read_die_msr(die, msr, &value))
-		return false;
-	if (value)
-		return true;
-	if (pmubox_write_die_msr(die, msr, CTL_EVENT))
-		return false;
-	err = pmubox_read_die_msr(die, msr, &value);
-	pmubox_write_die_msr(die, msr, 0);
-	return !err && value;
+	return pmubox_call_on_die(die, try_control, &trial) && trial.works;
 }
 
-static bool rises(unsigned int die, u32 msr)
+static bool rises(u32 msr)
 {
 	u64 before, after;
 
-	if (pmubox_read_die_msr(die, msr, &before))
+	if (rdmsrq_safe(msr, &before))
 		return false;
 	udelay(TICK_US);
-	return !pmubox_read_die_msr(die, msr, &after) && after > before;
+	return !rdmsrq_safe(msr, &after) && after > before;
+}
+
+static void try_clock(void *arg)
+{
+	struct msr_trial *trial = arg;
+	u64 value;
+
+	if (rdmsrq_safe(trial->ctl, &value))
+		return;
+	if (value & trial->enable) {
+		/* Another tool has started it. */
+		trial->works = rises(trial->ctr);
+	} else if (!value && !rises(trial->ctr) && !wrmsrq_safe(trial->ctl, trial->enable)) {
+		trial->works = rises(trial->ctr);
+		wrmsrq_safe(trial->ctl, 0);
+	}
 }
 
 static bool clock_works(const struct pmubox_type *type,
 			const struct pmubox_place *place)
 {
-	u32 ctl = place->base + type->fixed_ctl;
-	u32 ctr = place->base + type->fixed_ctr;
-	bool works;
-	u64 value;
+	struct msr_trial trial = {
+		.ctl = place->base + type->fixed_ctl,
+		.ctr = place->base + type->fixed_ctr,
+		.enable = type->fixed_enable,
+	};
 
-	if (place->unreachable || pmubox_read_die_msr(place->die, ctl, &value))
-		return false;
-	/* Another tool has started it. */
-	if (value & type->fixed_enable)
-		return rises(place->die, ctr);
-	if (value || rises(place->die, ctr) ||
-	    pmubox_write_die_msr(place->die, ctl, type->fixed_enable))
-		return false;
-	works = rises(place->die, ctr);
-	pmubox_write_die_msr(place->die, ctl, 0);
-	return works;
+	return !place->unreachable && pmubox_call_on_die(place->die, try_clock, &trial) &&
+	       trial.works;
 }
 
 /* Keeps the fixed counter of an MSR unit only if its control starts it. */
@@ -100,11 +121,12 @@ struct trial {
 	const struct pmubox_type *type;
 	struct pmubox_window window;
 	u32 distance;
+	/* Gives the step, or 0 if this box does not tell. */
+	u32 (*run)(const struct trial *trial);
+	u32 step;
 };
 
 typedef bool drives_fn(const struct trial *trial, unsigned int counter);
-/* Gives the step, or 0 if this box does not tell. */
-typedef u32 trial_fn(const struct trial *trial);
 
 static u64 read_count(const struct trial *trial, unsigned int counter)
 {
@@ -262,8 +284,15 @@ static u32 end_reset(const struct trial *trial)
 	return 0;
 }
 
+static void run_trial(void *arg)
+{
+	struct trial *trial = arg;
+
+	trial->step = trial->run(trial);
+}
+
 /* The step that the first box to tell has, or 0. */
-static u32 find_step(const struct pmubox_found_type *found, trial_fn *run)
+static u32 find_step(const struct pmubox_found_type *found, u32 (*run)(const struct trial *))
 {
 	const struct pmubox_type *type = &found->type;
 	u32 size = max(type->event_ctl, type->perf_ctr) +
@@ -277,11 +306,14 @@ static u32 find_step(const struct pmubox_found_type *found, trial_fn *run)
 			.type = type,
 			.window = { .base = place->base, .pdev = place->pdev },
 			.distance = type->num_counters > 2 ? WIDE_STEP : NARROW_STEP,
+			.run = run,
 		};
 
 		if (place->unreachable || type->ops->attach(&trial.window, size))
 			continue;
-		step = run(&trial);
+		if (!pmubox_call_on_die(place->die, run_trial, &trial))
+			run_trial(&trial);
+		step = trial.step;
 		if (type->ops->detach)
 			type->ops->detach(&trial.window);
 	}

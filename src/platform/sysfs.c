@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the family's tables say, in /sys/module/pmubox, so that tools need none. */
 #include "perf/inventory.h"
-#include "platform/intel/match.h"
+#include "platform/match.h"
 #include "platform/sysfs.h"
 
 static const char *const use_names[] = {

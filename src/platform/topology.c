@@ -179,13 +179,15 @@ int pmubox_read_die_msr(unsigned int die, u32 msr, u64 *value)
 	return err;
 }
 
-int pmubox_write_die_msr(unsigned int die, u32 msr, u64 value)
+bool pmubox_call_on_die(unsigned int die, void (*work)(void *), void *arg)
 {
-	int cpu, err;
+	struct pmubox_domain *domain = pmubox_domain(PMUBOX_SCOPE_DIE, die);
+	bool online;
 
 	cpus_read_lock();
-	cpu = cpu_of_die(die);
-	err = cpu < 0 ? cpu : wrmsrq_safe_on_cpu(cpu, msr, value);
+	online = domain->cpu != PMUBOX_NO_CPU;
+	if (online)
+		pmubox_domain_call(domain, work, arg);
 	cpus_read_unlock();
-	return err;
+	return online;
 }

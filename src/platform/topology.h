@@ -31,6 +31,10 @@ int pmubox_die_of_nearest_ubox(struct pci_bus *bus, bool below);
 int pmubox_die_of_bus(struct pci_bus *bus);
 struct pci_dev *pmubox_get_ubox(unsigned int die);
 int pmubox_read_die_msr(unsigned int die, u32 msr, u64 *value);
-int pmubox_write_die_msr(unsigned int die, u32 msr, u64 value);
+/*
+ * Calls @work on the die's owner with interrupts off, so that the in-tree driver cannot
+ * start an event meanwhile. False, with no call, if the die is offline.
+ */
+bool pmubox_call_on_die(unsigned int die, void (*work)(void *), void *arg);
 
 #endif

@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "access/place.h"
 #include "lib/check.h"
 #include "lib/parse.h"
 #include "lib/scope.h"
@@ -70,7 +71,13 @@ static int place_row(const struct pmubox_type *type,
 			return invalid(why, "pci: this machine has no %s",
 				       row->pci);
 	}
-	if (row->bar != PMUBOX_NO_BAR)
+	if (row->filter_pci) {
+		place.filter_pdev = get_function(row->filter_pci);
+		if (!place.filter_pdev)
+			error = invalid(why, "filter_pci: this machine has no %s",
+					row->filter_pci);
+	}
+	if (!error && row->bar != PMUBOX_NO_BAR)
 		error = find_in_bar(place.pdev, row, type->window, &place.base,
 				    why);
 	strscpy(place.root_bus, row->root_bus ?: "", sizeof(place.root_bus));
@@ -78,11 +85,11 @@ static int place_row(const struct pmubox_type *type,
 
 	for (i = 0; !error && i < row->count; i++) {
 		places[i] = place;
-		pci_dev_get(place.pdev);
+		pmubox_place_get(&place);
 		place.id++;
 		place.base += row->step;
 	}
-	pci_dev_put(place.pdev);
+	pmubox_place_put(&place);
 	return error;
 }
 
@@ -115,7 +122,7 @@ pmubox_register_description(const struct pmubox_description *description,
 					    why);
 
 	while (count--)
-		pci_dev_put(places[count].pdev);
+		pmubox_place_put(&places[count]);
 	kvfree(places);
 	return bank;
 }

@@ -70,7 +70,7 @@ test_a_circle_of_calls() {
 }
 
 test_a_circle_through_the_model_list() {
-	refused platform/intel/gnr.c '#include "platform/intel/match.h"'
+	refused platform/intel/gnr.c '#include "platform/match.h"'
 	contains "$output" 'uses pmubox_gnr of src/platform/intel/gnr.c'
 }
 

@@ -89,7 +89,8 @@ static void good_configs(void **state)
 	for (i = 0; i < ARRAY_SIZE(good); i++) {
 		assert_int_equal(pmubox_encode(good[i].type, good[i].config, &got, &why), 0);
 		assert_int_equal(got.count, good[i].wanted.count);
-		if (memcmp(got.requests, good[i].wanted.requests, sizeof(got.requests)))
+		if (memcmp(got.requests, good[i].wanted.requests,
+			   got.count * sizeof(*got.requests)))
 			fail_msg("row %u", i);
 	}
 }

@@ -96,26 +96,27 @@ static bool take(const struct claimant *claimant, const char *pmu,
 
 /* As for perf, "uncore_cha" stands for uncore_cha_0, uncore_cha_1 and so on. */
 static void take_matches(const struct claimant *claimant,
-			 const struct target *target, char **pmus)
+			 const struct target *target, const struct pmu_list *pmus)
 {
 	auto_char *numbered = xasprintf("%s_+([0-9])", target->name);
 	bool matched = false, taken = false;
+	const struct pmu *pmu;
 
-	for (; *pmus; pmus++) {
-		bool exact = !strcmp(target->name, *pmus);
+	for_each_pmu(pmu, pmus) {
+		bool exact = !strcmp(target->name, pmu->name);
 
-		if (fnmatch(target->name, *pmus, 0) &&
-		    fnmatch(numbered, *pmus, FNM_EXTMATCH))
+		if (fnmatch(target->name, pmu->name, 0) &&
+		    fnmatch(numbered, pmu->name, FNM_EXTMATCH))
 			continue;
 		matched = true;
 		/* The driver would log each of these as a refusal. */
-		if (exact || !strstr(*pmus, "_free_running"))
-			taken |= take(claimant, *pmus, target->counters, !exact);
+		if (exact || !strstr(pmu->name, "_free_running"))
+			taken |= take(claimant, pmu->name, target->counters, !exact);
 	}
 	if (!taken)
 		errx(EXIT_FAILURE, "%s: %s", printable(target->name),
 		     matched ? "free-running counters need no claim" :
-			       "there is no such PMU in " PMU_DIR);
+			       "pmubox has no such PMU in " PMU_DIR);
 }
 
 static int run_claim(int argc, char **argv)
@@ -125,7 +126,7 @@ static int run_claim(int argc, char **argv)
 	struct claim_cpus cpus = {};
 	int option, dashes = 1;
 	struct child child;
-	auto_list pmus = NULL;
+	struct pmu_list pmus;
 	auto_char *tag = NULL;
 	size_t count = 0;
 
@@ -154,9 +155,10 @@ static int run_claim(int argc, char **argv)
 	}
 
 	claimant.fd = claim_open();
-	pmus = sysfs_list(PMU_DIR);
+	pmus = list_pmus();
 	for (size_t i = 0; i < count; i++)
-		take_matches(&claimant, &targets[i], pmus);
+		take_matches(&claimant, &targets[i], &pmus);
+	free_pmus(&pmus);
 	free(targets);
 
 	/* We outlive the command, so that the claims do. */

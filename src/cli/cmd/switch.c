@@ -28,11 +28,11 @@ static const struct option options[] = {
 	{}
 };
 
-/* pmubox can also be loaded only to serve its other modules. */
+/* pmubox can also be loaded beside the other driver, or only to serve its own modules. */
 static bool drives_uncore(const char *module)
 {
 	auto_char *uncore = sysfs_read("/sys/module/%s/parameters/uncore", module);
-	bool idle = uncore && *uncore == 'N';
+	bool idle = uncore && (*uncore == 'N' || is_beside());
 
 	return sysfs_exists("/sys/module/%s/initstate", module) && !idle;
 }
@@ -110,11 +110,25 @@ static void name_process(pid_t pid)
 	fprintf(stderr, "  process %d (%s): stop it\n", pid, name);
 }
 
+static struct pmu_list list_pmus_of(const char *module)
+{
+	struct pmu_list every = list_every_pmu(), list = { every.pmus };
+	struct pmu *pmu;
+
+	for_each_pmu(pmu, &every) {
+		if (is_ours(pmu) == !strcmp(module, OURS))
+			list.pmus[list.count++] = *pmu;
+		else
+			free_pmu(pmu);
+	}
+	return list;
+}
+
 static void name_users(const char *module)
 {
 	auto_list holders = sysfs_list("/sys/module/%s/holders", module);
 	auto_list processes = sysfs_list("/proc");
-	struct pmu_list pmus = list_pmus();
+	struct pmu_list pmus = list_pmus_of(module);
 	uint64_t pid;
 
 	for (char **name = processes; *name; name++) {
@@ -171,6 +185,36 @@ static int replace(const char *old, const char *new)
 	return EXIT_FAILURE;
 }
 
+static bool in_tree_is_built_in(void)
+{
+	struct pmu_list pmus = list_pmus_of(IN_TREE);
+	bool active = pmus.count;
+
+	free_pmus(&pmus);
+	return active && !drives_uncore(IN_TREE);
+}
+
+static int take_over(void)
+{
+	if (in_tree_is_built_in())
+		errx(EXIT_FAILURE,
+		     IN_TREE " is built into this kernel, so it stays. %s beside it; to replace it, boot with initcall_blacklist=intel_uncore_init",
+		     is_beside() ? OURS " counts" : "After 'modprobe " OURS "', " OURS " counts");
+	return replace(IN_TREE, OURS);
+}
+
+static int give_back(void)
+{
+	if (!is_beside())
+		return replace(OURS, IN_TREE);
+	if (!take_out(OURS))
+		return EXIT_FAILURE;
+	if (!in_tree_is_built_in() && !drives_uncore(IN_TREE))
+		return replace(OURS, IN_TREE);
+	printf(IN_TREE " now drives the uncore alone\n");
+	return EXIT_SUCCESS;
+}
+
 static int run(int argc, char **argv)
 {
 	bool back = false;
@@ -178,7 +222,7 @@ static int run(int argc, char **argv)
 	while (next_option(argc, argv, "", options) == OPTION_BACK)
 		back = true;
 	expect_operands(argc, argv, 0, 0);
-	return back ? replace(OURS, IN_TREE) : replace(IN_TREE, OURS);
+	return back ? give_back() : take_over();
 }
 
 const struct command switch_command = {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/doctor/exam.h"
-#include "cli/kernel/sysfs.h"
 #include "cli/util/text.h"
 
 void report(struct exam *exam, const char *check, enum level level,
@@ -26,17 +25,12 @@ bool counts_memory(const json_t *unit)
 	return strstr(text_of(unit, "totals"), "memory_read_bytes");
 }
 
-static enum driver driver_of(const struct pmu *pmu)
-{
-	return sysfs_exists(PMU_DIR "/%s/stats", pmu->name) ? OURS : IN_TREE;
-}
-
 bool has_boxes(const struct exam *exam, enum driver driver)
 {
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, &exam->pmus)
-		if (pmu->kind == PMU_BOX && driver_of(pmu) == driver)
+		if (pmu->kind == PMU_BOX && is_ours(pmu) == (driver == OURS))
 			return true;
 	return false;
 }

@@ -70,8 +70,7 @@ static void check_statistic(struct exam *exam, const struct statistic *what)
 		/* A socket PMU repeats the faults of its boxes. */
 		if (pmu->kind == PMU_SOCKET && strcmp(what->file, "starved"))
 			continue;
-		if (sysfs_read_u64(&times, PMU_DIR "/%s/stats/%s", pmu->name,
-				   what->file) && times &&
+		if (sysfs_read_u64(&times, "%s/stats/%s", pmu->dir, what->file) && times &&
 		    affected++ < MOST_NAMED)
 			append_text(&list, "%s%s (%" PRIu64 ")", list ? ", " : "",
 				    pmu->name, times);

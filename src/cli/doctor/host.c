@@ -122,8 +122,7 @@ static void check_absent_driver(struct exam *exam)
 		report(exam, "driver", level, "pmubox switch",
 		       "the in-tree driver, intel_uncore, is active");
 	else if (has_boxes(exam, IN_TREE))
-		report(exam, "driver", level,
-		       "boot with initcall_blacklist=intel_uncore_init",
+		report(exam, "driver", level, "to count beside it: modprobe pmubox",
 		       "the in-tree driver is built into this kernel, and is active");
 	else
 		report(exam, "driver", LEVEL_PROBLEM, "modprobe pmubox",
@@ -139,6 +138,19 @@ static void check_absent_driver(struct exam *exam)
 		       "the kernel's command line keeps pmubox from loading");
 }
 
+static void report_beside(struct exam *exam)
+{
+	bool removable = sysfs_exists("/sys/module/intel_uncore/initstate");
+
+	if (!exam->cpu.intel)
+		report(exam, "driver", LEVEL_OK, NULL,
+		       "pmubox is loaded; it leaves the amd_* PMUs to the kernel, and gives way to them");
+	else
+		report(exam, "driver", LEVEL_NOTE,
+		       removable ? "pmubox switch" : "boot with initcall_blacklist=intel_uncore_init",
+		       "pmubox is loaded beside the in-tree driver, which goes first. Alone, it would also check, share and claim the counters of the uncore_* PMUs");
+}
+
 static void check_driver(struct exam *exam)
 {
 	if (!exam->loaded)
@@ -147,8 +159,10 @@ static void check_driver(struct exam *exam)
 		report(exam, "driver", LEVEL_NOTE,
 		       "modprobe -r pmubox && pmubox switch",
 		       "pmubox is loaded with uncore=0, and leaves the uncore alone");
+	else if (is_beside())
+		report_beside(exam);
 	else
-		report(exam, "driver", LEVEL_OK, NULL, "pmubox is loaded");
+		report(exam, "driver", LEVEL_OK, NULL, "pmubox is loaded, and drives the uncore alone");
 	report_units(exam);
 }
 

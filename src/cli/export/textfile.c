@@ -233,12 +233,13 @@ static void advance_stats(struct textfile *textfile,
 	bool printed = false;
 
 	for_each_meter(meter, traffic) {
-		auto_char *pmu = NULL, *series = NULL;
+		auto_char *dir = NULL, *pmu = NULL, *series = NULL;
 		uint64_t now;
 
-		if (!first_of_its_pmu(traffic, meter) ||
-		    !sysfs_read_u64(&now, PMU_DIR "/%s/stats/%s", meter->pmu,
-				    stat->name))
+		if (!first_of_its_pmu(traffic, meter))
+			continue;
+		dir = pmu_dir(meter->pmu);
+		if (!sysfs_read_u64(&now, "%s/stats/%s", dir, stat->name))
 			continue;
 		pmu = label_value(meter->pmu);
 		series = xasprintf("%s{pmu=\"%s\"}", family, pmu);

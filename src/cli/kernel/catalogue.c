@@ -10,7 +10,8 @@
 static struct pmubox_description *read_file(const char *pmu, const char *file,
 					    bool whole)
 {
-	auto_char *text = sysfs_read(PMU_DIR "/%s/%s", pmu, file);
+	auto_char *dir = pmu_dir(pmu);
+	auto_char *text = sysfs_read("%s/%s", dir, file);
 	struct pmubox_description *description;
 	struct pmubox_reason why;
 	unsigned int line;
@@ -20,12 +21,11 @@ static struct pmubox_description *read_file(const char *pmu, const char *file,
 	if (!text && errno == EACCES)
 		errx(EXIT_FAILURE, "only root may see the addresses of %s", pmu);
 	if (!text)
-		err(EXIT_FAILURE, PMU_DIR "/%s/%s", pmu, file);
+		err(EXIT_FAILURE, "%s/%s", dir, file);
 	if (whole ? pmubox_parse_description(text, strlen(text), &description, &line, &why) :
 		    pmubox_parse_known_fields(text, strlen(text), &description, &line, &why))
-		errx(EXIT_FAILURE,
-		     PMU_DIR "/%s/%s: %s; is pmubox.ko newer than this command?",
-		     pmu, file, why.text);
+		errx(EXIT_FAILURE, "%s/%s: %s; is pmubox.ko newer than this command?",
+		     dir, file, why.text);
 	return description;
 }
 

@@ -19,6 +19,8 @@ static const char *const prefixes[] = {
 	[PMU_CORE] = "pmubox_",
 };
 
+#define STAND_IN "box_"
+
 static const char *const config_words[CONFIG_WORDS] = {
 	"config", "config1", "config2"
 };
@@ -42,6 +44,7 @@ struct pmu name_pmu(const char *name, enum pmu_kind kind)
 	struct pmu pmu = {
 		.name = xstrdup(name),
 		.unit = xstrdup(name + strnlen(name, strlen(prefixes[kind]))),
+		.dir = xasprintf(PMU_DIR "/%s", name),
 		.kind = kind,
 		.box = -1,
 		.files = xcalloc(1, sizeof(*pmu.files)),
@@ -57,15 +60,69 @@ struct pmu name_pmu(const char *name, enum pmu_kind kind)
 	return pmu;
 }
 
-struct pmu_list list_pmus(void)
+char *pmu_dir(const char *name)
+{
+	const char *box = prefixes[PMU_BOX];
+
+	if (strstr(name, box) == name && sysfs_exists(PMU_DIR "/" STAND_IN "%s", name + strlen(box)))
+		return xasprintf(PMU_DIR "/" STAND_IN "%s", name + strlen(box));
+	return xasprintf(PMU_DIR "/%s", name);
+}
+
+bool is_beside(void)
+{
+	auto_char *mode = sysfs_read(MODULE_DIR "/mode");
+
+	return mode && !strcmp(mode, "beside");
+}
+
+/* It goes by the name that it has in the driver's lists and log, and when it is alone. */
+static struct pmu name_stand_in(const char *perf_name)
+{
+	auto_char *name = xasprintf("%s%s", prefixes[PMU_BOX], perf_name + strlen(STAND_IN));
+	struct pmu pmu = name_pmu(name, PMU_BOX);
+
+	free(pmu.dir);
+	pmu.dir = xasprintf(PMU_DIR "/%s", perf_name);
+	pmu.stands_in = true;
+	return pmu;
+}
+
+struct pmu_list list_every_pmu(void)
 {
 	auto_list names = sysfs_list(PMU_DIR);
 	struct pmu_list list = {};
 
-	for (char **name = names; *name; name++)
+	for (char **name = names; *name; name++) {
+		if (strstr(*name, STAND_IN) == *name)
+			*APPEND(list.pmus, list.count) = name_stand_in(*name);
 		for (size_t kind = 0; kind < ARRAY_SIZE(prefixes); kind++)
 			if (strstr(*name, prefixes[kind]) == *name)
 				*APPEND(list.pmus, list.count) = name_pmu(*name, kind);
+	}
+	return list;
+}
+
+/* The stand-ins come first in the list. */
+static bool has_stand_in(const struct pmu_list *list, const struct pmu *pmu)
+{
+	for (size_t i = 0; i < list->count && list->pmus[i].stands_in; i++)
+		if (!strcmp(list->pmus[i].unit, pmu->unit))
+			return pmu->kind == PMU_BOX && !pmu->stands_in;
+	return false;
+}
+
+struct pmu_list list_pmus(void)
+{
+	struct pmu_list every = list_every_pmu(), list = { every.pmus };
+	struct pmu *pmu;
+
+	for_each_pmu(pmu, &every) {
+		if (has_stand_in(&list, pmu))
+			free_pmu(pmu);
+		else
+			list.pmus[list.count++] = *pmu;
+	}
 	return list;
 }
 
@@ -80,6 +137,7 @@ void free_pmu(struct pmu *pmu)
 	free(files);
 	free(pmu->name);
 	free(pmu->unit);
+	free(pmu->dir);
 }
 
 void free_pmus(struct pmu_list *list)
@@ -90,6 +148,11 @@ void free_pmus(struct pmu_list *list)
 		free_pmu(pmu);
 	free(list->pmus);
 	*list = (struct pmu_list){};
+}
+
+bool is_ours(const struct pmu *pmu)
+{
+	return pmu->kind != PMU_BOX || sysfs_exists("%s/stats", pmu->dir);
 }
 
 const struct pmu *find_pmu(const struct pmu_list *list, const char *name)
@@ -112,7 +175,7 @@ static bool find_word(const char *name, unsigned int *word)
 
 static void read_format(const struct pmu *pmu, struct pmu_format *format)
 {
-	auto_char *text = sysfs_read(PMU_DIR "/%s/format/%s", pmu->name, format->field);
+	auto_char *text = sysfs_read("%s/format/%s", pmu->dir, format->field);
 	char *ranges = text;
 	size_t count = 0;
 	auto_int *bits = NULL;
@@ -168,10 +231,16 @@ bool pmu_set_field(const struct pmu *pmu, const char *field, uint64_t value,
 	return !value;
 }
 
+static char *read_event_file(const struct pmu *pmu, const char *name, const char *suffix)
+{
+	return sysfs_read("%s/%s/%s%s", pmu->dir, pmu->stands_in ? "named_events" : "events", name,
+			  suffix);
+}
+
 static double bytes_per_count(const struct pmu *pmu, const char *name)
 {
-	auto_char *unit = sysfs_read(PMU_DIR "/%s/events/%s.unit", pmu->name, name);
-	auto_char *scale = unit ? sysfs_read(PMU_DIR "/%s/events/%s.scale", pmu->name, name) : NULL;
+	auto_char *unit = read_event_file(pmu, name, ".unit");
+	auto_char *scale = unit ? read_event_file(pmu, name, ".scale") : NULL;
 	double bytes = 0;
 
 	for (size_t i = 0; unit && i < ARRAY_SIZE(size_units); i++)
@@ -196,7 +265,7 @@ static bool set_term(const struct pmu *pmu, const char *term, bool words, struct
 
 bool pmu_encode(const struct pmu *pmu, const char *text, struct event *event)
 {
-	auto_char *named = sysfs_read(PMU_DIR "/%s/events/%s", pmu->name, text);
+	auto_char *named = read_event_file(pmu, text, "");
 	auto_list terms = split(named ? named : text, ",");
 	bool valid = *terms;
 
@@ -228,7 +297,7 @@ size_t pmu_cpus(const struct pmu *pmu, const int **cpus)
 
 	if (!files->num_cpus) {
 		free(files->cpus);
-		files->num_cpus = read_ranges(&files->cpus, PMU_DIR "/%s/cpumask", pmu->name);
+		files->num_cpus = read_ranges(&files->cpus, "%s/cpumask", pmu->dir);
 	}
 	*cpus = files->cpus;
 	return files->num_cpus;
@@ -238,7 +307,7 @@ uint32_t pmu_type(const struct pmu *pmu)
 {
 	uint64_t *type = &pmu->files->type;
 
-	if (!*type && !sysfs_read_u64(type, PMU_DIR "/%s/type", pmu->name))
+	if (!*type && !sysfs_read_u64(type, "%s/type", pmu->dir))
 		return INT_MAX;
 	return *type;
 }

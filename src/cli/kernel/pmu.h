@@ -23,6 +23,8 @@ struct pmu_files {
 struct pmu {
 	char *name;		/* uncore_cha_5, socket_cha or pmubox_core */
 	char *unit;		/* cha, cha or core */
+	char *dir;		/* in sysfs */
+	bool stands_in;		/* it is box_cha_5, beside an in-tree uncore_cha_5 */
 	enum pmu_kind kind;
 	int box;		/* the number in the name, or -1 */
 	struct pmu_files *files;
@@ -52,9 +54,17 @@ struct reading {
 /* What a name alone says, even of a box that has no PMU. */
 struct pmu name_pmu(const char *name, enum pmu_kind kind);
 void free_pmu(struct pmu *pmu);
-/* Every uncore_*, socket_* and pmubox_core PMU, of either driver, by name. */
+/* The directory for such a name, which is that of our stand-in if there is one. To be freed. */
+char *pmu_dir(const char *name);
+/* Whether pmubox is loaded, and counts beside the in-tree driver. */
+bool is_beside(void);
+/* Every PMU of either driver, a unit's boxes side by side. */
+struct pmu_list list_every_pmu(void);
+/* The same, less the in-tree driver's units that we stand in for. */
 struct pmu_list list_pmus(void);
 void free_pmus(struct pmu_list *list);
+/* Whether it is pmubox's, and not the in-tree driver's. */
+bool is_ours(const struct pmu *pmu);
 const struct pmu *find_pmu(const struct pmu_list *list, const char *name);
 
 /* Encode a name from events/, or terms such as "event=0x05,umask=0xcf". */

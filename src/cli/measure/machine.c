@@ -64,7 +64,7 @@ bool is_box_of(const struct pmu *pmu, const char *unit)
 /* This die's entry in numa_nodes or root_buses, or NULL. */
 static char *die_entry(const struct pmu *pmu, const char *file, const struct die *die)
 {
-	auto_char *text = sysfs_read(PMU_DIR "/%s/%s", pmu->name, file);
+	auto_char *text = sysfs_read("%s/%s", pmu->dir, file);
 	auto_list entries = split(text, " ");
 
 	for (int i = 0; entries[i]; i++)
@@ -86,7 +86,7 @@ char *box_bus(const struct pmu *pmu, const struct die *die)
 	char *bus = die_entry(pmu, "root_buses", die);
 
 	if (!bus)
-		bus = sysfs_read(PMU_DIR "/%s/die%d", pmu->name, die->logical);
+		bus = sysfs_read("%s/die%d", pmu->dir, die->logical);
 	return bus ? bus : xasprintf("stack%d", pmu->box < 0 ? 0 : pmu->box);
 }
 

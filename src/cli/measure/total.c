@@ -27,7 +27,7 @@ struct totals list_totals(const struct machine *machine)
 	for_each_pmu(pmu, &machine->pmus)
 		if (pmu->kind == PMU_SOCKET)
 			*APPEND(totals.sockets, totals.count) = (struct socket_events){
-				pmu, sysfs_list(PMU_DIR "/%s/events", pmu->name)
+				pmu, sysfs_list("%s/events", pmu->dir)
 			};
 	return totals;
 }

@@ -168,7 +168,7 @@ test_in_tree_driver() {
 	mount --bind /dev/null "$index"
 	at_end "umount $index"
 	exits 1 pmubox doctor
-	printed 'built into this kernel' 'fix: .*initcall_blacklist=' \
+	printed 'built into this kernel' 'fix: to count beside it' \
 		'not installed for the running kernel' 'fix: .*dkms autoinstall'
 }
 

@@ -144,7 +144,7 @@ int module_try_load(const char *name, const char *parameters);
 int module_try_unload(const char *name);
 void module_load(const char *name);
 void module_unload(const char *name);
-/* Unloads the uncore's driver, then loads "pmubox", "in-tree" or "none". */
+/* Unloads the uncore's driver, then loads "pmubox", "in-tree", "both" or "none". */
 void use_driver(const char *name);
 
 /* What the whole kernel holds (holdings.c) */

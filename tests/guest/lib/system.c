@@ -193,6 +193,9 @@ void use_driver(const char *name)
 {
 	module_unload("pmubox");
 	module_unload("intel_uncore");
-	if (strcmp(name, "none"))
-		module_load(strcmp(name, "in-tree") ? name : "intel_uncore");
+	module_unload("amd_uncore");
+	if (!strcmp(name, "pmubox"))
+		module_load(name);
+	else if (strcmp(name, "none"))
+		shell("load-driver %s", name);
 }

@@ -3,11 +3,12 @@
  * Loading and unloading, alone and beside the in-tree driver.  That one leaks
  * memory, so the debug kernel does without it.
  *
- * lab: --kernel @ends -- !unsupported*
- * lab: --kernel backports --machine spr,small -- !unsupported*
+ * lab: --kernel @ends -- !un[sr][ue]*
+ * lab: --kernel backports --machine spr,small -- !un[sr][ue]*
  * lab: --kernel debug --machine spr,small -- *load*
  * lab: --machine unsupported --driver none -- unsupported*
- * lab-all: --kernel @stock -- !unsupported*
+ * lab-all: --kernel @ends --alone -- unrefused*
+ * lab-all: --kernel @stock -- !un[sr][ue]*
  */
 #include <sys/wait.h>
 
@@ -34,15 +35,48 @@ static void in_tree_driver_is_refused_after_ours(void **state)
 	assert_whole(fd, 5);
 }
 
-static void ours_is_refused_after_the_in_tree_driver(void **state)
+/* As on a kernel that ignores our refusal.  It resets boxes, and then fails. */
+static void unrefused_in_tree_driver_costs_only_time(void **state)
+{
+	int fds[ARRAY_SIZE(sample_boxes)];
+
+	for_each_sample()
+		fds[sample - sample_boxes] = open_config(0, sample->pmu, sample->config);
+	for (int round = 0; round < 2; round++) {
+		for_each_sample()
+			lab_inject(sample->box, LAB_EVENT(sample->config), 1000);
+		if (!round)
+			shell("sed 's/name=intel_uncore/name=intel_uncorX/; s/\\x00intel_uncore\\x00/\\x00intel_uncorX\\x00/g' "
+			      "$(modinfo -n intel_uncore) >/tmp/other.ko && ! insmod /tmp/other.ko");
+	}
+	assert_int_equal(log_count("refusing intel_uncore"), 0);
+	assert_int_not_equal(log_count("duplicate filename"), 0);
+
+	for_each_sample() {
+		int fd = fds[sample - sample_boxes];
+		struct event_reading before = event_read(fd);
+
+		assert_true(before.count == 2000 ||
+			    (before.count < 2000 && before.running < before.enabled));
+		sleep_ms(200);
+		before = event_read(fd);
+		lab_inject(sample->box, LAB_EVENT(sample->config), 7);
+		assert_int_equal(event_count(fd), before.count + 7);
+	}
+}
+
+static void in_tree_driver_can_go_and_return_beside_ours(void **state)
 {
 	int fd;
 
-	use_driver("in-tree");
-	assert_int_equal(module_try_load("pmubox", NULL), -EBUSY);
-	assert_contains(log_text(), "modprobe -r intel_uncore");
-	assert_int_equal(module_try_load("pmubox", "uncore=0"), 0);
-	module_unload("pmubox");
+	use_driver("both");
+	fd = open_config(0, "socket_imc", CAS_READ);
+	module_unload("intel_uncore");
+	lab_inject(IMC(0, 0), LAB_EVENT(CAS_READ), 5);
+	assert_whole(fd, 5);
+	module_load("intel_uncore");
+	assert_true(pmu_exists("uncore_imc_0"));
+	close_events();
 
 	use_driver("pmubox");
 	fd = open_config(0, "uncore_imc_0", CAS_READ);
@@ -171,7 +205,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		guest_test(unsupported_cpu),
 		guest_test(in_tree_driver_is_refused_after_ours),
-		guest_test(ours_is_refused_after_the_in_tree_driver),
+		guest_test(in_tree_driver_can_go_and_return_beside_ours),
 		guest_test(unloading_is_refused_while_an_event_is_open),
 		guest_test(unloading_stops_the_multiplexing_timer),
 		guest_test(unloading_is_refused_for_a_former_leader),
@@ -179,6 +213,7 @@ int main(void)
 		guest_test(loading_writes_to_no_box_that_counts),
 		guest_test(alias_for_the_cpu_loads_it),
 		guest_test(reloads_leak_nothing_while_sysfs_is_read),
+		guest_test(unrefused_in_tree_driver_costs_only_time),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 #include "engine/global.h"
 #include "engine/suspend.h"
 #include "engine/timer.h"
+#include "fake/neighbour.h"
 #include "fake/rig.h"
 
 struct user users[MAX_USERS];
@@ -17,6 +18,8 @@ void rig_power_on(void)
 	memset(fake_packages, 0, sizeof(fake_packages));
 	memset(users, 0, sizeof(users));
 	memcpy(rig_types, fake_types, sizeof(rig_types));
+	memset(their_events, 0, sizeof(their_events));
+	pmubox_beside = false;
 	fake_on_access = NULL;
 	fake_tool_runs = false;
 }
@@ -108,6 +111,7 @@ struct fake_box *rig_fake(const struct pmubox_box *box)
 static void elapse(unsigned int ms)
 {
 	fake_elapse(ms);
+	their_elapse(ms);
 	for_each_user(user) {
 		user->active_ms += user->event.active || user->event.standby ? ms : 0;
 		user->standby_ms += user->event.standby ? ms : 0;

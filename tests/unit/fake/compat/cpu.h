@@ -11,6 +11,7 @@
 #define cpu_to_node fake_package
 #define pmubox_die_of_present_cpu fake_package
 #define pmubox_cpu_has_run(...) true
+#define pmubox_fabric_id fake_package
 #define pmubox_l3_id(cpu) (8 * (cpu))
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <asm/cpu_device_id.h>
 
-#include "platform/intel/match.h"
+#include "platform/match.h"
 
 #define MODEL(family, model, tables) \
 	X86_MATCH_VENDOR_FAM_MODEL(INTEL, family, model, &pmubox_##tables)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMUBOX_PLATFORM_INTEL_MATCH_H
-#define PMUBOX_PLATFORM_INTEL_MATCH_H
+#ifndef PMUBOX_PLATFORM_MATCH_H
+#define PMUBOX_PLATFORM_MATCH_H
 
 #include "platform/intel/models.h"
 

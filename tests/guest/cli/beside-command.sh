@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The command beside the in-tree driver.
+#
+# lab: --driver both --machine skx,small -- !*built_in*
+# lab-all: --driver both --kernel {5.10|newest} --machine skx,small -- !*built_in*
+# lab-all: --kernel built-in --machine skx,small -- *built_in*
+
+# shellcheck source=tests/guest/lib/cli.sh
+. tests/guest/lib/cli.sh
+
+drivers() {
+	grep -oE '^(pmubox|intel_uncore) ' /proc/modules | sort | xargs
+}
+
+start_traffic() {
+	at_end 'labctl reset'
+	labctl steady imc:0:1 0x304 10000000
+}
+
+test_doctor_names_the_mode_and_tests_our_boxes() {
+	exits 0 pmubox doctor --test
+	printed '^note +driver .*beside the in-tree driver.*Alone' 'fix: pmubox switch' \
+		'^ok +clock-test +cha: ' '^ok +clock-test +imc: '
+}
+
+test_top_and_stat_count() {
+	start_traffic
+	exits 0 pmubox stat -m memory -- sleep 1
+	printed '(639|640)\.[0-9]* +MB'
+	exits 0 pmubox top --count 1
+	printed '(639\.9.|640\.0.) MB/s'
+}
+
+test_export_has_the_same_names() {
+	start_traffic
+	in_background pmubox export --interval 1 "$work/export.prom"
+	eventually prints "cat $work/export.prom" 'conflicts_total\{pmu="uncore_imc_1"\} 0' \
+		'^pmubox_.*socket="0".*channel="1".* [1-9]'
+}
+
+test_list_and_claim_have_the_same_names() {
+	exits 0 pmubox list
+	printed cas_count_read
+	exits 0 pmubox claim uncore_imc:0 -- pmubox claims
+	printed uncore_imc_1
+}
+
+test_switch_takes_over_or_leaves() {
+	at_end 'modprobe -r pmubox; load-driver both'
+	contains "$(pmubox switch --back)" 'intel_uncore now'
+	equal "$(drivers)" intel_uncore
+	modprobe pmubox
+	contains "$(pmubox switch)" 'pmubox now'
+	equal "$(drivers) $(</sys/module/pmubox/mode)" 'pmubox alone'
+	exits 0 pmubox doctor
+	printed '^ok +driver .*alone'
+}
+
+test_a_built_in_driver_stays() {
+	exits 1 pmubox switch
+	printed 'built into this kernel.*pmubox counts beside it.*initcall_blacklist='
+	exits 0 pmubox doctor
+	printed '^note +driver .*beside' 'fix: boot with initcall_blacklist='
+	start_traffic
+	exits 0 pmubox top --count 1
+	printed '(639\.9.|640\.0.) MB/s'
+}
+
+run_tests

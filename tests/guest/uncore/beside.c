@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Counting beside the in-tree driver, on the same boxes.
+ *
+ * lab: --kernel @ends --driver both --machine skx,small -- !blacklisted*
+ * lab-all: --kernel {@kernels|backports} --driver both --machine skx,small -- !blacklisted*
+ * lab-all: --kernel @ends --driver both --machine {spr|icx},small -- *mixture*
+ * lab-all: --kernel built-in --machine skx,small -- !blacklisted*
+ * lab-all: --kernel built-in --machine skx,small --append initcall_blacklist=intel_uncore_init -- blacklisted*
+ *
+ * checkpatch ignores: LONG_LINE_COMMENT
+ */
+#include "engine.h"
+
+#define SEEDS 6
+#define STEPS 120
+#define CODES 3
+#define MOST_EVENTS 14
+#define COUNTERS 4
+
+static const char *const units[] = { "cha", "imc", "upi" };
+
+struct member {
+	int fd;
+	bool theirs;
+	bool enabled;
+	unsigned int unit;
+	int box;
+	uint64_t config;
+	uint64_t expected;
+	struct event_reading last;
+};
+
+static struct member members[MOST_EVENTS];
+static unsigned int whole_intervals, lost_intervals;
+
+#define for_each_member(it) \
+	for (struct member *(it) = members; (it) < members + MOST_EVENTS; (it)++)
+
+static void both_keep_their_names(void **state)
+{
+	assert_string_equal(file_read("/sys/module/pmubox/mode"), "beside");
+	assert_false(file_exists(PMU_DIR "/uncore_imc_0/stats"));
+	assert_int_equal(pmu_count("box_imc_[0-9]*"), pmu_count("uncore_imc_[0-9]*"));
+	assert_true(pmu_exists("socket_imc"));
+	assert_string_equal(shell("ls " PMU_DIR "/box_*/alias " PMU_DIR "/box_*/events 2>&- || :"),
+			    "");
+}
+
+static void perf_counts_each_box_once(void **state)
+{
+	const char *output =
+		shell("perf stat -a -x ';' -e cas_count_read -e uncore_imc/cas_count_write/ "
+		      "-e socket_imc/memory_read_bytes/ sh -c '"
+		      "labctl inject imc:0:0 0x304 16384; labctl inject imc:1:1 0xc04 32768'");
+
+	assert_within(perf_stat_find(output, NULL, "cas_count_read").value, 1, 0);
+	assert_within(perf_stat_find(output, NULL, "cas_count_write").value, 2, 0);
+	assert_within(perf_stat_find(output, NULL, "memory_read_bytes").value, 1 << 20, 0);
+}
+
+static void we_take_the_highest_counters(void **state)
+{
+	open_config(0, "socket_cha", PLAIN(0));
+	open_config(0, "box_cha_0", PLAIN(1));
+	assert_int_equal(lab_find_counter(LAB_BOX("cha", 0, 0), PLAIN(0)), COUNTERS - 1);
+	assert_int_equal(lab_find_counter(LAB_BOX("cha", 0, 0), PLAIN(1)), COUNTERS - 2);
+}
+
+/* No register shows this theft. */
+static void our_stop_spares_its_equal_event(void **state)
+{
+	int theirs, ours = open_config(0, "socket_cha", PLAIN(0));
+
+	for (int i = COUNTERS - 1; i >= 0; i--)
+		theirs = open_config(0, "uncore_cha_0", PLAIN(i));
+	close(ours);
+	lab_inject(LAB_BOX("cha", 0, 0), LAB_EVENT(PLAIN(0)), 77);
+	assert_whole(theirs, 77);
+}
+
+/* perf stops all of a CPU's PMUs to add an event to one, on some kernels. */
+static void its_freezes_cost_us_no_time(void **state)
+{
+	uint64_t conflicts = pmu_number("socket_cha", "stats/conflicts");
+	int theirs = open_config(0, "uncore_cha_0", PLAIN(0));
+	int ours = open_config(0, "socket_cha", PLAIN(1));
+
+	for (int i = 0; i < 5; i++) {
+		sleep_ms(150);
+		lab_inject(LAB_BOX("cha", 0, 0), LAB_EVENT(PLAIN(1)), 10);
+		event_disable(theirs);
+		event_enable(theirs);
+		event_disable(ours);
+		event_enable(ours);
+	}
+	assert_whole(ours, 50);
+	assert_int_equal(pmu_number("socket_cha", "stats/conflicts"), conflicts);
+}
+
+static void we_follow_it_to_its_cpu(void **state)
+{
+	int first = pmu_cpu("uncore_cha_0", 1), ours = open_config(1, "socket_cha", PLAIN(0));
+
+	cpu_set_online(first, false);
+	cpu_set_online(first, true);
+	assert_int_not_equal(pmu_cpu("uncore_cha_0", 1), first);
+	assert_int_equal(pmu_cpu("socket_cha", 1), pmu_cpu("uncore_cha_0", 1));
+	lab_inject(LAB_BOX("cha", 1, 0), LAB_EVENT(PLAIN(0)), 5);
+	assert_whole(ours, 5);
+
+	close_events();
+	module_unload("pmubox");
+	module_load("pmubox");
+	assert_int_equal(pmu_cpu("socket_cha", 1), pmu_cpu("uncore_cha_0", 1));
+}
+
+static void loading_and_unloading_spare_its_events(void **state)
+{
+	int fds[ARRAY_SIZE(units)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		fds[i] = open_config(0, text("uncore_%s_0", units[i]), PLAIN(0));
+	module_unload("pmubox");
+	module_load("pmubox");
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		lab_inject(LAB_BOX(units[i], 0, 0), LAB_EVENT(PLAIN(0)), 9);
+		assert_whole(fds[i], 9);
+	}
+}
+
+/* Since the last look, theirs has counted all; ours too, unless it shows lost time. */
+static void judge(struct member *member)
+{
+	struct event_reading now = event_read(member->fd);
+	uint64_t count = now.count - member->last.count;
+	bool whole = now.enabled - now.running == member->last.enabled - member->last.running;
+
+	assert_true(whole || !member->theirs);
+	if (whole)
+		assert_int_equal(count, member->expected);
+	else
+		assert_in_range(count, 0, member->expected);
+	whole_intervals += whole && count && !member->theirs;
+	lost_intervals += !whole;
+	member->last = now;
+	member->expected = 0;
+}
+
+static void open_member(struct member *member, unsigned int unit)
+{
+	unsigned int rivals = 0;
+	const char *pmu;
+
+	*member = (struct member){
+		.theirs = random() % 3,
+		.enabled = true,
+		.unit = unit,
+		.box = random() % 4 == 0,
+		.config = PLAIN(random() % CODES),
+	};
+	/* Their events must fit, or perf would multiplex them. */
+	for_each_member(other)
+		rivals += other->fd && other->theirs && other->box == member->box;
+	member->theirs &= rivals < COUNTERS;
+	if (!member->theirs && random() % 2)
+		member->box = LAB_ALL;
+	pmu = member->box == LAB_ALL ? text("socket_%s", units[unit]) :
+	      text("%s_%s_%d", member->theirs ? "uncore" : "box", units[unit], member->box);
+	member->fd = open_config(0, pmu, member->config);
+}
+
+static void inject(unsigned int unit)
+{
+	for (unsigned int i = 0; i < 2 * CODES; i++) {
+		uint64_t amount = 1 + random() % 100000, config = PLAIN(i / 2);
+		int box = i % 2;
+
+		lab_inject(LAB_BOX(units[unit], 0, box), LAB_EVENT(config), amount);
+		for_each_member(member)
+			if (member->fd && member->enabled && member->config == config &&
+			    (member->box == box || member->box == LAB_ALL))
+				member->expected += amount;
+	}
+}
+
+static void take_step(struct member *member, unsigned int unit)
+{
+	if (!member->fd) {
+		open_member(member, unit);
+		return;
+	}
+	switch (random() % 4) {
+	case 0:
+		judge(member);
+		close(member->fd);
+		member->fd = 0;
+		break;
+	case 1:
+		(member->enabled ? event_disable : event_enable)(member->fd);
+		member->enabled = !member->enabled;
+		break;
+	default:
+		judge(member);
+	}
+}
+
+static void random_mixtures(void **state)
+{
+	for (unsigned int seed = 1; seed <= SEEDS; seed++) {
+		unsigned int unit = seed % ARRAY_SIZE(units);
+
+		srandom(seed);
+		for (unsigned int step = 0; step < STEPS; step++) {
+			take_step(&members[random() % MOST_EVENTS], unit);
+			inject(unit);
+			sleep_ms(random() % 30);
+		}
+		for_each_member(member)
+			if (member->fd)
+				judge(member);
+		close_events();
+		memset(members, 0, sizeof(members));
+	}
+	/* Both must have happened often, or this has shown little. */
+	assert_in_range(whole_intervals, 10, UINT32_MAX);
+	assert_in_range(lost_intervals, 10, UINT32_MAX);
+}
+
+static void blacklisted_driver_is_replaced(void **state)
+{
+	int fd = open_config(0, "uncore_imc_0", PLAIN(0));
+
+	assert_string_equal(file_read("/sys/module/pmubox/mode"), "alone");
+	assert_true(file_exists(PMU_DIR "/uncore_imc_0/stats"));
+	lab_inject(IMC(0, 0), LAB_EVENT(PLAIN(0)), 5);
+	assert_whole(fd, 5);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		guest_test(both_keep_their_names),
+		guest_test(perf_counts_each_box_once),
+		guest_test(we_take_the_highest_counters),
+		guest_test(our_stop_spares_its_equal_event),
+		guest_test(its_freezes_cost_us_no_time),
+		guest_test(loading_and_unloading_spare_its_events),
+		guest_test(random_mixtures),
+		guest_test(we_follow_it_to_its_cpu),
+		guest_test(blacklisted_driver_is_replaced),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What perf would know of an in-tree driver: see fake/neighbour.h. */
+#ifndef FAKE_COMPAT_NEIGHBOUR_H
+#define FAKE_COMPAT_NEIGHBOUR_H
+
+#define PMUBOX_FIXED_INDEX (-1)
+
+bool pmubox_neighbour_counts(unsigned int cpu, int index, u16 event);
+bool pmubox_neighbour_is_changing(void);
+
+#endif
