@@ -7,13 +7,9 @@
  * lab-all: --driver in-tree --machine icx -- !sibling*
  * lab-all: --driver in-tree --machine spr,no-full-width -- !sibling*
  * lab-all: --driver in-tree --machine skx --kernel @ends
+ * reads: tests/guest/lab/model_core.h
  */
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <x86intrin.h>
-
-#include "cpu.h"
-#include "guest.h"
+#include "model_core.h"
 
 #define CPU 1
 #define SIBLING 0
@@ -24,25 +20,6 @@
 #define MSR_CONTROL 0x38f
 #define MSR_STATUS_CLEAR 0x390
 #define MSR_IN_USE 0x392
-#define SELECT_USR_ENABLE 0x410000
-#define COUNTER_MASK ((1ULL << 48) - 1)
-
-#define TURNS 100000
-#define LOOP_LENGTH 10
-#define RING_PAGES 16
-
-struct sample {
-	struct perf_event_header header;
-	uint64_t ip;
-};
-
-/* Runs LOOP_LENGTH instructions @turns times. */
-static void spin(uint64_t turns)
-{
-	__asm__ volatile("1: .rept %c1; nop; .endr; dec %0; jnz 1b"
-			 : "+r"(turns)
-			 : "i"(LOOP_LENGTH - 2));
-}
 
 static void make_system_calls(void)
 {
@@ -54,31 +31,13 @@ static void make_system_calls(void)
 
 static int open_on(pid_t pid, int cpu, struct perf_event_attr attr)
 {
-	int fd;
-
 	cpu_pin(CPU);
-	fd = event_open_attr(&attr, pid, cpu, -1);
-	assert_true(fd >= 0);
-	return fd;
+	return open_attr(pid, cpu, attr);
 }
 
 static int open_self(const char *event)
 {
 	return open_on(0, -1, event_attr("%s", event));
-}
-
-/* The difference between two loops leaves out the cost of reading. */
-static uint64_t count_in_loop(int fd)
-{
-	uint64_t count[3];
-	unsigned int i;
-
-	event_count(fd);
-	for (i = 0; i < ARRAY_SIZE(count); i++) {
-		spin(1 + i * TURNS);
-		count[i] = event_count(fd);
-	}
-	return (count[2] - count[1]) - (count[1] - count[0]);
 }
 
 static void loop_is_counted_exactly(void **state)
@@ -90,27 +49,23 @@ static void loop_is_counted_exactly(void **state)
 static void every_field_changes_the_count(void **state)
 {
 	static const struct {
-		const char *event;
+		const char *terms;
 		unsigned int per_4_instructions;
 	} cases[] = {
-		{ "cpu/event=0x3c/u", 8 },
-		{ "cpu/event=0x00,umask=3/u", 3 },
-		{ "cpu/event=0xc4/u", 1 },
-		{ "cpu/event=0xc5/u", 0 },
-		{ "cpu/event=0xc0,cmask=1/u", 3 },
-		{ "cpu/event=0xc0,cmask=2/u", 1 },
-		{ "cpu/event=0xc0,cmask=1,inv=1/u", 5 },
-		{ "cpu/event=0xc0,cmask=1,edge=1/u", 2 },
+		{ "event=0x3c", 8 },
+		{ "event=0x00,umask=3", 3 },
+		{ "event=0xc4", 1 },
+		{ "event=0xc5", 0 },
+		{ "event=0xc0,cmask=1", 3 },
+		{ "event=0xc0,cmask=2", 1 },
+		{ "event=0xc0,cmask=1,inv=1", 5 },
+		{ "event=0xc0,cmask=1,edge=1", 2 },
 	};
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(cases); i++) {
-		assert_within(count_in_loop(open_self(cases[i].event)),
-			      TURNS * LOOP_LENGTH / 4 *
-				      cases[i].per_4_instructions,
-			      0.01);
-		close_events();
-	}
+	cpu_pin(CPU);
+	for (i = 0; i < ARRAY_SIZE(cases); i++)
+		check_rate("cpu", cases[i].terms, cases[i].per_4_instructions);
 }
 
 static void kernel_count_agrees_with_the_meter(void **state)
@@ -149,82 +104,14 @@ static void sibling_counts_with_any_thread(void **state)
 	assert_int_equal(count_in_loop(both), TURNS * LOOP_LENGTH);
 }
 
-static struct perf_event_mmap_page *map_ring(int fd)
-{
-	void *ring = mmap(NULL, (1 + RING_PAGES) * 4096, PROT_READ | PROT_WRITE,
-			  MAP_SHARED, fd, 0);
-
-	assert_true(ring != MAP_FAILED);
-	return ring;
-}
-
-static void unmap_ring(struct perf_event_mmap_page *ring)
-{
-	munmap(ring, (1 + RING_PAGES) * 4096);
-}
-
 static void rdpmc_reads_the_counter(void **state)
 {
-	struct perf_event_mmap_page *ring =
-		map_ring(open_self("cpu/event=0xc0/u"));
-	uint64_t before, after;
-
-	assert_true(ring->cap_user_rdpmc && ring->index);
-	before = __rdpmc(ring->index - 1);
-	spin(TURNS);
-	after = __rdpmc(ring->index - 1);
-	unmap_ring(ring);
-	assert_within((after - before) & COUNTER_MASK, TURNS * LOOP_LENGTH,
-		      0.01);
-}
-
-/* Samples the loop, and returns the commonest address and its percentage. */
-static unsigned int commonest_sample(uint64_t period, uint64_t *address)
-{
-	struct perf_event_attr attr = event_attr("cpu/event=0xc0/u");
-	const struct sample *samples;
-	struct perf_event_mmap_page *ring;
-	size_t i, j, count, most = 0;
-	int fd;
-
-	attr.sample_period = period;
-	attr.sample_type = PERF_SAMPLE_IP;
-	attr.disabled = 1;
-	fd = open_on(0, -1, attr);
-	ring = map_ring(fd);
-	event_enable(fd);
-	spin(20 * TURNS);
-	event_disable(fd);
-
-	samples = (const void *)((const char *)ring + ring->data_offset);
-	count = ring->data_head / sizeof(*samples);
-	assert_within(count, 20 * TURNS * LOOP_LENGTH / period, 1);
-	for (i = 0; i < count; i++) {
-		size_t equal = 0;
-
-		for (j = 0; j < count; j++)
-			equal += samples[j].ip == samples[i].ip;
-		if (equal > most) {
-			most = equal;
-			*address = samples[i].ip;
-		}
-	}
-	unmap_ring(ring);
-	close_events();
-	return 100 * most / count;
+	check_rdpmc(open_self("cpu/event=0xc0/u"));
 }
 
 static void overflow_is_exact_unless_it_skids(void **state)
 {
-	uint64_t exact, late;
-
-	assert_within(commonest_sample(10000 * LOOP_LENGTH + 1, &exact),
-		      100 / LOOP_LENGTH, 10);
-	assert_int_equal(commonest_sample(10000 * LOOP_LENGTH, &exact), 100);
-	lab_core_skid(CPU, 3);
-	/* Another interrupt may come during the skid. */
-	assert_in_range(commonest_sample(10000 * LOOP_LENGTH, &late), 98, 100);
-	assert_int_not_equal(late, exact);
+	check_overflow("cpu", CPU);
 }
 
 static void perf_counts_and_records(void **state)
@@ -247,39 +134,16 @@ static void perf_counts_and_records(void **state)
 
 static void watchdog_takes_its_nmi(void **state)
 {
-	const char *watchdog = "/proc/sys/kernel/nmi_watchdog";
-	uint64_t nmis = lab_cpu_meter(LAB_NMIS, CPU);
-	unsigned int i;
-
-	file_write(watchdog, "1");
-	/* The second overflow interrupts only if the first was acknowledged. */
-	for (i = 0; i < 2; i++) {
-		lab_core_inject(CPU, 0x3c, 1ULL << 40);
-		sleep_ms(5000);
-	}
-	file_write(watchdog, "0");
-	assert_int_equal(lab_cpu_meter(LAB_NMIS, CPU) - nmis, 2);
-}
-
-static bool write_faults(uint32_t msr, uint64_t value)
-{
-	int fd = open(text("/dev/cpu/%d/msr", CPU), O_WRONLY);
-	bool faults;
-
-	assert_true(fd >= 0);
-	faults = pwrite(fd, &value, sizeof(value), msr) < 0 && errno == EIO;
-	close(fd);
-	return faults;
+	check_watchdog(CPU, 0x3c);
 }
 
 static void reserved_bits_fault(void **state)
 {
-	module_try_load("msr", NULL);
-	assert_false(write_faults(MSR_SELECT0, 0));
-	assert_true(write_faults(MSR_SELECT0, 1ULL << 40));
-	assert_true(write_faults(MSR_CONTROL, 1ULL << 20));
-	assert_true(write_faults(MSR_STATUS, 0));
-	assert_true(write_faults(0x4c1, 1ULL << 48));
+	assert_false(write_faults(CPU, MSR_SELECT0, 0));
+	assert_true(write_faults(CPU, MSR_SELECT0, 1ULL << 40));
+	assert_true(write_faults(CPU, MSR_CONTROL, 1ULL << 20));
+	assert_true(write_faults(CPU, MSR_STATUS, 0));
+	assert_true(write_faults(CPU, 0x4c1, 1ULL << 48));
 }
 
 static void registers_follow_the_counter(void **state)

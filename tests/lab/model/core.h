@@ -24,7 +24,7 @@ bool core_option(const char *option);
 /* @signature is EAX of CPUID leaf 1, which decides the kind of PMU. */
 void core_create(uint32_t signature, unsigned int cpus, unsigned int threads);
 void core_lose_registers(void);
-/* No more skid or stray NMIs. */
+/* No more skid or stray NMIs, and the options are those of the boot. */
 void core_end_faults(void);
 
 /* Edits the host's answer. */
@@ -48,8 +48,8 @@ bool core_tells_rings_apart(unsigned int cpu);
 
 /* What the host provides. */
 
-/* Signals the local APIC's performance counter entry. */
-void host_pmu_interrupt(unsigned int cpu);
+/* Signals the local APIC's performance counter entry, and may @mask it. */
+void host_pmu_interrupt(unsigned int cpu, bool mask);
 void host_nmi(unsigned int cpu);
 
 #endif

@@ -4,6 +4,39 @@
 
 #include "core_pmu.h"
 
+/* The options are not those of the boot. */
+static bool reshaped;
+
+static const char *reshape(char *list)
+{
+	struct core_chip chip = core_chip;
+	bool changes = *list;
+	const char *error;
+
+	chip.options = core_boot_options;
+	error = core_change_options(&chip.options, list) ?: core_shape(&chip);
+	if (error)
+		return error;
+	if (!chip.version != !core_chip.version ||
+	    chip.leaf_23 != core_chip.leaf_23 || chip.roles != core_chip.roles)
+		return "the PMU, leaf 0x23 and kinds of core cannot come or go";
+
+	core_chip = chip;
+	reshaped = changes;
+	core_lose_registers();
+	return NULL;
+}
+
+static void change_options(struct lab_call *call)
+{
+	const char *error;
+
+	call->text[sizeof(call->text) - 1] = '\0';
+	error = reshape(call->text);
+	call->failed = !!error;
+	snprintf(call->text, sizeof(call->text), "%s", error ?: "");
+}
+
 static bool poke(unsigned int cpu, uint32_t msr, uint64_t value)
 {
 	uint64_t writes = core_pmus[cpu].writes;
@@ -49,8 +82,11 @@ static bool serve(const struct lab_call *call, unsigned int cpu, uint64_t *sum)
 
 void core_end_faults(void)
 {
+	char none[] = "";
 	unsigned int cpu;
 
+	if (reshaped)
+		reshape(none);
 	for (cpu = 0; cpu < core_cpus; cpu++) {
 		core_pmus[cpu].skid = 0;
 		core_pmus[cpu].nmi_period = 0;
@@ -63,6 +99,10 @@ void core_port_call(struct lab_call *call)
 	bool done = call->box == LAB_ALL || (unsigned int)call->box < core_cpus;
 	unsigned int cpu;
 
+	if (call->op == LAB_OP_CORE_OPTIONS) {
+		change_options(call);
+		return;
+	}
 	for (cpu = 0; done && cpu < core_cpus; cpu++)
 		if (call->box == LAB_ALL || (unsigned int)call->box == cpu)
 			done = serve(call, cpu, call->result);

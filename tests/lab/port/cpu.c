@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The guest's side of the control port's operations on CPUs. */
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "cpu.h"
 #include "lab.h"
 
@@ -37,6 +41,16 @@ uint64_t lab_core_writes(int cpu)
 void lab_core_skid(int cpu, uint64_t instructions)
 {
 	ask(LAB_OP_CORE_SKID, cpu, instructions, 0);
+}
+
+void lab_core_options(const char *options)
+{
+	struct lab_call call = { .op = LAB_OP_CORE_OPTIONS };
+	size_t length = snprintf(call.text, sizeof(call.text), "%s", options);
+
+	if (length >= sizeof(call.text))
+		errx(EXIT_FAILURE, "the options \"%s\" are too long", options);
+	lab_call(&call);
 }
 
 void lab_nmi(int cpu)

@@ -11,8 +11,10 @@
  *   1  branches (c4/00)           2  instructions with cmask=1,edge
  *   32 slots (a4/01)
  *
- * Other events happen only when they are injected.  A halted CPU counts
- * nothing.  Under -icount, the overflow interrupt comes right after the
+ * AMD's codes and the other events are in Documentation/developer/lab-core.rst.
+ *
+ * Any event that is not there happens only when it is injected.  A halted CPU
+ * counts nothing.  Under -icount, the overflow interrupt comes right after the
  * instruction that caused it; otherwise it waits for the next interrupt.
  */
 #ifndef LAB_CPU_H
@@ -27,8 +29,8 @@
 #define LAB_CORE_IN_KERNEL (1ULL << 17)
 
 /*
- * @config is laid out as IA32_PERFEVTSEL.  An enabled counter moves if it has
- * the same event, umask, edge, inv and cmask, and counts in that ring.
+ * @config is laid out as the CPU's event select.  An enabled counter moves if it
+ * has the same event, umask, edge, inv, eq and cmask, and counts in that ring.
  */
 void lab_core_inject(int cpu, uint64_t config, uint64_t amount);
 /* The PMU's MSRs, behind the driver's back. */
@@ -38,6 +40,12 @@ void lab_core_poke(int cpu, uint32_t msr, uint64_t value);
 uint64_t lab_core_writes(int cpu);
 /* Delays overflow interrupts by so many instructions, until lab_reset(). */
 void lab_core_skid(int cpu, uint64_t instructions);
+/*
+ * Adds @options, with commas between them, to those of the boot, until
+ * lab_reset() or the next call.  Every register returns to its reset value, so
+ * no driver may be using the PMU.  Linux keeps what it learned at boot.
+ */
+void lab_core_options(const char *options);
 /* An NMI that has nothing to do with the PMU. */
 void lab_nmi(int cpu);
 /* One after every so many kernel instructions, until 0 or lab_reset(). */

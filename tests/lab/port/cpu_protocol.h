@@ -17,6 +17,7 @@ enum lab_cpu_op {
 	LAB_OP_CORE_WRITES,
 	LAB_OP_CORE_NMI,
 	LAB_OP_CORE_NMI_EVERY,
+	LAB_OP_CORE_OPTIONS, /* in the call's @text */
 
 	LAB_OP_TRACE_FIRST = 0x200,
 	LAB_OP_TRACE = LAB_OP_TRACE_FIRST,

@@ -68,14 +68,15 @@ void host_nmi(unsigned int index)
 		qemu_mutex_unlock_iothread();
 }
 
-void host_pmu_interrupt(unsigned int index)
+void host_pmu_interrupt(unsigned int index, bool mask)
 {
 	X86CPU *cpu = X86_CPU(qemu_get_cpu(index));
 	uint32_t *entry = &APIC_COMMON(cpu->apic_state)->lvt[APIC_LVT_PERFORM];
 
 	if (*entry & APIC_LVT_MASKED)
 		return;
-	*entry |= APIC_LVT_MASKED;
+	if (mask)
+		*entry |= APIC_LVT_MASKED;
 	if (extract32(*entry, 8, 3) == APIC_DM_NMI)
 		host_nmi(index);
 	else

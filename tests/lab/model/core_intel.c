@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The core PMU's registers.  Reserved bits and missing counters raise #GP. */
+/* Intel's core PMU registers.  Reserved bits and missing counters raise #GP. */
 #include <inttypes.h>
 #include <stddef.h>
 
@@ -15,7 +15,6 @@
 #define RDPMC_FIXED 0x40000000
 #define RDPMC_METRICS 0x20000000
 
-#define SLOTS_COUNTER (CORE_FIXED_BASE + 3)
 /* Shares of the slots, in 255ths, that agree with the invented pipeline. */
 #define METRICS_SHARES 0x802010089f301020
 
@@ -32,8 +31,9 @@ enum role {
 	STATUS_CLEAR,
 	STATUS_SET,
 	IN_USE,
-	OFFCORE,
-	LATENCY_OR_FRONTEND,
+	FORCE_ABORT,
+	EXTRA,
+	MISSING,
 };
 
 struct msr_range {
@@ -44,10 +44,12 @@ struct msr_range {
 	unsigned int version; /* the first that has it */
 };
 
+/* The first that has an address decides. */
 static const struct msr_range ranges[] = {
 	{ 0xc1, CORE_GENERAL_MAX, 1, COUNTER, 1 },
+	{ 0x10f, 1, 1, FORCE_ABORT, 1 },
 	{ 0x186, CORE_GENERAL_MAX, 1, SELECT, 1 },
-	{ 0x1a6, 2, 1, OFFCORE, 1 },
+	{ 0x1a6, 2, 1, EXTRA, 1 },
 	{ 0x309, CORE_FIXED_MAX, 1, FIXED_COUNTER, 2 },
 	{ 0x329, 1, 1, METRICS, 2 },
 	{ 0x345, 1, 1, CAPABILITIES, 1 },
@@ -57,12 +59,15 @@ static const struct msr_range ranges[] = {
 	{ 0x390, 1, 1, STATUS_CLEAR, 2 },
 	{ 0x391, 1, 1, STATUS_SET, 4 },
 	{ 0x392, 1, 1, IN_USE, 4 },
-	{ 0x3f6, 2, 1, LATENCY_OR_FRONTEND, 1 },
+	{ 0x3e0, 4, 1, EXTRA, 1 },
+	{ 0x3f6, 2, 1, EXTRA, 1 },
 	{ 0x4c1, CORE_GENERAL_MAX, 1, FULL_COUNTER, 1 },
-	/* Version 6 adds aliases, in blocks of four registers to a counter. */
+	{ 0x1328, 2, 1, EXTRA, 1 },
+	/* Version 6 has a block of four registers for each counter. */
 	{ 0x1900, CORE_GENERAL_MAX, 4, FULL_COUNTER, 6 },
 	{ 0x1901, CORE_GENERAL_MAX, 4, SELECT, 6 },
 	{ 0x1980, CORE_FIXED_MAX, 4, FIXED_COUNTER, 6 },
+	{ 0x1900, 0x100, 1, MISSING, 6 },
 };
 
 struct core_register {
@@ -70,30 +75,66 @@ struct core_register {
 	unsigned int index;
 };
 
-static bool exists(struct core_register reg)
+/* True too for a register that belongs to no counter. */
+static bool is_among(struct core_register reg, struct core_masks counters)
 {
 	switch (reg.role) {
-	case FULL_COUNTER:
-		return core_kind.full_width && reg.index < core_kind.general;
 	case COUNTER:
+	case FULL_COUNTER:
 	case SELECT:
-		return reg.index < core_kind.general;
+		return reg.index < CORE_GENERAL_MAX &&
+		       counters.general & CORE_BIT(reg.index);
 	case FIXED_COUNTER:
-		return reg.index < core_kind.fixed;
-	case METRICS:
-		return core_kind.metrics;
+		return reg.index < CORE_FIXED_MAX &&
+		       counters.fixed & CORE_BIT(reg.index);
 	default:
 		return true;
 	}
 }
 
-static enum model_msr_result decode(uint32_t msr, struct core_register *reg)
+static bool exists(const struct core_kind *kind, struct core_register reg)
+{
+	switch (reg.role) {
+	case METRICS:
+		return kind->metrics;
+	case FORCE_ABORT:
+		return core_chip.options.tsx_force_abort;
+	case EXTRA:
+		return reg.index < CORE_EXTRA_MSRS;
+	case MISSING:
+		return false;
+	default:
+		return is_among(reg, kind->counters);
+	}
+}
+
+/* Whether @reg answers at the address that it had before version 6. */
+static bool has_legacy_address(struct core_register reg)
+{
+	if (reg.role == FULL_COUNTER && core_chip.options.no_full_width)
+		return false;
+	if (core_chip.version < 6 || core_chip.options.aliases == CORE_ALIAS_ALL)
+		return true;
+	if (core_chip.options.aliases == CORE_ALIAS_LEAF_A)
+		return is_among(reg, core_leaf_a_counters(&core_chip.leaf_a));
+	return is_among(reg, (struct core_masks){ 0 });
+}
+
+static unsigned int extra_index(const struct core_kind *kind, uint32_t msr)
+{
+	unsigned int i = 0;
+
+	while (i < CORE_EXTRA_MSRS && kind->extras[i].msr != msr)
+		i++;
+	return i;
+}
+
+static enum model_msr_result decode(const struct core_kind *kind, uint32_t msr,
+				    struct core_register *reg)
 {
 	size_t i;
 
-	if (!core_kind.version)
-		return MODEL_MSR_UNCLAIMED;
-	for (i = 0; i < sizeof(ranges) / sizeof(*ranges); i++) {
+	for (i = 0; i < CORE_COUNT_OF(ranges); i++) {
 		const struct msr_range *range = &ranges[i];
 		uint32_t offset = msr - range->first;
 
@@ -101,19 +142,40 @@ static enum model_msr_result decode(uint32_t msr, struct core_register *reg)
 		    offset % range->step)
 			continue;
 		reg->role = range->role;
-		reg->index = offset / range->step;
-		if (core_kind.version < range->version || !exists(*reg))
+		reg->index = reg->role == EXTRA ? extra_index(kind, msr) :
+						  offset / range->step;
+		if (core_chip.version < range->version || !exists(kind, *reg) ||
+		    (range->version < 6 && !has_legacy_address(*reg)))
 			return MODEL_MSR_FAULT;
 		return MODEL_MSR_DONE;
 	}
 	return MODEL_MSR_UNCLAIMED;
 }
 
-static uint64_t global_bits(void)
+static uint64_t global_bits(const struct core_kind *kind)
 {
-	return (CORE_BIT(core_kind.general) - 1) |
-	       (CORE_BIT(core_kind.fixed) - 1) << CORE_FIXED_BASE |
-	       (core_kind.metrics ? GLOBAL_METRICS : 0);
+	return kind->counters.general |
+	       (uint64_t)kind->counters.fixed << CORE_FIXED_BASE |
+	       (kind->metrics ? GLOBAL_METRICS : 0);
+}
+
+static uint64_t fixed_control_bits(const struct core_kind *kind)
+{
+	uint64_t bits = 0;
+	unsigned int i;
+
+	for (i = 0; i < CORE_FIXED_MAX; i++)
+		if (kind->counters.fixed & CORE_BIT(i))
+			bits |= 0xfULL << 4 * i;
+	return bits;
+}
+
+static uint64_t capabilities(const struct core_kind *kind)
+{
+	bool metrics = kind->metrics && !core_chip.design->hides_metrics;
+
+	return (core_chip.options.no_full_width ? 0 : CAPABILITY_FULL_WIDTH) |
+	       (metrics ? CAPABILITY_METRICS : 0);
 }
 
 static uint64_t in_use(const struct core_pmu *pmu)
@@ -146,43 +208,47 @@ static uint64_t read_register(const struct core_pmu *pmu,
 	case FIXED_CONTROL:
 		return pmu->fixed_control;
 	case METRICS:
-		return pmu->counter[SLOTS_COUNTER].value ? METRICS_SHARES : 0;
+		return pmu->counter[CORE_SLOTS_COUNTER].value ? METRICS_SHARES : 0;
 	case CAPABILITIES:
-		return (core_kind.full_width ? CAPABILITY_FULL_WIDTH : 0) |
-		       (core_kind.metrics ? CAPABILITY_METRICS : 0);
+		return capabilities(pmu->kind);
 	case GLOBAL_STATUS:
 		return pmu->status;
 	case GLOBAL_CONTROL:
 		return pmu->global_control;
 	case IN_USE:
 		return in_use(pmu);
-	case OFFCORE:
+	case FORCE_ABORT:
+		return pmu->force_abort;
+	case EXTRA:
 		return pmu->extra[reg.index];
-	case LATENCY_OR_FRONTEND:
-		return pmu->extra[2 + reg.index];
 	default:
 		return 0;
 	}
 }
 
 /* 0 for a read-only register. */
-static uint64_t writable_bits(enum role role)
+static uint64_t writable_bits(const struct core_kind *kind,
+			      struct core_register reg)
 {
-	switch (role) {
+	switch (reg.role) {
 	case FULL_COUNTER:
+		return core_range(reg.index) - 1;
 	case FIXED_COUNTER:
-		return CORE_RANGE - 1;
+		return core_range(CORE_FIXED_BASE + reg.index) - 1;
 	case SELECT:
-		return UINT32_MAX;
+		return UINT32_MAX | (kind->code_bits && core_chip.leaf_23 ?
+					     SELECT_UMASK2 | SELECT_EQUAL : 0);
 	case FIXED_CONTROL:
-		return CORE_BIT(4 * core_kind.fixed) - 1;
+		return fixed_control_bits(kind);
 	case GLOBAL_CONTROL:
-		return global_bits();
+		return global_bits(kind);
 	case STATUS_CLEAR:
 	case STATUS_SET:
-		return global_bits() | STATUS_OTHER_FLAGS;
-	case OFFCORE:
-		return core_kind.offcore_bits;
+		return global_bits(kind) | STATUS_OTHER_FLAGS;
+	case FORCE_ABORT:
+		return 1;
+	case EXTRA:
+		return kind->extras[reg.index].bits;
 	case CAPABILITIES:
 	case GLOBAL_STATUS:
 	case IN_USE:
@@ -194,7 +260,7 @@ static uint64_t writable_bits(enum role role)
 
 static void check_any_thread(unsigned int cpu, bool wanted)
 {
-	if (wanted && !core_kind.any_thread)
+	if (wanted && !core_chip.any_thread)
 		model_complain("cpu %u: this PMU has no any-thread counting",
 			       cpu);
 }
@@ -204,16 +270,9 @@ static void check_select(unsigned int cpu, unsigned int index, uint64_t select)
 	if (!(select & SELECT_ENABLE))
 		return;
 	check_any_thread(cpu, select & SELECT_ANY);
-	if (!core_can_count(index, select))
+	if (!core_can_count(core_pmus[cpu].kind, index, select))
 		model_complain("cpu %u: counter %u cannot count %#" PRIx64, cpu,
 			       index, select);
-}
-
-static void set_counter(struct core_counter *counter, uint64_t value)
-{
-	counter->value = value % CORE_RANGE;
-	counter->remainder = 0;
-	counter->loaded = true;
 }
 
 static void write_register(unsigned int cpu, struct core_register reg,
@@ -223,20 +282,20 @@ static void write_register(unsigned int cpu, struct core_register reg,
 
 	switch (reg.role) {
 	case COUNTER:
-		set_counter(&pmu->counter[reg.index], (int32_t)value);
+		core_load(pmu, reg.index, (int32_t)value);
 		break;
 	case FULL_COUNTER:
-		set_counter(&pmu->counter[reg.index], value);
+		core_load(pmu, reg.index, value);
 		break;
 	case FIXED_COUNTER:
-		set_counter(&pmu->counter[CORE_FIXED_BASE + reg.index], value);
+		core_load(pmu, CORE_FIXED_BASE + reg.index, value);
 		break;
 	case SELECT:
 		check_select(cpu, reg.index, value);
 		pmu->counter[reg.index].select = value;
 		break;
 	case FIXED_CONTROL:
-		check_any_thread(cpu, value & 0x4444);
+		check_any_thread(cpu, value & 0x4444444);
 		pmu->fixed_control = value;
 		break;
 	case GLOBAL_CONTROL:
@@ -248,48 +307,47 @@ static void write_register(unsigned int cpu, struct core_register reg,
 	case STATUS_SET:
 		pmu->status |= value;
 		break;
-	case OFFCORE:
-		pmu->extra[reg.index] = value;
+	case FORCE_ABORT:
+		pmu->force_abort = value;
 		break;
-	case LATENCY_OR_FRONTEND:
-		pmu->extra[2 + reg.index] = value;
+	case EXTRA:
+		pmu->extra[reg.index] = value;
 		break;
 	default:
 		break;
 	}
-	core_reprogram(cpu);
 }
 
-enum model_msr_result core_msr_read(unsigned int cpu, uint32_t msr,
-				    uint64_t *value)
+static enum model_msr_result read_msr(unsigned int cpu, uint32_t msr,
+				      uint64_t *value)
 {
 	struct core_register reg;
-	enum model_msr_result result = decode(msr, &reg);
+	enum model_msr_result result = decode(core_pmus[cpu].kind, msr, &reg);
 
 	if (result == MODEL_MSR_DONE)
 		*value = read_register(&core_pmus[cpu], reg);
 	return result;
 }
 
-enum model_msr_result core_msr_write(unsigned int cpu, uint32_t msr,
-				     uint64_t value)
+static enum model_msr_result write_msr(unsigned int cpu, uint32_t msr,
+				       uint64_t value)
 {
+	const struct core_kind *kind = core_pmus[cpu].kind;
 	struct core_register reg;
-	enum model_msr_result result = decode(msr, &reg);
+	enum model_msr_result result = decode(kind, msr, &reg);
 	uint64_t writable;
 
 	if (result != MODEL_MSR_DONE)
 		return result;
-	writable = writable_bits(reg.role);
+	writable = writable_bits(kind, reg);
 	if (!writable || value & ~writable)
 		return MODEL_MSR_FAULT;
 	write_register(cpu, reg, value);
-	core_pmus[cpu].writes++;
 	return MODEL_MSR_DONE;
 }
 
-enum model_msr_result core_rdpmc(unsigned int cpu, uint32_t index,
-				 uint64_t *value)
+static enum model_msr_result rdpmc(unsigned int cpu, uint32_t index,
+				   uint64_t *value)
 {
 	struct core_register reg = { COUNTER, index };
 
@@ -298,8 +356,10 @@ enum model_msr_result core_rdpmc(unsigned int cpu, uint32_t index,
 	else if (index & RDPMC_FIXED)
 		reg = (struct core_register){ FIXED_COUNTER,
 					      index - RDPMC_FIXED };
-	if (!core_kind.version || !exists(reg))
+	if (!exists(core_pmus[cpu].kind, reg))
 		return MODEL_MSR_FAULT;
 	*value = read_register(&core_pmus[cpu], reg);
 	return MODEL_MSR_DONE;
 }
+
+const struct core_registers core_intel_registers = { read_msr, write_msr, rdpmc };
