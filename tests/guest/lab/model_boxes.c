@@ -16,7 +16,15 @@
  * lab-all: --driver in-tree --kernel newest --machine skl,cores={8|10}
  * lab-all: --driver in-tree --kernel newest --machine {skl|adl},high-mchbar
  * lab-all: --driver in-tree --kernel newest --machine adl,one-controller
- * lab-all: --driver in-tree --kernel newest --machine {ptl|ptl,model=0xd5}
+ * lab-all: --driver in-tree --kernel newest --machine {hsx|hsx,ex|hsx,sboxes=2|hsx,bdx,ex|hsx,bdx-de}
+ * lab-all: --driver in-tree --kernel newest --machine {snbep|snbep,ivbep|snbep,ivb-ex,r3qpis=2|snr}
+ * lab-all: --driver in-tree --kernel newest --machine {snb|snb,model=0x3c|icl}
+ * lab-all: --driver in-tree --kernel newest --machine {mtl|mtl,model=0xc6,crossed-gates|lnl}
+ * lab-all: --driver in-tree --kernel newest --machine {ptl|ptl,model=0xd5,two-globals,wide-freeze|nvl}
+ *
+ * lab-all: --driver in-tree --kernel newest --machine {rome|rome,naples|rome,milan|rome,family=0x18,model=0}
+ * lab-all: --driver in-tree --kernel newest --machine {genoa|genoa,gaps|genoa,bergamo,umc-stride=2}
+ * lab-all: --driver in-tree --kernel newest --machine {turin|turin,venice|ryzen|ryzen,first-cores=1}
  */
 #include "boxes.h"
 
@@ -30,11 +38,33 @@ static bool is_link(const struct lab_box_info *info)
 	return unit_is(info, "upi") || unit_is(info, "m3upi");
 }
 
+static bool is_amd(void)
+{
+	return lab_count_boxes(LAB_BOX("df", LAB_ALL, LAB_ALL));
+}
+
+static bool is_ring(void)
+{
+	return machine_is("snbep") || machine_is("hsx");
+}
+
+static bool by_amd_uncore(void)
+{
+	return is_amd() && !driver_is("pmubox");
+}
+
 /* Boxes that the driver does not offer, or that the in-tree one gets wrong. */
 static bool is_left_out(const struct lab_box_info *info)
 {
 	if (info->fault != LAB_HEALTHY)
 		return true;
+	/* It takes 64 counters for none. */
+	if (by_amd_uncore())
+		return unit_is(info, "imc") &&
+		       lab_count_boxes(LAB_BOX("imc", info->socket, LAB_ALL)) == 16;
+	/* Linux's offsets for this box overlap. */
+	if (machine_is("lnl"))
+		return unit_is(info, "sncu");
 	if (machine_is("skl"))
 		return unit_is(info, "cbox") && info->box >= 8;
 	if (machine_is("dmr") && info->free_running)
@@ -61,10 +91,27 @@ static bool may_be_unnamed(const struct lab_box_info *info)
 	       (linux_up_to("6.1") && info->type_id >= 12);
 }
 
+/* amd_uncore numbers the memory controllers on through the nodes. */
+static const char *amd_pmu(const struct lab_box_info *info)
+{
+	unsigned int number = info->box;
+
+	if (!unit_is(info, "imc"))
+		return text("%s_%s", by_amd_uncore() ? "amd" : "uncore",
+			    info->unit);
+	if (!by_amd_uncore())
+		return named_pmu(info);
+
+	for (int node = 0; node < info->socket; node++)
+		number += lab_count_boxes(LAB_BOX("imc", node, LAB_ALL));
+	return text("amd_umc_%u", number);
+}
+
 /* The name lasts until the next call. */
 static const char *pmu_of(const struct lab_box_info *info)
 {
-	const char *pmu = may_be_unnamed(info) ? any_pmu(info) :
+	const char *pmu = is_amd()	       ? amd_pmu(info) :
+			  may_be_unnamed(info) ? any_pmu(info) :
 						 named_pmu(info);
 	static char name[64];
 
@@ -72,6 +119,22 @@ static const char *pmu_of(const struct lab_box_info *info)
 		fail_msg("%s box %d has no PMU", info->unit, info->box);
 	snprintf(name, sizeof(name), "%s", pmu);
 	return name;
+}
+
+static int open_on_box(const struct lab_box_info *info, const char *pmu,
+		       struct lab_event event)
+{
+	struct perf_event_attr attr;
+
+	if (!is_amd()) {
+		move_to_box(info, pmu);
+		return open_raw(pmu, info->socket, event);
+	}
+	/* amd_uncore trusts its write to an idle counter: see model_zen.c. */
+	if (by_amd_uncore())
+		lab_quirk(box_of(info), LAB_IDLE_DEAF_COUNTERS, 0);
+	attr = event_attr("%s/config=%#" PRIx64 "/", pmu, event.config);
+	return event_open_attr(&attr, -1, info->cpu, -1);
 }
 
 /* Counts the events at once, each with its own amount. */
@@ -82,9 +145,8 @@ static void count_events(const struct lab_box_info *info, const char *pmu,
 	int fds[32];
 
 	assert_in_range(count, 1, ARRAY_SIZE(fds));
-	move_to_box(info, pmu);
 	for (unsigned int i = 0; i < count; i++) {
-		fds[i] = open_raw(pmu, info->socket, events[i]);
+		fds[i] = open_on_box(info, pmu, events[i]);
 		if (fds[i] < 0)
 			fail_msg("%s, config %#" PRIx64 ": %s", pmu,
 				 events[i].config, strerror(-fds[i]));
@@ -120,6 +182,9 @@ static unsigned int usable_counters(const struct lab_box_info *info)
 {
 	if (may_be_unnamed(info) && !strncmp(info->unit, "cxl", 3))
 		return 1;
+	/* Intel's lists use only these, and so does pmubox. */
+	if (is_ring() && unit_is(info, "irp") && driver_is("pmubox"))
+		return 2;
 	return info->counters;
 }
 
@@ -158,11 +223,24 @@ static bool loses_bits(const struct lab_box_info *info, const char *field,
 		return false;
 	if (strstr(field, "filter_band"))
 		return strcmp(field, "filter_band0");
-	if (machine_is("icx") && !strcmp(field, "filter_tid"))
+	if (!strcmp(field, "filter_tid"))
+		return machine_is("icx") || machine_is("snr");
+	/* It is published as bits 14 to 51. */
+	if (is_ring() && !strcmp(field, "occ_edge"))
 		return true;
+	if (unit_is(info, "pcie3"))
+		return false;
 	if (info->access == LAB_PCI)
 		return high && !machine_is("spr") && !machine_is("gnr");
 	return high && info->access == LAB_MMIO;
+}
+
+/* model_ring.c and model_zen.c have these, which need other events. */
+static bool is_special(const struct lab_box_info *info, const char *field)
+{
+	if (unit_is(info, "l3"))
+		return strcmp(field, "event") && strcmp(field, "umask");
+	return unit_is(info, "ubox") && strstr(field, "filter_");
 }
 
 static void every_field_counts(void **state)
@@ -180,8 +258,11 @@ static void every_field_counts(void **state)
 		list_fields(pmu, &fields);
 		for (char **path = fields.gl_pathv; *path; path++) {
 			const char *field = basename(*path);
-			struct lab_event event = event_with_field(pmu, field);
+			struct lab_event event;
 
+			if (is_special(&info, field))
+				continue;
+			event = event_with_field(pmu, field);
 			/* Some formats are wider than their registers. */
 			event.config &= info.config_bits;
 			if (!loses_bits(&info, field, event))

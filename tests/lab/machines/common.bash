@@ -43,11 +43,14 @@ machine_cpus() {
 	node_mib=$((${machine_memory:-1024} / nodes))
 	machine_root_buses=0
 
-	cpu=qemu64,vendor=GenuineIntel,family=$1
+	cpu=qemu64,vendor=${machine_vendor:-GenuineIntel}
+	cpu+=,family=$(($(machine_option family "$1")))
 	cpu+=,model=$(($(machine_option model "$2")))
 	cpu+=,stepping=$(machine_option stepping "$3")
-	# CPUID leaf 0x1f tells dies apart, and 0x1a kinds of core.
-	if ((dies > 1)) || machine_has hybrid; then
+	# CPUID leaf 0x1f tells Intel's dies apart, and 0x1a kinds of core.
+	if [[ ${machine_vendor-} ]]; then
+		cpu+=,level=13,xlevel=0x80000026
+	elif ((dies > 1)) || machine_has hybrid; then
 		cpu+=,level=31
 	else
 		cpu+=,level=13
@@ -128,5 +131,16 @@ machine_xeon_buses() {
 			buses+=($((range * span + 2 * (slot + 1))))
 		done
 		machine_stack_buses "$range" "${buses[@]}"
+	done
+}
+
+# In each range: its first bus, and its last one for the UBOX.
+machine_ring_buses() {
+	local range node span=$((256 / machine_ranges))
+
+	for ((range = machine_ranges - 1; range >= 0; range--)); do
+		node=$(machine_range_node "$range")
+		machine_root_bus $(((range + 1) * span - 1)) "$node"
+		machine_root_bus $((range * span)) "$node"
 	done
 }

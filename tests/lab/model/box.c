@@ -103,16 +103,19 @@ static uint64_t writable_bits(const struct reg *reg)
 	case LAB_FIXED_CONTROL:
 		return FIXED_ENABLE | OVERFLOW_ENABLE;
 	case LAB_COUNTER:
-		return BITS(box_width(reg->box) - 1, 0);
+		return BITS(box_width(reg->box) - 1, 0) |
+		       (unit->saturates ? OVERFLOW_FLAG : 0);
 	case LAB_FIXED_COUNTER:
+		return BITS((unit->fixed_width ?: unit->width) - 1, 0);
 	case LAB_FREE_COUNTER:
 		return BITS(unit->width - 1, 0);
 	case LAB_FILTER:
-		return (uint32_t)(unit->filter_bits >> 32 * reg->index);
+		return (uint32_t)(unit->filter_bits >> 32 * (reg->index % 2));
 	case LAB_BOX_CONTROL:
 	case LAB_GLOBAL_CONTROL:
 		return sw->freeze | sw->thaw | sw->enable | sw->inert |
-		       sw->reset_controls | sw->reset_counters;
+		       sw->reset_controls | sw->reset_counters |
+		       sw->freeze_enable | sw->must_be_0 | sw->must_be_1;
 	case LAB_SELECTORS:
 		counters = count_regs(reg->box, LAB_COUNTER);
 		return BITS(counters * unit->selector_bits - 1, 0);
@@ -202,11 +205,17 @@ bool counter_selects(const struct reg *counter, uint64_t config)
 	}
 }
 
+static uint64_t filter_pair(struct box *box, unsigned int first)
+{
+	return value_or_zero(box, LAB_FILTER, first) |
+	       value_or_zero(box, LAB_FILTER, first + 1) << 32;
+}
+
 static bool filter_passes(const struct reg *counter, uint64_t wanted)
 {
 	struct box *box = counter->box;
 	const struct filter_use *use = box->unit->filter_uses;
-	uint64_t fields = 0, filter;
+	uint64_t fields = 0;
 
 	if (counter->kind != LAB_COUNTER || !use)
 		return true;
@@ -216,9 +225,9 @@ static bool filter_passes(const struct reg *counter, uint64_t wanted)
 	if (!fields)
 		return true;
 
-	filter = value_or_zero(box, LAB_FILTER, 0) |
-		 value_or_zero(box, LAB_FILTER, 1) << 32;
-	return !((filter ^ wanted) & fields);
+	if (box->unit->masked_filter)
+		fields &= filter_pair(box, 2);
+	return !((filter_pair(box, 0) ^ wanted) & fields);
 }
 
 bool counter_sees(const struct reg *counter, const struct flow *flow)
@@ -236,6 +245,8 @@ static bool is_frozen(struct box *box)
 		return false;
 	if (sw->enable)
 		return !(reg_value(reg) & sw->enable);
+	if (sw->freeze_enable & ~reg_value(reg))
+		return false;
 	return (reg_value(reg) & sw->freeze) || box->awaits_thaw;
 }
 
@@ -254,10 +265,38 @@ static bool box_runs(struct box *box)
 {
 	struct box *gate = box->gate;
 
-	if (is_frozen(box) || held_resets(box) || (gate && is_frozen(gate)))
+	if (held_resets(box))
 		return false;
+	for (struct box *above = box; above; above = above->gate)
+		if (is_frozen(above))
+			return false;
 	return !box->unit->needs_global_write ||
 	       (gate && gate->switches_written);
+}
+
+/* Its part of the last @amount events of @flow, which are dealt out in turn. */
+static uint64_t share_of(const struct reg *counter, const struct flow *flow,
+			 uint64_t amount)
+{
+	const struct unit *unit = counter->box->unit;
+	unsigned __int128 share;
+
+	if (!unit->share)
+		return amount;
+	share = unit->share(reg_value(counter->control));
+	return flow->total * share / WHOLE_SHARE -
+	       (flow->total - amount) * share / WHOLE_SHARE;
+}
+
+static void advance(struct reg *counter, uint64_t amount)
+{
+	uint64_t bits = true_bits(counter), top = bits & ~OVERFLOW_FLAG;
+
+	if (counter->box->unit->saturates &&
+	    amount > top - (counter->value & top))
+		counter->value = bits;
+	else
+		counter->value = (counter->value + amount) & bits;
 }
 
 void box_count(struct box *box, const struct flow *flow, uint64_t amount)
@@ -272,7 +311,7 @@ void box_count(struct box *box, const struct flow *flow, uint64_t amount)
 		if (!runs && reg->kind != LAB_FREE_COUNTER)
 			continue;
 		if (is_counter(reg) && counter_sees(reg, flow))
-			reg->value = (reg->value + amount) & true_bits(reg);
+			advance(reg, share_of(reg, flow, amount));
 	}
 }
 
@@ -290,7 +329,12 @@ void reg_check(const struct reg *reg, uint64_t value)
 	const struct box *box = reg->box;
 	const uint64_t *bits = box->quirks.bits[reg->kind];
 	uint64_t ones = bits[LAB_STUCK_AT_1] | bits[LAB_READS_AS_1];
+	const struct switches *sw = box->unit->switches;
 	const char *problem;
+
+	if (is_switch(reg) &&
+	    (value & sw->must_be_0 & ~ones || ~value & sw->must_be_1))
+		note_stray_write(reg->address);
 
 	if (reg->kind == LAB_FREE_COUNTER)
 		problem = "it is read-only";
@@ -362,9 +406,12 @@ static void write_switches(struct reg *reg, uint64_t value)
 	if (reg->kind == LAB_BOX_CONTROL) {
 		box_clear(box, controls, counters);
 	} else {
-		for_each_box(gated)
+		for_each_box(gated) {
 			if (gated->gate == box)
 				box_clear(gated, controls, counters);
+			else if (gated->gate && gated->gate->gate == box)
+				traffic_settle(gated);
+		}
 	}
 	apply_switches(reg, value);
 	box->switches_written = true;
@@ -408,7 +455,7 @@ static uint64_t switched(const struct switches *sw, uint64_t value, bool frozen)
 	uint64_t stop = sw->freeze, run = sw->thaw | sw->enable;
 
 	value &= ~(stop | run | sw->reset_controls | sw->reset_counters);
-	return value | (frozen ? stop : run);
+	return value | sw->freeze_enable | (frozen ? stop : run);
 }
 
 void box_freeze(struct box *box, bool frozen)

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Skylake, Comet Lake, Tiger Lake, Rocket Lake and Alder Lake clients.  The
- * clock rates are chosen.
+ * The clients from Sandy Bridge to Alder Lake.  The clock rates are chosen.
  */
 #include "client.h"
-
-#define MSR_CBOX_COUNT 0x396
 
 /* Chosen: the address.  With "high-mchbar" it needs both of its dwords. */
 #define LOW_MCHBAR 0xfedc0000
@@ -30,18 +27,20 @@ static const struct span clock_registers[] = {
 
 static const struct source clock_source[] = { TICKS(0xff, 3000), {} };
 
-static const struct unit skl_global = {
-	.name = "global",
-	.access = LAB_MSR,
-	.registers = LIST(span, { LAB_GLOBAL_CONTROL, 1, 0, 0, 8 },
-			  { LAB_BOX_STATUS, 1, 1, 0, 8 }),
-	.switches =
-		&(const struct switches){
-			.enable = BIT(29),
-			.inert = BITS(4, 0) | BITS(31, 30),
-		},
-	.lost_in_c7 = true,
-};
+#define EARLY_GLOBAL(reset_value)                                           \
+	{                                                                   \
+		.name = "global", .access = LAB_MSR, .lost_in_c7 = true,    \
+		.registers = LIST(span, { LAB_GLOBAL_CONTROL, 1, 0, 0, 8 }, \
+				  { LAB_BOX_STATUS, 1, 1, 0, 8 }),          \
+		.switches = &(const struct switches){                       \
+			.enable = BIT(29),                                  \
+			.inert = BITS(4, 0) | BITS(31, 30),                 \
+			.at_reset = reset_value,                            \
+		},                                                          \
+	}
+
+static const struct unit closed_global = EARLY_GLOBAL(0);
+static const struct unit open_global = EARLY_GLOBAL(BIT(29));
 
 static const struct unit adl_global = {
 	.name = "global",
@@ -79,6 +78,17 @@ static const struct unit tgl_arb = {
 	.constraints = later_arb_constraints,
 };
 
+/* Linux and Intel's list know only what was the second counter. */
+static const struct unit icl_arb = {
+	.name = "arb",
+	.access = LAB_MSR,
+	.width = 44,
+	.event_bits = CLIENT_EVENT,
+	.enable_bit = BIT(22),
+	.registers = LIST(span, { LAB_CONTROL, 1, 3, 0, 8 },
+			  { LAB_COUNTER, 1, 1, 0, 8 }),
+};
+
 static const struct unit adl_arb = {
 	MSR_UNIT("arb", CLIENT_EVENT, 0, 2),
 	.constraints = later_arb_constraints,
@@ -104,19 +114,9 @@ static const struct unit skl_imc = {
 			{ STORES, 4, .copy = true }),
 };
 
-static const struct unit imc_free_running = {
-	.name = "imc_free_running",
-	.access = LAB_MMIO,
-	.width = 64,
-	.registers = LIST(span, { LAB_FREE_COUNTER, 1, 0x40, 0, 8, 0x10 },
-			  { LAB_FREE_COUNTER, 1, 0x58, 0, 8, 0x20 },
-			  { LAB_FREE_COUNTER, 1, 0xa0, 0, 8, 0x30 }),
-	.sources = LIST(source, { LOADS, 0x20ff }, { STORES, 0x30ff },
-			{ LOADS, 0x10ff, .copy = true },
-			{ STORES, 0x10ff, .copy = true }),
-};
+static const struct unit imc_free_running = FREE_RUNNING_IMC(LINES);
 
-static const struct switches adl_imc_switches = {
+const struct switches adl_imc_switches = {
 	.freeze = BIT(0),
 	.reset_controls = BIT(1),
 	.reset_counters = BIT(2),
@@ -130,14 +130,7 @@ static const struct unit adl_imc_global = {
 };
 
 static const struct unit adl_imc = {
-	.name = "imc",
-	.access = LAB_MMIO,
-	.width = 64,
-	.registers = LIST(span, { LAB_BOX_CONTROL, 1, 0xd9c4, 0, 4 },
-			  { LAB_CONTROL, 5, 0xd9d0, 4, 4 },
-			  { LAB_COUNTER, 5, 0xd9e8, 8, 8 }),
-	.switches = &adl_imc_switches,
-	.event_bits = BITS(11, 0) | BIT(18),
+	ADL_IMC,
 	.sources = LIST(source, TICKS(0x01, 1200), { LOADS, 0x22 },
 			{ STORES, 0x23 }),
 };
@@ -149,19 +142,31 @@ uint64_t add_host_bridge(uint16_t device_id)
 	if (die_count != 1)
 		fatal("a client has one die");
 
-	add_function(PCI(0, 0, 0), device_id);
+	add_function(PCI(0, 0, 0), option_number("bridge", device_id, 0xfffe));
 	set_config(MODEL_MCHBAR, mchbar | !option_flag("no-mchbar"));
 	set_config(MODEL_MCHBAR + 4, mchbar >> 32);
 	add_window(mchbar, 2 * CONTROLLER_BYTES);
 	return mchbar;
 }
 
-void finish_controllers(uint64_t mchbar, uint32_t offset)
+/* The global control of controller 1 acts on both. */
+void add_adl_controllers(const struct unit *unit, uint64_t mchbar)
+{
+	struct box *gate;
+
+	add_gate(&adl_imc_global, 0, mchbar);
+	gate = add_gate(&adl_imc_global, 0, mchbar + CONTROLLER_BYTES);
+	for (unsigned int n = 0; n < 2; n++)
+		add_gated(gate, unit, n, mchbar + n * CONTROLLER_BYTES);
+}
+
+void finish_controllers(const struct unit *unit, uint64_t mchbar,
+			uint32_t offset)
 {
 	uint64_t second = mchbar + CONTROLLER_BYTES;
 
-	add_box(&imc_free_running, 0, 0, mchbar + offset);
-	add_box(&imc_free_running, 0, 1, second + offset);
+	add_box(unit, 0, 0, mchbar + offset);
+	add_box(unit, 0, 1, second + offset);
 	if (!option_flag("one-controller"))
 		return;
 	for_each_box(box)
@@ -170,7 +175,7 @@ void finish_controllers(uint64_t mchbar, uint32_t offset)
 }
 
 /* Chosen: each core has one cache slice, and so one CBOX. */
-static unsigned int count_slices(unsigned int max)
+unsigned int count_slices(unsigned int max)
 {
 	unsigned int slices =
 		option_number("slices", topology.cores_per_die, max);
@@ -182,9 +187,9 @@ static unsigned int count_slices(unsigned int max)
 }
 
 /* Chosen: the MSR counts nothing else.  What else it counts reads as 0. */
-static struct box *add_cboxes(struct box *gate, const struct unit *unit,
-			      unsigned int slices,
-			      uint32_t (*first_msr)(unsigned int n))
+struct box *add_cboxes(struct box *gate, const struct unit *unit,
+		       unsigned int slices,
+		       uint32_t (*first_msr)(unsigned int n))
 {
 	unsigned int told = option_number("slice-count", slices, 0xf);
 	struct box *first = add_gated(gate, unit, 0, first_msr(0));
@@ -193,19 +198,19 @@ static struct box *add_cboxes(struct box *gate, const struct unit *unit,
 	for (unsigned int n = 1; n < slices || n < told; n++) {
 		struct box *box = add_gated(gate, unit, n, first_msr(n));
 
-		box->hidden = n >= slices;
-		set_fault(box, box->hidden ? LAB_INERT : LAB_HEALTHY);
+		if (n >= slices)
+			make_absent(box);
 	}
 	return first;
 }
 
-static struct box *add_skl_global(void)
+static struct box *add_early_global(const struct unit *unit, uint32_t msr)
 {
 	claim_msrs(0x391, 0x396);
 	claim_msrs(0x3b0, 0x3bf);
 	claim_msrs(0x700, 0x76f);
 	claim_msrs(0xe00, 0xfff);
-	return add_gate(&skl_global, 0, 0xe01);
+	return add_gate(unit, 0, msr);
 }
 
 /* Chosen: Comet Lake's last two follow the eighth. */
@@ -224,15 +229,60 @@ static uint32_t adl_cbox_msr(unsigned int n)
 	return 0x2000 + 8 * n;
 }
 
-void build_skl(unsigned int die)
+static void add_skl_units(struct box *gate, unsigned int slices,
+			  uint16_t bridge)
 {
-	unsigned int slices = count_slices(10);
-	uint64_t mchbar = add_host_bridge(slices > 8 ? 0x9b33 : 0x191f);
-	struct box *gate = add_skl_global();
-
 	add_registers(add_cboxes(gate, &skl_cbox, slices, skl_cbox_msr),
 		      clock_registers, 0x394);
 	add_gated(gate, &skl_arb, 0, 0x3b0);
+	add_box(&skl_imc, gate->die, 0, add_host_bridge(bridge));
+}
+
+/* One that Linux knows. */
+static uint16_t snb_bridge(void)
+{
+	switch (cpu_model()) {
+	case 0x2a:
+		return 0x0100;
+	case 0x3a:
+		return 0x0150;
+	case 0x45:
+		return 0x0a04;
+	case 0x3d:
+	case 0x47:
+		return 0x1604;
+	default:
+		return 0x0c00;
+	}
+}
+
+void build_snb(unsigned int die)
+{
+	(void)die;
+	add_skl_units(add_early_global(&closed_global, 0x391), count_slices(4),
+		      snb_bridge());
+}
+
+void build_skl(unsigned int die)
+{
+	unsigned int slices = count_slices(10);
+
+	(void)die;
+	add_skl_units(add_early_global(&closed_global, 0xe01), slices,
+		      slices > 8 ? 0x9b33 : 0x191f);
+}
+
+/* Chosen: the global control starts enabled, since Linux never writes it. */
+void build_icl(unsigned int die)
+{
+	bool open = option_number("open-gates", 1, 1);
+	uint64_t mchbar = add_host_bridge(0x8a12);
+	struct box *gate =
+		add_early_global(open ? &open_global : &closed_global, 0xe01);
+
+	add_cboxes(gate, &tgl_cbox, count_slices(8), tgl_cbox_msr);
+	add_gated(gate, &icl_arb, 0, 0x3b0);
+	add_gated(gate, &uncore_clock, 0, 0x394);
 	add_box(&skl_imc, die, 0, mchbar);
 }
 
@@ -241,7 +291,7 @@ void build_tgl(unsigned int die)
 	unsigned int model = option_number("model", TIGER_LAKE_L, 0xff);
 	uint64_t mchbar =
 		add_host_bridge(model == ROCKET_LAKE ? 0x4c43 : 0x9a14);
-	struct box *gate = add_skl_global();
+	struct box *gate = add_early_global(&closed_global, 0xe01);
 
 	add_cboxes(gate, &tgl_cbox, count_slices(8), tgl_cbox_msr);
 	add_gated(gate, &tgl_arb, 0, 0x3b0);
@@ -250,7 +300,7 @@ void build_tgl(unsigned int die)
 	if (model == ROCKET_LAKE)
 		add_box(&skl_imc, die, 0, mchbar);
 	else
-		finish_controllers(mchbar,
+		finish_controllers(&imc_free_running, mchbar,
 				   model == TIGER_LAKE_L ? 0x5000 : 0xd800);
 }
 
@@ -265,10 +315,6 @@ void build_adl(unsigned int die)
 		add_gated(gate, &adl_arb, n, 0x2fd0 + 8 * n);
 	add_gated(gate, &uncore_clock, 0, 0x2fde);
 
-	/* The global control of controller 1 acts on both. */
-	add_gate(&adl_imc_global, die, mchbar);
-	gate = add_gate(&adl_imc_global, die, mchbar + CONTROLLER_BYTES);
-	for (unsigned int n = 0; n < 2; n++)
-		add_gated(gate, &adl_imc, n, mchbar + n * CONTROLLER_BYTES);
-	finish_controllers(mchbar, 0xd800);
+	add_adl_controllers(&adl_imc, mchbar);
+	finish_controllers(&imc_free_running, mchbar, 0xd800);
 }

@@ -105,9 +105,9 @@ void add_constant_msr(unsigned int die, uint32_t msr, uint64_t value)
 	add_live_msr(die, msr, copy);
 }
 
-void tolerate_write(uint64_t address)
+void tolerate_write(enum lab_access space, uint64_t address)
 {
-	insert(LAB_PCI, 0, address, TOLERATED);
+	insert(space, 0, address, TOLERATED);
 }
 
 static bool is_claimed(uint32_t msr)
@@ -120,6 +120,8 @@ static bool is_claimed(uint32_t msr)
 
 void claim_msrs(uint32_t first, uint32_t last)
 {
+	if (is_claimed(first) && is_claimed(last))
+		return;
 	if (claimed_count == COUNT_OF(claimed))
 		fatal("too many MSR ranges");
 	claimed[claimed_count].first = first;
@@ -165,44 +167,56 @@ static void guest_write(struct reg *reg, uint64_t value, uint64_t mask)
 		value |= reg_read(reg) & ~mask;
 	reg_check(reg, value);
 	if (!write_is_ignored(reg))
-		reg_write(reg, value);
+		reg_write(reg, quirky_write(reg, value));
 }
 
-enum model_msr_result model_msr_read(unsigned int die, uint32_t msr,
+enum model_msr_result read_msr_register(struct reg *reg, uint64_t *value)
+{
+	if (reg->box->fault == LAB_FAULTING)
+		return MODEL_MSR_FAULT;
+	*value = guest_read(reg);
+	return MODEL_MSR_DONE;
+}
+
+static enum model_msr_result write_msr_register(struct reg *reg, uint64_t value)
+{
+	if (reg->box->fault == LAB_FAULTING || write_is_refused(reg, value))
+		return MODEL_MSR_FAULT;
+	guest_write(reg, value, ~0ULL);
+	return write_faults(reg) ? MODEL_MSR_FAULT : MODEL_MSR_DONE;
+}
+
+enum model_msr_result model_msr_read(unsigned int cpu, uint32_t msr,
 				     uint64_t *value)
 {
+	unsigned int die = die_of(cpu);
 	const struct entry *entry = look_up(make_key(LAB_MSR, die, msr));
+	struct reg *reg = entry->reg ?: zen_register(cpu, msr);
 
-	switch (entry->target) {
-	case REGISTER:
-		if (entry->reg->box->fault == LAB_FAULTING)
-			return MODEL_MSR_FAULT;
-		*value = guest_read(entry->reg);
-		return MODEL_MSR_DONE;
-	case CONSTANT:
+	if (reg)
+		return read_msr_register(reg, value);
+	if (entry->target == CONSTANT) {
 		*value = *entry->constant;
 		return MODEL_MSR_DONE;
-	default:
-		if (!is_claimed(msr))
-			return MODEL_MSR_UNCLAIMED;
+	}
+	if (!is_claimed(msr))
+		return MODEL_MSR_UNCLAIMED;
+
+	if (!zen_must_probe(cpu, msr))
 		model_complain("die %u: read of MSR %#x, which does not exist",
 			       die, msr);
-		return MODEL_MSR_FAULT;
-	}
+	return MODEL_MSR_FAULT;
 }
 
-enum model_msr_result model_msr_write(unsigned int die, uint32_t msr,
+enum model_msr_result model_msr_write(unsigned int cpu, uint32_t msr,
 				      uint64_t value)
 {
+	unsigned int die = die_of(cpu);
 	const struct entry *entry = look_up(make_key(LAB_MSR, die, msr));
+	struct reg *reg = entry->reg ?: zen_register(cpu, msr);
 
-	if (entry->target == REGISTER) {
-		if (entry->reg->box->fault == LAB_FAULTING)
-			return MODEL_MSR_FAULT;
-		guest_write(entry->reg, value, ~0ULL);
-		return write_faults(entry->reg) ? MODEL_MSR_FAULT :
-						  MODEL_MSR_DONE;
-	}
+	if (reg)
+		return write_msr_register(reg, value);
 	if (entry->target == FREE && !is_claimed(msr))
 		return MODEL_MSR_UNCLAIMED;
 

@@ -53,15 +53,23 @@ enum origin {
 	STORES
 };
 
+/* What an event of memory traffic stands for. */
+enum grain {
+	LINES,
+	HALF_LINES,
+	COMMANDS /* each moves a line or half of one */
+};
+
 /* An event that moves without injection. */
 struct source {
 	enum origin origin;
 	uint64_t config;
-	uint64_t hz; /* for CLOCK; the others count 64-byte lines */
+	uint64_t hz; /* for CLOCK; the others follow 64-byte lines */
 	bool copy; /* a total that counts the same lines as other sources */
 	uint64_t idle_hz; /* while the die is idle, unless "idle-clocks=0" */
 	bool steady; /* "shallow-idle" keeps it ticking */
 	bool doubtful; /* "fixed-hclk" halves it */
+	enum grain grain;
 };
 
 #define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
@@ -79,11 +87,18 @@ struct source {
 struct switches {
 	uint64_t freeze;
 	uint64_t thaw; /* if there is one, @freeze holds until this is written */
+	uint64_t freeze_enable; /* if there is one, @freeze needs it */
 	uint64_t enable;
 	uint64_t reset_controls;
 	uint64_t reset_counters;
 	uint64_t inert; /* kept, with no effect on counts */
 	uint64_t at_reset;
+
+	/* Linux breaks these rules, so such a write only counts as stray. */
+	uint64_t must_be_0;
+	uint64_t must_be_1;
+	/* A write raises #GP if it sets two bits that the last did not have. */
+	bool one_bit_at_a_time;
 };
 
 /* Event, unit mask, edge, invert and threshold, with upper bits or none. */
@@ -92,11 +107,15 @@ struct switches {
 #define FULL_EVENT (BASIC_EVENT | BITS(63, 32))
 #define IIO_EVENT (BASIC_EVENT | BITS(50, 32))
 
+#define WHOLE_SHARE 128
+#define OVERFLOW_FLAG BIT(48)
+
 struct unit {
 	const char *name;
 	enum lab_access access;
 	unsigned int type_id; /* in a discovery table */
 	unsigned int width;
+	unsigned int fixed_width; /* if it is not @width */
 	const struct span *registers;
 	const struct switches *switches;
 
@@ -106,10 +125,14 @@ struct unit {
 	uint64_t clear_bit; /* zeroes the counter and reads as 0 */
 	uint64_t mode_bits; /* those that change no event, such as tid_en */
 	const struct constraint *constraints;
+	/* How many of every WHOLE_SHARE events a control sees, if not all. */
+	unsigned int (*share)(uint64_t control);
 
 	/* Filter register i holds bits 32i and up of these. */
 	uint64_t filter_bits;
 	const struct filter_use *filter_uses;
+	/* Filter registers 2 and 3 say which bits of 0 and 1 must match. */
+	bool masked_filter;
 
 	const struct source *sources;
 
@@ -123,6 +146,10 @@ struct unit {
 	bool lost_in_c7;
 	/* The "bad-upi" option spoils its table entries, and "width" skips it. */
 	bool misdescribed;
+	/* A counter stops at its largest value, and sets OVERFLOW_FLAG. */
+	bool saturates;
+	/* Its MSRs depend on the CPU and on CPUID, so zen.c finds them. */
+	bool unmapped;
 };
 
 struct reg {
@@ -153,6 +180,7 @@ struct flow {
 	uint64_t half_reads; /* ...this many reads of half a counter */
 	unsigned int share; /* of real traffic, it gets line @share ... */
 	unsigned int shares; /* ... of every @shares */
+	enum grain grain;
 };
 
 struct quirks {
@@ -167,13 +195,15 @@ struct box {
 	const struct unit *unit;
 	unsigned int die;
 	unsigned int id;
+	unsigned int cpu; /* as Linux numbers the first that reaches it */
 	uint64_t base;
-	struct box *gate; /* holds the global control above this box */
+	struct box *gate; /* holds the global control above this box or gate */
 	struct table *table; /* lists it */
 	struct box *decoy; /* where LAB_WRONG_ADDRESS points */
-	bool hidden; /* a gate or a decoy: the port does not list it */
+	bool hidden; /* a gate, a decoy or absent: the port does not list it */
 	bool trained; /* a link that has a peer */
 	bool has_device; /* of the stack that has the lab's device behind it */
+	bool forgets_events; /* the option "write-twice" applies to it */
 
 	struct reg regs[MAX_REGISTERS];
 	unsigned int reg_count;
@@ -217,6 +247,17 @@ struct settings {
 	uint64_t cxl_port_events;
 	uint64_t inbound_reads;
 	uint64_t block_clusters;
+	uint64_t whole_lines;
+	uint64_t write_twice;
+	uint64_t write_only_boxes;
+	uint64_t cpuid_bits;
+	uint64_t cpuid_eax;
+	uint64_t cpuid_ebx;
+	uint64_t cpuid_ecx;
+	uint64_t first_umc_mask;
+	uint64_t umcs;
+	uint64_t umc_stride;
+	uint64_t umc_counters;
 };
 
 /* machine.c */
@@ -232,11 +273,16 @@ extern char last_complaint[];
 void fatal(const char *format, ...)
 	__attribute__((__noreturn__, __format__(__printf__, 1, 2)));
 void *allocate(size_t size);
+unsigned int cpu_family(void);
+unsigned int cpu_model(void);
+unsigned int die_of(unsigned int cpu);
 struct box *add_box(const struct unit *unit, unsigned int die, unsigned int id,
 		    uint64_t base);
 struct box *add_gate(const struct unit *unit, unsigned int die, uint64_t base);
 struct box *add_gated(struct box *gate, const struct unit *unit,
 		      unsigned int id, uint64_t base);
+/* Makes it one that software may look for, but that this part lacks. */
+void make_absent(struct box *box);
 /* For registers that do not keep their distance from the box's base. */
 void add_registers(struct box *box, const struct span *spans, uint64_t base);
 bool box_matches(const struct box *box, const char *unit, int die, int id);
@@ -309,9 +355,15 @@ void set_frozen_sockets(bool frozen);
 uint64_t quirky_read(const struct reg *reg, uint64_t value);
 bool write_is_ignored(const struct reg *reg);
 bool write_faults(const struct reg *reg);
+/* Whether a write of @value raises #GP before it has any effect. */
+bool write_is_refused(const struct reg *reg, uint64_t value);
+/* What arrives in the register when the guest writes @value. */
+uint64_t quirky_write(const struct reg *reg, uint64_t value);
 
 /* traffic.c */
 
+/* The events that two lines of memory traffic cause. */
+unsigned int events_in_two_lines(enum grain grain);
 struct flow *injected_flow(struct box *box, uint64_t config, uint64_t filter);
 /* Delivers what is due.  Call it before anything that changes what counts. */
 void traffic_settle(struct box *box);
@@ -339,9 +391,23 @@ extern enum generation {
 	EMR = 1 << 4,
 	GNR = 1 << 5,
 	SRF = 1 << 6, /* and the others with efficient cores */
+	SNR = 1 << 7,
+	SNB_EP = 1 << 8,
+	IVB_EP = 1 << 9,
+	HSX = 1 << 10, /* and Broadwell */
+	ULTRA = 1 << 11,
+	ZEN_1 = 1 << 12,
+	ZEN_2 = 1 << 13,
+	ZEN_3 = 1 << 14,
+	ZEN_4 = 1 << 15,
+	ZEN_5 = 1 << 16,
+	ZEN_6 = 1 << 17,
 	SKYLAKES = SKX | CLX,
 	SAPPHIRES = SPR | EMR,
-	XEON_6 = GNR | SRF
+	XEON_6 = GNR | SRF,
+	RINGS = SNB_EP | IVB_EP | HSX,
+	EARLY_ZENS = ZEN_1 | ZEN_2 | ZEN_3,
+	ZENS = EARLY_ZENS | ZEN_4 | ZEN_5 | ZEN_6
 } generation;
 
 /* A workload is drafted one KEY=VALUE at a time, and then started. */
@@ -359,10 +425,12 @@ const char *workload_facts(int die, int node, uint64_t *facts);
 void map_register(struct reg *reg);
 void add_constant_msr(unsigned int die, uint32_t msr, uint64_t value);
 void add_live_msr(unsigned int die, uint32_t msr, const uint64_t *value);
-/* A write to this PCI dword counts as stray, but is no complaint. */
-void tolerate_write(uint64_t address);
+/* A write to this dword counts as stray, but is no complaint. */
+void tolerate_write(enum lab_access space, uint64_t address);
 /* MSRs in this range that no register answers raise #GP. */
 void claim_msrs(uint32_t first, uint32_t last);
+/* Reads an MSR of a box, as RDMSR or RDPMC does. */
+enum model_msr_result read_msr_register(struct reg *reg, uint64_t *value);
 void add_window(uint64_t base, uint64_t size);
 /* Returns false if no register is there. */
 bool decode_read(enum lab_access space, uint64_t address, unsigned int size,
@@ -381,6 +449,8 @@ void note_stray_write(uint64_t address);
 	((uint64_t)(bus) << 20 | (device) << 15 | (function) << 12)
 
 void add_function(uint64_t function, uint16_t device_id);
+/* It has no capability, so its registers may start at 0x40. */
+void make_conventional(uint64_t function);
 void set_config(uint64_t address, uint32_t value);
 void set_config_byte(uint64_t address, uint8_t value);
 /* Gives the function one BAR and one DVSEC, both for @table. */
@@ -407,17 +477,36 @@ uint64_t table_read(const struct table *table, uint64_t offset,
 void add_decoy(struct box *box);
 void tables_build(void);
 
+/* zen.c.  On other machines these do nothing. */
+
+/* The register that @cpu reaches at @msr, or NULL. */
+struct reg *zen_register(unsigned int cpu, uint32_t msr);
+/* Whether software can only learn by trying that @cpu has no such @msr. */
+bool zen_must_probe(unsigned int cpu, uint32_t msr);
+/* Gives the boxes the registers that the settings describe. */
+void zen_follow_cpuid(void);
+
 /* The families.  Each builds one die. */
 
+void build_snbep(unsigned int die);
+void build_hsx(unsigned int die);
 void build_skx(unsigned int die);
 void build_icx(unsigned int die);
+void build_snr(unsigned int die);
 void build_spr(unsigned int die);
 void build_gnr(unsigned int die);
 void build_dmr(unsigned int die);
+void build_snb(unsigned int die);
 void build_skl(unsigned int die);
+void build_icl(unsigned int die);
 void build_tgl(unsigned int die);
 void build_adl(unsigned int die);
+void build_mtl(unsigned int die);
+void build_lnl(unsigned int die);
 void build_ptl(unsigned int die);
+void build_nvl(unsigned int die);
+void build_epyc(unsigned int die);
+void build_ryzen(unsigned int die);
 void build_x2(unsigned int die);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ice Lake-SP and -D.  The clock rates and memory addresses are chosen. */
-#include "unlisted.h"
+#include "icx.h"
 
 #define ICE_LAKE_D 0x6c
 #define STACKS 6
@@ -9,12 +9,28 @@
 /* Chosen: which channel of each controller is the inactive one. */
 #define INACTIVE_CHANNELS (BIT(2) | BIT(4) | BIT(8) | BIT(9))
 
+const struct constraint icx_cha_constraints[] = { { 0x11, 0x11, 0x1 },
+						  { 0x36, 0x36, 0x1 },
+						  {} };
+
+const struct constraint icx_m2pcie_constraints[] = { { 0x14, 0x14, 0x3 },
+						     { 0x23, 0x23, 0x3 },
+						     { 0x2d, 0x2d, 0x3 },
+						     {} };
+
+const struct constraint icx_iio_constraints[] = { { 0x02, 0x03, 0x3 },
+						  { 0x83, 0x83, 0x3 },
+						  { 0x88, 0x88, 0xc },
+						  { 0xc0, 0xc0, 0xc },
+						  { 0xc5, 0xc5, 0xc },
+						  { 0xd5, 0xd5, 0xc },
+						  {} };
+
 static const struct unit cha = {
 	UNLISTED("cha", LAB_MSR, BASIC_EVENT | BITS(57, 32)),
 	.registers = MSRS(4, 0, 1, 8, 7, { LAB_FILTER, 1, 5, 0, 8 }),
 	.mode_bits = CHA_TID_ENABLE,
-	.constraints =
-		LIST(constraint, { 0x11, 0x11, 0x1 }, { 0x36, 0x36, 0x1 }),
+	.constraints = icx_cha_constraints,
 	.filter_bits = BITS(9, 0),
 	.filter_uses = LIST(filter_use,
 			    { CHA_TID_ENABLE, CHA_TID_ENABLE, BITS(9, 0) }),
@@ -24,8 +40,7 @@ static const struct unit cha = {
 static const struct unit m2pcie = {
 	UNLISTED("m2pcie", LAB_MSR, BASIC_EVENT),
 	.registers = MSRS(4, 0xa40, 0xa46, 0xa41, 0xa45),
-	.constraints = LIST(constraint, { 0x14, 0x14, 0x3 },
-			    { 0x23, 0x23, 0x3 }, { 0x2d, 0x2d, 0x3 }),
+	.constraints = icx_m2pcie_constraints,
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
@@ -38,10 +53,7 @@ static const struct unit irp = {
 static const struct unit iio = {
 	UNLISTED("iio", LAB_MSR, IIO_EVENT),
 	.registers = MSRS(4, 0xa50, 0xa58, 0xa51, 0xa57),
-	.constraints = LIST(constraint, { 0x02, 0x03, 0x3 },
-			    { 0x83, 0x83, 0x3 }, { 0x88, 0x88, 0xc },
-			    { 0xc0, 0xc0, 0xc }, { 0xc5, 0xc5, 0xc },
-			    { 0xd5, 0xd5, 0xc }),
+	.constraints = icx_iio_constraints,
 	.sources = LIST(source, TICKS(0x01, 1000)),
 };
 
@@ -56,7 +68,7 @@ static const struct unit iio_free_running = {
 static const struct span iio_ports[] = { { LAB_FREE_COUNTER, 8, 0, 1, 8, 0x20 },
 					 {} };
 
-static const struct unit m2m = {
+const struct unit icx_m2m = {
 	UNLISTED("m2m", LAB_PCI, BASIC_EVENT | BITS(39, 32)),
 	.registers = DWORDS(4, 0x438, 0x468, 8, 0x440, 0x4a8),
 	.sources = LIST(source, TICKS(0x00, 2000)),
@@ -76,7 +88,7 @@ static const struct unit m3upi = {
 	.sources = LIST(source, TICKS(0x01, 2000)),
 };
 
-static const struct unit imc = {
+const struct unit icx_imc = {
 	UNLISTED("imc", LAB_MMIO, BASIC_EVENT),
 	.registers = DWORDS(4, 0, 0x40, 4, 8, 0x5c,
 			    { LAB_FIXED_COUNTER, 1, 0x38, 0, 8 },
@@ -120,7 +132,7 @@ static void add_io(struct box *gate)
 }
 
 /* Stack id 0 is DMI.  Its bus also has telemetry, but no discovery table. */
-static void add_root_buses(unsigned int die)
+void add_icx_root_buses(unsigned int die, unsigned int stacks)
 {
 	unsigned int bus = root_bus_or(die, 0, first_bus(die));
 	/* On bus 0, the lab may need device 2 for itself. */
@@ -131,7 +143,7 @@ static void add_root_buses(unsigned int die)
 	add_function(list + PCI(0, 0, 1), TELEMETRY_ID);
 	attach_telemetry(list + PCI(0, 0, 1), NULL);
 
-	for (unsigned int id = 1; id < STACKS; id++)
+	for (unsigned int id = 1; id < stacks; id++)
 		if (has_root_bus(die, id))
 			add_stack_function(PCI(stack_bus(die, id), 0, 0), die,
 					   id);
@@ -164,7 +176,7 @@ static void add_controller(struct box *gate, unsigned int m, uint64_t base,
 
 	box->fault = present ? LAB_HEALTHY : LAB_INERT;
 	for (unsigned int c = 0; c < 3; c++) {
-		box = add_gated(gate, &imc, 3 * m + c,
+		box = add_gated(gate, &icx_imc, 3 * m + c,
 				base + 0x22800 + 0x4000 * c);
 		box->fault = present ? channel_fault(box->id) : LAB_INERT;
 	}
@@ -193,7 +205,8 @@ static void add_memory(struct box *gate)
 		if (m <= controllers || !unset)
 			add_controller(gate, m, base, present);
 		if (present)
-			add_pci_box(gate, &m2m, m, PCI(bus, 12 + m, 0), 0x344a);
+			add_pci_box(gate, &icx_m2m, m, PCI(bus, 12 + m, 0),
+				    0x344a);
 	}
 }
 
@@ -207,9 +220,9 @@ static void add_links(struct box *gate)
 	for (unsigned int n = 0; n < links; n++) {
 		add_pci_box(gate, &upi, n, PCI(bus, 2 + n, 1), 0x3441);
 		set_upi_peer(PCI(bus, 2 + n, 1), gate->die, n);
-		tolerate_write(PCI(bus, 2 + n, 1) + 0x378);
+		tolerate_write(LAB_PCI, PCI(bus, 2 + n, 1) + 0x378);
 		add_pci_box(gate, &m3upi, n, PCI(bus, 5 + n, 1), 0x3446);
-		tolerate_write(PCI(bus, 5 + n, 1) + 0xf4);
+		tolerate_write(LAB_PCI, PCI(bus, 5 + n, 1) + 0xf4);
 	}
 }
 
@@ -231,7 +244,7 @@ void build_icx(unsigned int die)
 		add_gated(gate, &cha, n, cha_base(n));
 
 	add_io(gate);
-	add_root_buses(die);
+	add_icx_root_buses(die, STACKS);
 	add_memory(gate);
 	add_links(gate);
 

@@ -29,15 +29,27 @@ static const struct {
 	const char *name;
 	void (*build_die)(unsigned int die);
 } machines[] = {
+	{ "snbep", build_snbep },
+	{ "hsx", build_hsx },
 	{ "skx", build_skx },
 	{ "icx", build_icx },
+	{ "snr", build_snr },
 	{ "spr", build_spr },
 	{ "gnr", build_gnr },
 	{ "dmr", build_dmr },
+	{ "snb", build_snb },
 	{ "skl", build_skl },
+	{ "icl", build_icl },
 	{ "tgl", build_tgl },
 	{ "adl", build_adl },
+	{ "mtl", build_mtl },
+	{ "lnl", build_lnl },
 	{ "ptl", build_ptl },
+	{ "nvl", build_nvl },
+	{ "rome", build_epyc },
+	{ "genoa", build_epyc },
+	{ "turin", build_epyc },
+	{ "ryzen", build_ryzen },
 	{ "x2", build_x2 },
 	{ "unknown", build_spr },
 	{ "unsupported", build_nothing },
@@ -76,6 +88,23 @@ void *allocate(size_t size)
 	return memory;
 }
 
+unsigned int cpu_family(void)
+{
+	return (topology.signature >> 8 & 0xf) +
+	       (topology.signature >> 20 & 0xff);
+}
+
+unsigned int cpu_model(void)
+{
+	return (topology.signature >> 4 & 0xf) |
+	       (topology.signature >> 12 & 0xf0);
+}
+
+unsigned int die_of(unsigned int cpu)
+{
+	return cpu / (topology.cpus / die_count);
+}
+
 static void link_controls(struct box *box)
 {
 	for_each_reg(reg, box) {
@@ -95,12 +124,13 @@ void add_registers(struct box *box, const struct span *spans, uint64_t base)
 		for (unsigned int i = 0; i < span->count; i++) {
 			struct reg *reg = &box->regs[box->reg_count++];
 
-			reg->box = box;
+			*reg = (struct reg){ box };
 			reg->kind = span->kind;
 			reg->index = span->first_index + i;
 			reg->bytes = span->bytes;
 			reg->address = base + span->offset + i * span->step;
-			map_register(reg);
+			if (!box->unit->unmapped)
+				map_register(reg);
 		}
 	}
 	link_controls(box);
@@ -114,6 +144,7 @@ struct box *add_box(const struct unit *unit, unsigned int die, unsigned int id,
 	box->unit = unit;
 	box->die = die;
 	box->id = id;
+	box->cpu = die * (topology.cpus / die_count);
 	box->base = base;
 	add_registers(box, unit->registers, base);
 	box_power_on(box);
@@ -137,6 +168,13 @@ struct box *add_gated(struct box *gate, const struct unit *unit,
 
 	box->gate = gate;
 	return box;
+}
+
+/* Chosen: it reads 0.  With "absent-faults" its MSRs raise #GP. */
+void make_absent(struct box *box)
+{
+	box->hidden = true;
+	box->fault = option_flag("absent-faults") ? LAB_FAULTING : LAB_INERT;
 }
 
 bool box_matches(const struct box *box, const char *unit, int die, int id)
@@ -172,6 +210,7 @@ void machine_reset(void)
 	traffic_forget_injected();
 	workload_forget_all();
 	settings = boot_settings;
+	zen_follow_cpuid();
 	for_each_box(box) {
 		box->fault = box->boot_fault;
 		box->quirks = box->boot_quirks;

@@ -5,7 +5,8 @@
  * The model is plain C and has no timers or threads: counters catch up with
  * the virtual clock when they are accessed.  The host makes one call at a time.
  *
- * Dies are numbered across the machine: socket * dies_per_socket + die.
+ * Dies are numbered across the machine: socket * dies_per_socket + die.  CPUs
+ * are numbered by die, core and thread, and absent ones keep their numbers.
  */
 #ifndef LAB_MODEL_H
 #define LAB_MODEL_H
@@ -19,7 +20,9 @@ struct model_topology {
 	unsigned int sockets;
 	unsigned int dies_per_socket;
 	unsigned int cores_per_die;
+	unsigned int threads_per_core;
 	unsigned int cpus; /* in the whole machine */
+	uint32_t signature; /* EAX of CPUID leaf 1 */
 };
 
 /*
@@ -44,32 +47,45 @@ enum model_msr_result {
 	MODEL_MSR_FAULT, /* raise #GP */
 };
 
-enum model_msr_result model_msr_read(unsigned int die, uint32_t msr,
+enum model_msr_result model_msr_read(unsigned int cpu, uint32_t msr,
 				     uint64_t *value);
-enum model_msr_result model_msr_write(unsigned int die, uint32_t msr,
+enum model_msr_result model_msr_write(unsigned int cpu, uint32_t msr,
 				      uint64_t value);
+enum model_msr_result model_rdpmc(unsigned int cpu, uint32_t index,
+				  uint64_t *value);
+
+struct model_cpuid {
+	uint32_t eax, ebx, ecx, edx;
+};
+
+/* Edits the host's answer. */
+void model_cpuid(unsigned int cpu, uint32_t leaf, uint32_t subleaf,
+		 struct model_cpuid *result);
 
 /*
  * A PCI Express function with 4 KiB of configuration space, on a root bus that
  * the machine's command line creates.  The list has a function 0 for every
  * device.  The host owns the space below MODEL_PCI_FIRST, where it keeps the
- * header and the Express capability, and passes on the rest.
+ * header and the Express capability, and passes on the rest.  A conventional
+ * function has no capability, so the host owns only its header.
  *
  * A machine may also list 00:00.0, which the host has already.  Firmware must
  * see the emulator's own bridge there, so only for a CPU in long mode does the
- * host show @device_id, and pass on reads of the 8 bytes at MODEL_MCHBAR and of
- * extended configuration space.
+ * host show @device_id, and pass on reads of the 8 bytes at MODEL_MCHBAR, at
+ * MODEL_SAFBAR, and of extended configuration space.
  */
 #define MODEL_PCI_VENDOR 0x8086
 #define MODEL_PCI_CLASS 0x0880
 #define MODEL_PCI_FIRST 0x80
 #define MODEL_MCHBAR 0x48
+#define MODEL_SAFBAR 0x68
 #define MODEL_BARS 2
 
 struct model_function {
 	uint8_t bus;
 	uint8_t devfn;
 	uint16_t device_id;
+	bool conventional;
 	/* If not 0, the BAR is 32-bit, non-prefetchable memory of this size. */
 	uint32_t bar_sizes[MODEL_BARS];
 };

@@ -17,8 +17,8 @@ static unsigned int option_count;
 
 /* These shape the emulator's command line, in machines/common.bash. */
 static const char *const host_options[] = {
-	"sockets",  "dies",	  "cores", "threads",  "snc",
-	"numa-off", "hypervisor", "model", "stepping", "small",
+	"sockets",    "dies",  "cores",	   "threads", "snc",	"numa-off",
+	"hypervisor", "model", "stepping", "small",   "family",
 };
 
 static const struct {
@@ -43,6 +43,17 @@ static const struct {
 	{ "cxl-port-events", &settings.cxl_port_events, 1 },
 	{ "inbound-reads", &settings.inbound_reads, 1 },
 	{ "block-clusters", &settings.block_clusters, 1 },
+	{ "whole-lines", &settings.whole_lines, 1 },
+	{ "write-twice", &settings.write_twice, 1 },
+	{ "write-only-boxes", &settings.write_only_boxes, 1 },
+	{ "cpuid-bits", &settings.cpuid_bits, 0x3f },
+	{ "cpuid-eax", &settings.cpuid_eax, UINT32_MAX },
+	{ "cpuid-ebx", &settings.cpuid_ebx, UINT32_MAX },
+	{ "cpuid-ecx", &settings.cpuid_ecx, UINT16_MAX },
+	{ "first-umc-mask", &settings.first_umc_mask, UINT16_MAX },
+	{ "umcs", &settings.umcs, 16 },
+	{ "umc-stride", &settings.umc_stride, 16 },
+	{ "umc-counters", &settings.umc_counters, 16 },
 };
 
 static const char *const fault_names[LAB_FAULT_KINDS] = LAB_FAULT_NAMES;
@@ -277,6 +288,7 @@ const char *set_option(const char *text)
 		if (!parse_number(value, setting_names[i].max,
 				  setting_names[i].value))
 			return "the value is out of range";
+		zen_follow_cpuid();
 		return NULL;
 	}
 	for (size_t i = 0; i < COUNT_OF(box_options); i++) {

@@ -63,6 +63,11 @@ void add_function(uint64_t address, uint16_t device_id)
 	};
 }
 
+void make_conventional(uint64_t function)
+{
+	function_at(function)->pci.conventional = true;
+}
+
 void set_config_byte(uint64_t address, uint8_t value)
 {
 	function_at(address)->config[address % CONFIG_BYTES] = value;

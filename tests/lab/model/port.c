@@ -189,6 +189,8 @@ static const char *describe(struct lab_call *call)
 		call->result[6] = box->table ? (int)box->unit->type_id : -1;
 		call->result[7] = config_bits(box);
 		call->result[8] = count_regs(box, LAB_FILTER);
+		call->result[9] = box->cpu;
+		call->result[10] = box->unit->enable_bit;
 		return NULL;
 	}
 	call->unit[0] = '\0';

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Sets a box's quirks, and applies those that stand between the guest and a
- * register.  box.c and traffic.c apply the ones that change what counts.
+ * Sets a box's quirks, and applies the quirks and errata that stand between the
+ * guest and a register.  box.c and traffic.c apply those that change what counts.
  */
+#include <inttypes.h>
+
 #include "hardware.h"
 
 const char *set_quirk(struct box *box, uint64_t quirk, uint64_t value)
@@ -65,6 +67,8 @@ uint64_t quirky_read(const struct reg *reg, uint64_t value)
 	const struct switches *sw = reg->box->unit->switches;
 	const uint64_t *bits = reg->box->quirks.bits[reg->kind];
 
+	if (reg->kind == LAB_BOX_CONTROL && settings.write_only_boxes)
+		value = 0;
 	if (hides_freeze(reg))
 		value &= ~(sw->freeze | sw->thaw | sw->enable);
 	return (value & ~bits[LAB_READS_AS_0]) | bits[LAB_READS_AS_1];
@@ -90,4 +94,30 @@ bool write_faults(const struct reg *reg)
 {
 	return is_writable_counter(reg) && box_answers(reg->box) &&
 	       reg->box->quirks.value[LAB_FAULTING_COUNTER_WRITES];
+}
+
+bool write_is_refused(const struct reg *reg, uint64_t value)
+{
+	const struct box *box = reg->box;
+
+	if (reg->kind != LAB_BOX_CONTROL || !box_answers(box) ||
+	    !box->unit->switches->one_bit_at_a_time ||
+	    __builtin_popcountll(value & ~reg->value) < 2)
+		return false;
+
+	model_complain("%s:%u:%u: %#" PRIx64
+		       " sets several bits of the box control at once",
+		       box->unit->name, box->die, box->id, value);
+	return true;
+}
+
+/* Chosen: a write that enables the counter leaves the old event in place. */
+uint64_t quirky_write(const struct reg *reg, uint64_t value)
+{
+	const struct unit *unit = reg->box->unit;
+
+	if (reg->kind != LAB_CONTROL || !(value & unit->enable_bit) ||
+	    !reg->box->forgets_events || !settings.write_twice)
+		return value;
+	return (value & ~unit->event_bits) | (reg->value & unit->event_bits);
 }

@@ -96,15 +96,20 @@ uint64_t add_die_window(unsigned int die)
 }
 
 /* Chosen: the unused entries of the map hold 7. */
-void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die)
+void set_node_ids(uint64_t own_id, uint64_t all_ids, unsigned int die)
 {
 	uint32_t map = 0, unused = option_number("unused-node", 7, 7);
 
 	for (unsigned int i = 0; i < 8; i++)
 		map |= (i < die_count ? node_id(i) : unused) << 3 * i;
+	set_config(own_id, node_id(die));
+	set_config(all_ids, map);
+}
+
+void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die)
+{
 	add_function(function, device_id);
-	set_config(function + 0xc0, node_id(die));
-	set_config(function + 0xd4, map);
+	set_node_ids(function + 0xc0, function + 0xd4, die);
 }
 
 static bool is_trained(unsigned int link)
@@ -117,7 +122,8 @@ void train_links(unsigned int die)
 	unsigned int link = 0;
 
 	for_each_box(box)
-		if (box_matches(box, "upi", die, LAB_ALL))
+		if (box_matches(box, "upi", die, LAB_ALL) ||
+		    box_matches(box, "qpi", die, LAB_ALL))
 			box->trained = is_trained(link++);
 }
 

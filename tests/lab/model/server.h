@@ -25,6 +25,8 @@ unsigned int stack_bus(unsigned int die, unsigned int slot);
 
 /* A window of 8 MiB for the die's memory-mapped units. */
 uint64_t add_die_window(unsigned int die);
+/* Fills the two dwords of a UBOX that tell which socket it is on. */
+void set_node_ids(uint64_t own_id, uint64_t all_ids, unsigned int die);
 void add_ubox_function(uint64_t function, uint16_t device_id, unsigned int die);
 void set_upi_peer(uint64_t function, unsigned int die, unsigned int link);
 /* Once the boxes are there, these mark the ones that carry a workload. */

@@ -6,7 +6,22 @@
 
 static bool is_unit(const struct box *box, const char *name)
 {
-	return !strcmp(box->unit->name, name);
+	return name && !strcmp(box->unit->name, name);
+}
+
+static bool is_link(const struct box *box)
+{
+	return is_unit(box, "upi") || is_unit(box, "qpi");
+}
+
+const struct effects *machine_effects(void)
+{
+	if (generation & ZENS)
+		return generation & EARLY_ZENS ? &early_zen_effects :
+						 &later_zen_effects;
+	if (generation & RINGS)
+		return &ring_effects;
+	return generation == ULTRA ? &ultra_effects : &mesh_effects;
 }
 
 unsigned int cluster_count(void)
@@ -39,7 +54,7 @@ static unsigned int cluster_of(const struct box *box)
 	unsigned int turn = box->id / 2 % clusters;
 
 	if (!is_unit(box, "imc") || settings.block_clusters ||
-	    generation & (SKYLAKES | ICX))
+	    !(generation & (SAPPHIRES | XEON_6)))
 		return block_of(box);
 	return generation & XEON_6 && clusters > 1 && turn < 2 ? !turn : turn;
 }
@@ -48,11 +63,12 @@ static bool carries(const struct box *box, struct site site, const char *unit)
 {
 	if (box->die != site.die || !is_unit(box, unit) || !has_sources(box))
 		return false;
-	if (is_unit(box, "upi"))
+	if (is_link(box))
 		return box->trained;
 	if (is_unit(box, "iio") || is_unit(box, "iio_free_running"))
 		return box->has_device;
-	if (is_unit(box, "cxlcm") || is_unit(box, "cxldp"))
+	if (is_unit(box, "cxlcm") || is_unit(box, "cxldp") ||
+	    is_unit(box, "df"))
 		return true;
 	return site.node == LAB_ALL || (int)cluster_of(box) == site.node;
 }
@@ -86,18 +102,47 @@ uint64_t carriers_hz(struct site site, const char *unit)
 	return hz;
 }
 
-uint64_t cha_hz(unsigned int die)
+uint64_t cache_hz(unsigned int die)
 {
+	const char *unit = machine_effects()->units[CACHE];
+
 	for_each_box(box)
-		if (box->die == die && is_unit(box, "cha"))
+		if (box->die == die && is_unit(box, unit))
 			return fastest_clock(box->unit);
 	return 0;
 }
 
-/* Unequal, so that one box cannot stand for all.  Links may be full, though. */
+static uint64_t links_hz(unsigned int die)
+{
+	return carriers_hz((struct site){ die, LAB_ALL },
+			   machine_effects()->units[LINKS]);
+}
+
+double link_slots(unsigned int die)
+{
+	return links_hz(die) * machine_effects()->link.per_clock *
+	       (settings.fast_links ? 2 : 1);
+}
+
+double data_slots(double bytes)
+{
+	return bytes / LINE * machine_effects()->link.data;
+}
+
+double used_slots(double bytes)
+{
+	return bytes / LINE * machine_effects()->link.used;
+}
+
+unsigned int weight_of(unsigned int nth)
+{
+	return 8 + nth * 3 % 5;
+}
+
+/* Links have equal parts, since they may be full. */
 static unsigned int weight(const struct box *box)
 {
-	return is_unit(box, "upi") ? 1 : 8 + box->id * 3 % 5;
+	return is_link(box) ? 1 : weight_of(box->id);
 }
 
 /* What lies between @from and @to of the @whole of @rate. */
@@ -107,7 +152,7 @@ static uint64_t part(unsigned __int128 rate, unsigned int from, unsigned int to,
 	return rate * to / whole - rate * from / whole;
 }
 
-void spread(struct site site, const char *unit, const struct flow *flow)
+static void spread(struct site site, const char *unit, const struct flow *flow)
 {
 	unsigned int whole = 0, from = 0;
 
@@ -128,4 +173,26 @@ void spread(struct site site, const char *unit, const struct flow *flow)
 		add_steady_flow(box, &own);
 		from = to;
 	}
+}
+
+void emit(const struct target *target, const char *unit, uint64_t config,
+	  uint64_t filter, double rate)
+{
+	spread(target->site, unit,
+	       &(struct flow){ .config = config,
+			       .filter = filter,
+			       .pace = target->pace,
+			       .rate = rate + 0.5,
+			       .idle_rate = rate * target->duty + 0.5 });
+}
+
+void start_link_sleep(const struct target *target, uint64_t config)
+{
+	double asleep = links_hz(target->pace) * (1 - target->duty);
+
+	if (settings.shallow_idle || !settings.idle_clocks)
+		spread(target->site, machine_effects()->units[LINKS],
+		       &(struct flow){ .config = config,
+				       .pace = target->pace,
+				       .idle_rate = asleep });
 }

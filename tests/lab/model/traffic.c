@@ -19,6 +19,14 @@ static uint64_t lines_moved(unsigned int die, enum origin origin)
 	return (origin == LOADS ? loaded : stored) / LINE_BYTES;
 }
 
+/* Chosen: every other line takes two commands, but for "whole-lines". */
+unsigned int events_in_two_lines(enum grain grain)
+{
+	if (grain == COMMANDS && !settings.whole_lines)
+		return 3;
+	return grain == HALF_LINES ? 4 : 2;
+}
+
 static uint64_t flow_due(const struct box *box, const struct flow *flow,
 			 uint64_t now)
 {
@@ -27,7 +35,8 @@ static uint64_t flow_due(const struct box *box, const struct flow *flow,
 	if (flow->origin == LOADS || flow->origin == STORES) {
 		uint64_t lines = lines_moved(box->die, flow->origin);
 
-		return (lines - flow->start + flow->share) / flow->shares;
+		lines = (lines - flow->start + flow->share) / flow->shares;
+		return lines * events_in_two_lines(flow->grain) / 2;
 	}
 	if (flow->origin != INJECTED)
 		idle = host_idle_ns(flow->pace, now) - flow->idle_start;
@@ -211,6 +220,7 @@ static void start_source(struct box *box, const struct source *source)
 	} else {
 		flow_start(flow, LAB_FOREVER, 0);
 		flow->start = lines_moved(box->die, source->origin);
+		flow->grain = source->grain;
 		share_lines(box, flow, source->copy);
 	}
 }

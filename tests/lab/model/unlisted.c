@@ -3,8 +3,6 @@
 #include "unlisted.h"
 
 #define MSR_CHA_COUNT 0x702
-#define PCU_EVENT \
-	(BITS(7, 0) | BITS(15, 14) | BIT(18) | BITS(28, 23) | BITS(31, 30))
 
 const struct switches unlisted_switches = {
 	.reset_controls = BIT(0),
@@ -25,7 +23,7 @@ static const struct unit global = {
 };
 
 static const struct unit ubox = {
-	UNLISTED("ubox", LAB_MSR, BASIC_EVENT & ~BITS(31, 29)),
+	UNLISTED("ubox", LAB_MSR, UBOX_EVENT),
 	.registers = LIST(span, { LAB_FIXED_CONTROL, 1, 0x703, 0, 8 },
 			  { LAB_FIXED_COUNTER, 1, 0x704, 0, 8 },
 			  { LAB_CONTROL, 2, 0x705, 1, 8 },
@@ -34,16 +32,21 @@ static const struct unit ubox = {
 	.sources = LIST(source, TICKS(0xff, 2000)),
 };
 
-/* Events 0x0b to 0x0e each obey one byte of the band filter. */
+/* Bit 21, where there is one, makes these other events. */
+const struct filter_use band_filter_uses[] = {
+	{ BIT(21) | 0xff, 0x0b, BITS(7, 0) },
+	{ BIT(21) | 0xff, 0x0c, BITS(15, 8) },
+	{ BIT(21) | 0xff, 0x0d, BITS(23, 16) },
+	{ BIT(21) | 0xff, 0x0e, BITS(31, 24) },
+	{}
+};
+
 static const struct unit pcu = {
 	UNLISTED("pcu", LAB_MSR, PCU_EVENT),
 	.registers = MSRS(4, 0x710, 0x711, 0x717, 0x716,
 			  { LAB_FILTER, 1, 0x715, 0, 8 }),
 	.filter_bits = BITS(31, 0),
-	.filter_uses = LIST(filter_use, { 0xff, 0x0b, BITS(7, 0) },
-			    { 0xff, 0x0c, BITS(15, 8) },
-			    { 0xff, 0x0d, BITS(23, 16) },
-			    { 0xff, 0x0e, BITS(31, 24) }),
+	.filter_uses = band_filter_uses,
 	.sources = LIST(source, STEADY(0x00, 1000)),
 };
 

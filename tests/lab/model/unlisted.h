@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What Skylake-SP and Ice Lake-SP, which have no discovery table, share. */
+/* What the servers without a discovery table share. */
 #ifndef LAB_UNLISTED_H
 #define LAB_UNLISTED_H
 
 #include "server.h"
 
 #define CHA_TID_ENABLE BIT(19)
+
+#define PCU_EVENT \
+	(BITS(7, 0) | BITS(15, 14) | BIT(18) | BITS(28, 23) | BITS(31, 30))
+#define UBOX_EVENT (BASIC_EVENT & ~BITS(31, 29))
 
 #define UNLISTED(unit_name, method, events)                   \
 	.name = unit_name, .access = method, .width = 48,     \
@@ -27,8 +31,10 @@
 	     { LAB_COUNTER, counters, counter, 8, 8 }, ##__VA_ARGS__)
 
 extern const struct switches unlisted_switches;
+/* The PCU's events 0x0b to 0x0e each obey one byte of its filter. */
+extern const struct filter_use band_filter_uses[];
 
-/* Adds the global control, the UBOX and the PCU.  Returns the first. */
+/* Adds Skylake's global control, UBOX and PCU.  Returns the first. */
 struct box *add_unlisted_base(unsigned int die, unsigned int chas);
 /* Adds a PCI function that is one box. */
 void add_pci_box(struct box *gate, const struct unit *unit, unsigned int id,

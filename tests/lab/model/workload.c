@@ -16,28 +16,28 @@ enum generation generation;
 static const struct key_rule {
 	const char *name;
 	double max;
-	const char *unit; /* that must carry it */
+	enum part part; /* that must carry it */
 	double fallback;
 } keys[KEYS] = {
-	[READ] = { "read", MAX_RATE, "imc" },
-	[WRITE] = { "write", MAX_RATE, "imc" },
-	[HBM_READ] = { "hbm-read", MAX_RATE, "hbm" },
-	[HBM_WRITE] = { "hbm-write", MAX_RATE, "hbm" },
-	[CXL_READ] = { "cxl-read", MAX_RATE, "cxlcm" },
-	[CXL_WRITE] = { "cxl-write", MAX_RATE, "cxlcm" },
-	[PMEM_READ] = { "pmem-read", MAX_RATE, "imc" },
-	[PMEM_WRITE] = { "pmem-write", MAX_RATE, "imc" },
-	[LOOKUPS] = { "lookups", MAX_RATE, "cha" },
-	[MISS_RATIO] = { "miss-ratio", 1, NULL, 0.5 },
+	[READ] = { "read", MAX_RATE, MEMORY },
+	[WRITE] = { "write", MAX_RATE, MEMORY },
+	[HBM_READ] = { "hbm-read", MAX_RATE, HBM },
+	[HBM_WRITE] = { "hbm-write", MAX_RATE, HBM },
+	[CXL_READ] = { "cxl-read", MAX_RATE, CXL },
+	[CXL_WRITE] = { "cxl-write", MAX_RATE, CXL },
+	[PMEM_READ] = { "pmem-read", MAX_RATE, MEMORY },
+	[PMEM_WRITE] = { "pmem-write", MAX_RATE, MEMORY },
+	[LOOKUPS] = { "lookups", MAX_RATE, CACHE },
+	[MISS_RATIO] = { "miss-ratio", 1, NO_PART, 0.5 },
 	[REMOTE] = { "remote", 1 },
-	[LOCAL_NS] = { "local-ns", MAX_NS, NULL, 100 },
-	[REMOTE_NS] = { "remote-ns", MAX_NS, NULL, 200 },
-	[UPI_TRANSMIT] = { "upi-transmit", MAX_RATE, "upi" },
-	[UPI_RECEIVE] = { "upi-receive", MAX_RATE, "upi" },
-	[PCIE_READ] = { "pcie-read", MAX_RATE, "iio" },
-	[PCIE_WRITE] = { "pcie-write", MAX_RATE, "iio" },
+	[LOCAL_NS] = { "local-ns", MAX_NS, NO_PART, 100 },
+	[REMOTE_NS] = { "remote-ns", MAX_NS, NO_PART, 200 },
+	[UPI_TRANSMIT] = { "upi-transmit", MAX_RATE, LINKS },
+	[UPI_RECEIVE] = { "upi-receive", MAX_RATE, LINKS },
+	[PCIE_READ] = { "pcie-read", MAX_RATE, DEVICES },
+	[PCIE_WRITE] = { "pcie-write", MAX_RATE, DEVICES },
 	[PORT] = { "port", 7 },
-	[DUTY] = { "duty", 1, NULL, 1 },
+	[DUTY] = { "duty", 1, NO_PART, 1 },
 };
 
 /* A die's own comes first, then those of its clusters. */
@@ -106,6 +106,9 @@ static uint64_t memory_peak(struct site site)
 {
 	bool quarter = !!(generation & XEON_6) != settings.other_gear;
 
+	/* No source says what a Core Ultra's controller moves in a clock. */
+	if (generation == ULTRA)
+		return 0;
 	return carriers_hz(site, "imc") * (quarter ? 4 : 2) * BUS_BYTES;
 }
 
@@ -113,8 +116,7 @@ static double die_total(unsigned int die, enum key key)
 {
 	double total = 0;
 
-	for_each_workload(workload, die)
-		total += workload->value[key];
+	for_each_workload(workload, die) total += workload->value[key];
 	return total;
 }
 
@@ -129,11 +131,16 @@ static const char *check_machine(struct site site)
 {
 	unsigned int ports = generation & SKYLAKES ? 4 : 8;
 
-	for (unsigned int key = 0; key < KEYS; key++)
-		if (draft[key] && keys[key].unit &&
-		    !count_carriers(site, keys[key].unit))
-			return refusal("%s: socket %u has no %s box to carry it",
-				       keys[key].name, site.die, keys[key].unit);
+	for (unsigned int key = 0; key < KEYS; key++) {
+		const char *unit = machine_effects()->units[keys[key].part];
+
+		if (draft[key] && keys[key].part && !count_carriers(site, unit))
+			return refusal(
+				"%s: socket %u has no %s box to carry it",
+				keys[key].name, site.die, unit ?: "known");
+	}
+	if ((draft[UPI_TRANSMIT] || draft[UPI_RECEIVE]) && die_count == 1)
+		return "the machine has no link to another socket";
 	if ((draft[PMEM_READ] || draft[PMEM_WRITE]) &&
 	    !(generation & (CLX | ICX | SPR)))
 		return "this CPU takes no persistent memory";
@@ -150,11 +157,12 @@ static const char *check_peaks(struct site site)
 	struct site die = { site.die, LAB_ALL };
 	double slots = link_slots(site.die);
 
-	if (draft[READ] + draft[WRITE] > memory_peak(site) ||
-	    new_total(site, READ) + new_total(site, WRITE) > memory_peak(die))
+	if (memory_peak(die) &&
+	    (draft[READ] + draft[WRITE] > memory_peak(site) ||
+	     new_total(site, READ) + new_total(site, WRITE) > memory_peak(die)))
 		return "read and write exceed the memory's peak";
 	for (enum key key = UPI_TRANSMIT; key <= UPI_RECEIVE; key++)
-		if (used_slots(new_total(site, key)) > slots)
+		if (slots && used_slots(new_total(site, key)) > slots)
 			return refusal("%s: with headers, the links carry %.0f",
 				       keys[key].name, slots / used_slots(1));
 	return NULL;
@@ -190,32 +198,39 @@ double workload_duty(unsigned int die)
 {
 	double duty = 0;
 
-	for_each_workload(workload, die)
-		if (workload->value[DUTY] > duty)
-			duty = workload->value[DUTY];
+	for_each_workload(workload, die) if (workload->value[DUTY] > duty)
+		duty = workload->value[DUTY];
 	return duty;
 }
 
 static bool has_workload(unsigned int die)
 {
-	for_each_workload(workload, die)
-		if (workload->runs)
-			return true;
+	for_each_workload(workload, die) if (workload->runs) return true;
 	return false;
+}
+
+static void start_die(unsigned int die)
+{
+	const struct effects *effects = machine_effects();
+	struct target target = { .pace = die, .duty = workload_duty(die) };
+
+	for_each_workload(workload, die)
+	{
+		target.site = workload->site;
+		if (workload->runs)
+			effects->start(&target, workload->value);
+	}
+	target.site = (struct site){ die, LAB_ALL };
+	if (effects->start_links)
+		effects->start_links(&target, die_total(die, UPI_TRANSMIT),
+				     die_total(die, UPI_RECEIVE));
 }
 
 void workload_start_flows(void)
 {
-	for (unsigned int die = 0; die < die_count; die++) {
-		if (!has_workload(die))
-			continue;
-		for_each_workload(workload, die)
-			if (workload->runs)
-				start_effects(workload, workload_duty(die));
-		start_link_effects(die, die_total(die, UPI_TRANSMIT),
-				   die_total(die, UPI_RECEIVE),
-				   workload_duty(die));
-	}
+	for (unsigned int die = 0; die < die_count; die++)
+		if (has_workload(die))
+			start_die(die);
 }
 
 static uint64_t utilisation(unsigned int die, enum key key)
@@ -232,9 +247,12 @@ const char *workload_facts(int die, int node, uint64_t *facts)
 
 	if (error)
 		return error;
-	facts[LAB_UNCORE_HZ] = cha_hz(die);
-	facts[LAB_MEMORY_PEAK] = memory_peak((struct site){ die, node });
-	facts[LAB_UPI_PEAK] = link_slots(die) / data_slots(1) + 0.5;
+	facts[LAB_UNCORE_HZ] = cache_hz(die) ?: LAB_NO_FACT;
+	facts[LAB_MEMORY_PEAK] = memory_peak((struct site){ die, node }) ?:
+					 LAB_NO_FACT;
+	facts[LAB_UPI_PEAK] = LAB_NO_FACT;
+	if (data_slots(1))
+		facts[LAB_UPI_PEAK] = link_slots(die) / data_slots(1) + 0.5;
 	facts[LAB_UPI_TRANSMIT_UTILISATION] = utilisation(die, UPI_TRANSMIT);
 	facts[LAB_UPI_RECEIVE_UTILISATION] = utilisation(die, UPI_RECEIVE);
 	return NULL;

@@ -102,6 +102,8 @@ bool lab_describe(struct lab_box box, unsigned int nth,
 		.type_id = (int)call.result[6],
 		.config_bits = call.result[7],
 		.filters = call.result[8],
+		.cpu = call.result[9],
+		.enable_bit = call.result[10],
 	};
 	snprintf(info->unit, sizeof(info->unit), "%s", call.unit);
 	return call.unit[0];

@@ -15,8 +15,8 @@
 /*
  * @unit is the PMU's name without "uncore_" and the number: "cha", "imc",
  * "iio_free_running".  NULL means every unit.  @socket counts dies on a machine
- * that has several in a package.  With LAB_ALL, a call acts on each box that
- * matches, and amounts and meters are summed.
+ * that has several in a package, and nodes on AMD.  With LAB_ALL, a call acts on
+ * each box that matches, and amounts and meters are summed.
  */
 struct lab_box {
 	const char *unit;
@@ -32,6 +32,7 @@ struct lab_box {
  * fixed counter and 0xff | umask << 8 a free-running one.  A counter moves if
  * its control equals @config, apart from the enable and tid_en bits, and if the
  * filter fields that its event uses equal those of @filter (perf's config1).
+ * For a QPI link's match event, @filter is the packet.
  */
 struct lab_event {
 	uint64_t config;
@@ -74,6 +75,8 @@ struct lab_box_info {
 	enum lab_fault fault;
 	int type_id; /* in a discovery table, or -1 */
 	uint64_t config_bits; /* those that its controls have */
+	uint64_t enable_bit; /* of its controls, or 0 */
+	int cpu; /* the first of its die, or of its core complex */
 };
 
 /* Describes the @nth box that matches, from 0.  False past the last. */

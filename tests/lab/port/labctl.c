@@ -146,9 +146,11 @@ static void do_facts(char **arg)
 	for (unsigned int fact = 0; fact < LAB_FACT_KINDS; fact++) {
 		uint64_t value = lab_fact(socket, place(arg[0]), fact);
 
+		if (value == LAB_NO_FACT)
+			continue;
 		if (fact < LAB_UPI_TRANSMIT_UTILISATION)
 			printf("%s %" PRIu64 "\n", facts[fact], value);
-		else if (value != LAB_NO_FACT)
+		else
 			printf("%s %g\n", facts[fact],
 			       (double)value / LAB_WHOLE);
 	}

@@ -122,7 +122,7 @@ enum lab_fact {
 };
 
 #define LAB_WHOLE 1000000000
-/* A utilisation, on a socket with no workload or no link. */
+/* What no event reveals, or a utilisation with no workload or no link. */
 #define LAB_NO_FACT UINT64_MAX
 
 /* Numbered as in a discovery table. */
@@ -180,7 +180,7 @@ struct lab_call {
 	int32_t socket;
 	int32_t box;
 	uint64_t arg[4]; /* in the order of lab.h's parameters */
-	uint64_t result[9];
+	uint64_t result[11];
 	char unit[LAB_NAME_MAX]; /* empty: every unit */
 	char text[160];
 };

@@ -46,7 +46,7 @@ bool lab_rdmsr(CPUArchState *env, uintptr_t ra)
 
 	result = core_msr_read(cpu->cpu_index, msr, &value);
 	if (result == MODEL_MSR_UNCLAIMED)
-		result = model_msr_read(lab_die(cpu), msr, &value);
+		result = model_msr_read(cpu->cpu_index, msr, &value);
 	return finish_read(env, result, value, ra);
 }
 
@@ -59,7 +59,7 @@ bool lab_wrmsr(CPUArchState *env, uintptr_t ra)
 
 	result = core_msr_write(cpu->cpu_index, msr, value);
 	if (result == MODEL_MSR_UNCLAIMED)
-		result = model_msr_write(lab_die(cpu), msr, value);
+		result = model_msr_write(cpu->cpu_index, msr, value);
 	else
 		lab_end_slice(cpu);
 	return finish(env, result, ra);
@@ -71,17 +71,26 @@ bool lab_rdpmc(CPUArchState *env, uintptr_t ra)
 	enum model_msr_result result;
 	uint64_t value = 0;
 
-	result = core_rdpmc(cpu->cpu_index, env->regs[R_ECX], &value);
+	result = model_rdpmc(cpu->cpu_index, env->regs[R_ECX], &value);
+	if (result == MODEL_MSR_UNCLAIMED)
+		result = core_rdpmc(cpu->cpu_index, env->regs[R_ECX], &value);
+	if (result == MODEL_MSR_UNCLAIMED)
+		result = MODEL_MSR_FAULT;
 	return finish_read(env, result, value, ra);
 }
 
 void lab_cpuid(CPUArchState *env, uint32_t *eax, uint32_t *ebx, uint32_t *ecx,
 	       uint32_t *edx)
 {
-	struct core_cpuid result = { *eax, *ebx, *ecx, *edx };
+	uint32_t leaf = env->regs[R_EAX], subleaf = env->regs[R_ECX];
+	struct model_cpuid first = { *eax, *ebx, *ecx, *edx };
+	unsigned int cpu = env_cpu(env)->cpu_index;
+	struct core_cpuid result;
 
-	core_cpuid(env_cpu(env)->cpu_index, env->regs[R_EAX], env->regs[R_ECX],
-		   &result);
+	model_cpuid(cpu, leaf, subleaf, &first);
+	result = (struct core_cpuid){ first.eax, first.ebx, first.ecx,
+				      first.edx };
+	core_cpuid(cpu, leaf, subleaf, &result);
 	*eax = result.eax;
 	*ebx = result.ebx;
 	*ecx = result.ecx;

@@ -84,7 +84,9 @@ void lab_create(void)
 		.sockets = smp->sockets,
 		.dies_per_socket = smp->dies,
 		.cores_per_die = smp->cores,
-		.cpus = smp->cpus,
+		.threads_per_core = smp->threads,
+		.cpus = smp->max_cpus,
+		.signature = X86_CPU(first_cpu)->env.cpuid_version,
 	};
 
 	if (!spec || !*spec) {
@@ -99,8 +101,7 @@ void lab_create(void)
 	cpus_per_die = smp->cores * smp->threads;
 	lab_watch_halts();
 	model_create(take_core_options(spec), &topology);
-	core_create(X86_CPU(first_cpu)->env.cpuid_version, smp->max_cpus,
-		    smp->threads);
+	core_create(topology.signature, smp->max_cpus, smp->threads);
 	lab_create_clock();
 	lab_create_functions();
 	map_windows();

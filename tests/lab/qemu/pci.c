@@ -35,9 +35,16 @@ static struct lab_function *to_function(PCIDevice *pci)
 	return container_of(pci, struct lab_function, pci);
 }
 
+static bool host_owns(PCIDevice *pci, uint32_t offset)
+{
+	if (model_function(to_function(pci)->index)->conventional)
+		return offset < PCI_CONFIG_HEADER_SIZE;
+	return offset < MODEL_PCI_FIRST;
+}
+
 static uint32_t config_read(PCIDevice *pci, uint32_t offset, int size)
 {
-	if (offset < MODEL_PCI_FIRST)
+	if (host_owns(pci, offset))
 		return pci_default_read_config(pci, offset, size);
 	return model_config_read(to_function(pci)->index, offset, size);
 }
@@ -45,7 +52,7 @@ static uint32_t config_read(PCIDevice *pci, uint32_t offset, int size)
 static void config_write(PCIDevice *pci, uint32_t offset, uint32_t value,
 			 int size)
 {
-	if (offset < MODEL_PCI_FIRST)
+	if (host_owns(pci, offset))
 		pci_default_write_config(pci, offset, value, size);
 	else
 		model_config_write(to_function(pci)->index, offset, size,
@@ -82,7 +89,9 @@ static void realize(PCIDevice *pci, Error **error)
 	unsigned int i;
 
 	pci_config_set_device_id(pci->config, model->device_id);
-	pcie_cap_init(pci, EXPRESS_CAPABILITY, PCI_EXP_TYPE_RC_END, 0, error);
+	if (!model->conventional)
+		pcie_cap_init(pci, EXPRESS_CAPABILITY, PCI_EXP_TYPE_RC_END, 0,
+			      error);
 	for (i = 0; i < MODEL_BARS && model->bar_sizes[i]; i++) {
 		struct lab_bar *bar = &function->bars[i];
 
@@ -147,7 +156,7 @@ static uint32_t bridge_read(PCIDevice *pci, uint32_t offset, int size)
 		return model_config_read(bridge_index, offset, size);
 	if (!current_cpu || !(X86_CPU(current_cpu)->env.hflags & HF_LMA_MASK))
 		return pci_default_read_config(pci, offset, size);
-	if (offset >= MODEL_MCHBAR && offset < MODEL_MCHBAR + 8)
+	if (offset - MODEL_MCHBAR < 8 || offset - MODEL_SAFBAR < 8)
 		return model_config_read(bridge_index, offset, size);
 	if (offset + size > PCI_COMMAND)
 		return pci_default_read_config(pci, offset, size);

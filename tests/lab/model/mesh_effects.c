@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The events that a workload causes.  Codes are from Intel's event lists, and
- * the bytes that an event stands for from Intel's metrics and from PCM.
+ * The events that a workload causes on the Xeons since Skylake, and on Snow
+ * Ridge.  Codes are from Intel's event lists, and the bytes that an event stands
+ * for from Intel's metrics and from PCM.
  */
-#include "workload.h"
+#include "requests.h"
 
-#define LINE 64.0
-#define NOT_SKYLAKES (ICX | SAPPHIRES | XEON_6)
+#define NOT_SKYLAKES (ICX | SNR | SAPPHIRES | XEON_6)
 #define XEONS (SKYLAKES | NOT_SKYLAKES)
 
 /* An event of the CHA's table of requests, with its extended unit mask. */
@@ -17,43 +17,25 @@
 #define FROM_CORE(extension) TOR(INSERTS, 0x01, extension)
 #define FROM_IO(extension) TOR(INSERTS, 0x04, extension)
 
-/* Where flows go, and whose sleep they follow. */
-struct target {
-	struct site site;
-	unsigned int pace;
-	double duty;
-};
-
-static void emit(const struct target *target, const char *unit, uint64_t config,
-		 uint64_t filter, double rate)
-{
-	spread(target->site, unit,
-	       &(struct flow){ .config = config,
-			       .filter = filter,
-			       .pace = target->pace,
-			       .rate = rate + 0.5,
-			       .idle_rate = rate * target->duty + 0.5 });
-}
-
 /* Each event counts @share of a key's lines, on each of @generations. */
-static const struct effect {
+static const struct cause {
 	unsigned int generations;
 	enum key key;
 	const char *unit;
 	uint64_t config;
 	double share;
-} effects[] = {
+} causes[] = {
 	/* CAS_COUNT: RD or WR, and ALL. */
 	{ SKYLAKES, READ, "imc", 0x0304, 1 },
 	{ SKYLAKES, READ, "imc", 0x0f04, 1 },
 	{ SKYLAKES, WRITE, "imc", 0x0c04, 1 },
 	{ SKYLAKES, WRITE, "imc", 0x0f04, 1 },
-	{ ICX, READ, "imc", 0x0f04, 1 },
-	{ ICX, READ, "imc", 0x3f04, 1 },
-	{ ICX, WRITE, "imc", 0x3004, 1 },
-	{ ICX, WRITE, "imc", 0x3f04, 1 },
-	{ ICX, READ, "imc_free_running", 0x20ff, 1 },
-	{ ICX, WRITE, "imc_free_running", 0x21ff, 1 },
+	{ ICX | SNR, READ, "imc", 0x0f04, 1 },
+	{ ICX | SNR, READ, "imc", 0x3f04, 1 },
+	{ ICX | SNR, WRITE, "imc", 0x3004, 1 },
+	{ ICX | SNR, WRITE, "imc", 0x3f04, 1 },
+	{ ICX | SNR, READ, "imc_free_running", 0x20ff, 1 },
+	{ ICX | SNR, WRITE, "imc_free_running", 0x21ff, 1 },
 	{ SAPPHIRES, READ, "imc", 0xcf05, 1 },
 	{ SAPPHIRES, READ, "imc", 0xff05, 1 },
 	{ SAPPHIRES, WRITE, "imc", 0xf005, 1 },
@@ -155,70 +137,6 @@ static void start_stack(const struct target *target, const double *value)
 	     value[PCIE_READ] / bytes);
 }
 
-/* What the cores ask of the last-level cache. */
-enum request {
-	DEMAND = 1 << 0,
-	PREFETCH = 1 << 1,
-	LLC_PREFETCH = 1 << 2,
-	OWNERSHIP = 1 << 3,
-	CODE = 1 << 4,
-	DATA_READS = DEMAND | PREFETCH | LLC_PREFETCH,
-	ANY = DATA_READS | OWNERSHIP | CODE
-};
-
-/* Chosen: each one's share, and how much longer than a demand read it takes. */
-static const struct {
-	double share;
-	double slowness;
-} requests[] = {
-	{ 0.40, 1 }, { 0.25, 1.5 }, { 0.10, 1.75 }, { 0.20, 2 }, { 0.05, 1.25 },
-};
-
-/* Chosen. */
-#define HIT_NS 20
-
-enum outcome {
-	HIT = 1 << 0,
-	NEAR = 1 << 1,
-	FAR = 1 << 2,
-	MISS = NEAR | FAR
-};
-
-struct load {
-	double rate;
-	double pending; /* on average; Little's law */
-};
-
-static double slowness(unsigned int nth)
-{
-	/* Skylake has one opcode for both, and so one latency. */
-	if (generation & SKYLAKES && BIT(nth) == PREFETCH)
-		return 1;
-	return requests[nth].slowness;
-}
-
-static struct load load_of(const double *value, unsigned int kinds,
-			   unsigned int outcomes)
-{
-	double miss = value[MISS_RATIO];
-	double hit = outcomes & HIT ? 1 - miss : 0;
-	double near = outcomes & NEAR ? miss * (1 - value[REMOTE]) : 0;
-	double far = outcomes & FAR ? miss * value[REMOTE] : 0;
-	double miss_ns = near * value[LOCAL_NS] + far * value[REMOTE_NS];
-	struct load load = {};
-
-	for (unsigned int n = 0; n < COUNT_OF(requests); n++) {
-		double rate = value[LOOKUPS] * requests[n].share;
-
-		if (!(kinds & BIT(n)))
-			continue;
-		load.rate += rate * (hit + near + far);
-		load.pending +=
-			rate * (hit * HIT_NS + miss_ns * slowness(n)) / 1e9;
-	}
-	return load;
-}
-
 /* The ways to narrow an opcode.  The first ones are the most widely listed. */
 static const struct view {
 	unsigned int outcomes;
@@ -260,8 +178,8 @@ static const struct opcode {
 	{ NOT_SKYLAKES, ANY, 0xc00000, BY_RESULT, BY_RESULT },
 	{ ICX | SAPPHIRES | GNR, DEMAND, 0xc81600, BY_MEMORY, BY_MEMORY },
 	{ ICX | SAPPHIRES | GNR, PREFETCH, 0xc89600, BY_MEMORY, BY_MEMORY },
-	{ SRF, DEMAND, 0xc82600, BY_SOCKET, BY_RESULT },
-	{ SRF, PREFETCH, 0xc8a600, BY_SOCKET, BY_RESULT },
+	{ SNR | SRF, DEMAND, 0xc82600, BY_SOCKET, BY_RESULT },
+	{ SNR | SRF, PREFETCH, 0xc8a600, BY_SOCKET, BY_RESULT },
 	{ NOT_SKYLAKES, LLC_PREFETCH, 0xccd600, BY_RESULT, BY_RESULT },
 	{ NOT_SKYLAKES, OWNERSHIP, 0xc80600, BY_SOCKET, BY_SOCKET },
 	{ NOT_SKYLAKES, CODE, 0xc80e00, BY_SOCKET, BY_SOCKET },
@@ -282,7 +200,7 @@ static void emit_tor(const struct target *target, uint8_t event,
 static void start_opcode(const struct target *target, const double *value,
 			 const struct opcode *opcode)
 {
-	uint64_t hz = cha_hz(target->site.die);
+	uint64_t hz = cache_hz(target->site.die);
 
 	for (unsigned int n = 0; n < opcode->insert_views; n++) {
 		struct load load =
@@ -310,65 +228,41 @@ static const struct lookup {
 	{ SAPPHIRES | XEON_6, DATA_READS, MISS, 0x1fc100000134 },
 };
 
-/* REQUESTS.READS counts at the memory's home.  Chosen: the next socket. */
+/* REQUESTS.READS counts at the memory's home. */
 static void start_homes(const struct target *target, const double *value)
 {
 	double near = load_of(value, ANY, NEAR).rate;
 	double far = load_of(value, ANY, FAR).rate;
-	struct target home = *target;
+	struct target home = far_home(target);
 
-	home.site.die = (target->pace + topology.dies_per_socket) % die_count;
-	home.site.node = LAB_ALL;
 	emit(target, "cha", 0x0150, 0, near);
 	emit(target, "cha", 0x0350, 0, near);
 	emit(&home, "cha", 0x0250, 0, far);
 	emit(&home, "cha", 0x0350, 0, far);
 }
 
-void start_effects(const struct workload *workload, double duty)
+static void start(const struct target *target, const double *value)
 {
-	const struct target target = { workload->site, workload->site.die,
-				       duty };
-	const double *value = workload->value;
-
-	for (size_t i = 0; i < COUNT_OF(effects); i++) {
-		const struct effect *e = &effects[i];
+	for (size_t i = 0; i < COUNT_OF(causes); i++) {
+		const struct cause *e = &causes[i];
 
 		if (e->generations & generation)
-			emit(&target, e->unit, e->config, 0,
+			emit(target, e->unit, e->config, 0,
 			     value[e->key] / LINE * e->share);
 	}
 	for (size_t i = 0; i < COUNT_OF(opcodes); i++)
 		if (opcodes[i].generations & generation)
-			start_opcode(&target, value, &opcodes[i]);
+			start_opcode(target, value, &opcodes[i]);
 	for (size_t i = 0; i < COUNT_OF(lookups); i++) {
 		const struct lookup *l = &lookups[i];
 
 		if (l->generations & generation)
-			emit(&target, "cha", l->config, 0,
+			emit(target, "cha", l->config, 0,
 			     load_of(value, l->kinds, l->outcomes).rate);
 	}
-	start_homes(&target, value);
-	start_other_memory(&target, value);
-	start_stack(&target, value);
-}
-
-/* By PCM, a link sends five flits in six clocks, and each has three slots. */
-double link_slots(unsigned int die)
-{
-	return carriers_hz((struct site){ die, LAB_ALL }, "upi") * 2.5 *
-	       (settings.fast_links ? 2 : 1);
-}
-
-double data_slots(double bytes)
-{
-	return bytes / LINE * 9;
-}
-
-/* Chosen: a line has one flit of header. */
-double used_slots(double bytes)
-{
-	return bytes / LINE * 12;
+	start_homes(target, value);
+	start_other_memory(target, value);
+	start_stack(target, value);
 }
 
 static void start_flits(const struct target *target, uint8_t event,
@@ -386,21 +280,32 @@ static void start_flits(const struct target *target, uint8_t event,
 	emit(target, "upi", event | 0x4700, 0, spare / 3);
 }
 
-void start_link_effects(unsigned int die, double transmit, double receive,
-			double duty)
+static void start_links(const struct target *target, double transmit,
+			double receive)
 {
-	const struct target target = { { die, LAB_ALL }, die, duty };
-	uint64_t hz = carriers_hz(target.site, "upi");
+	uint64_t hz = carriers_hz(target->site, "upi");
 
-	start_flits(&target, 0x02, transmit);
-	start_flits(&target, 0x03, receive);
+	start_flits(target, 0x02, transmit);
+	start_flits(target, 0x03, receive);
 
-	/* Cycles in L0, each way.  If the clock outlasts them, it is in L1. */
-	emit(&target, "upi", 0x24, 0, hz);
-	emit(&target, "upi", 0x26, 0, hz);
-	if (settings.shallow_idle || !settings.idle_clocks)
-		spread(target.site, "upi",
-		       &(struct flow){ .config = 0x21,
-				       .pace = die,
-				       .idle_rate = hz * (1 - duty) });
+	/* Cycles in L0, each way. */
+	emit(target, "upi", 0x24, 0, hz);
+	emit(target, "upi", 0x26, 0, hz);
+	start_link_sleep(target, 0x21);
 }
+
+/*
+ * By PCM, a link sends five flits in six clocks, and each has three slots.
+ * Chosen: a line has one flit of header.
+ */
+const struct effects mesh_effects = {
+	.units = { [MEMORY] = "imc",
+		   [CACHE] = "cha",
+		   [LINKS] = "upi",
+		   [DEVICES] = "iio",
+		   [HBM] = "hbm",
+		   [CXL] = "cxlcm" },
+	.link = { .per_clock = 2.5, .data = 9, .used = 12 },
+	.start = start,
+	.start_links = start_links,
+};
