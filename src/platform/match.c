@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the family of this CPU in the model list. */
+/* Finds the family of this CPU in the model lists. */
 #include <linux/module.h>
 #include <linux/pci.h>
 
 #include <asm/cpu_device_id.h>
 
+#include "platform/amd/models.h"
 #include "platform/match.h"
 
 #define MODEL(family, model, tables) \
@@ -15,9 +16,14 @@ static const struct x86_cpu_id models[] = {
 	{}
 };
 
+/* A guest has its host's model, but not the fabric's counters. */
+#define ZEN(vendor, family) \
+	X86_MATCH_VENDOR_FAM_FEATURE(vendor, family, X86_FEATURE_PERFCTR_NB, NULL)
+
 #define ONLY_AUTOLOAD
 static const struct x86_cpu_id autoload[] __maybe_unused = {
 #include "platform/intel/models.def"
+	ZEN(AMD, 0x17), ZEN(HYGON, 0x18), ZEN(AMD, 0x19), ZEN(AMD, 0x1a),
 	{}
 };
 MODULE_DEVICE_TABLE(x86cpu, autoload);
@@ -37,6 +43,9 @@ const struct pmubox_family pmubox_unknown = {
 const struct pmubox_family *pmubox_this_family(void)
 {
 	const struct x86_cpu_id *id = x86_match_cpu(models);
+	const struct cpuinfo_x86 *cpu = &boot_cpu_data;
 
+	if (cpu->x86_vendor == X86_VENDOR_AMD || cpu->x86_vendor == X86_VENDOR_HYGON)
+		return pmubox_amd_family(cpu->x86, cpu->x86_model) ?: &pmubox_unknown;
 	return id ? (const void *)id->driver_data : &pmubox_unknown;
 }
