@@ -19,9 +19,11 @@ start_traffic() {
 }
 
 test_doctor_names_the_mode_and_tests_our_boxes() {
+	at_end 'labctl reset'
+	labctl option traffic=1
 	exits 0 pmubox doctor --test
 	printed '^note +driver .*beside the in-tree driver.*Alone' 'fix: pmubox switch' \
-		'^ok +clock-test +cha: ' '^ok +clock-test +imc: '
+		'^ok +clock-test +cha: ' '^ok +memory-test '
 }
 
 test_top_and_stat_count() {

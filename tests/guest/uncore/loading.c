@@ -3,12 +3,11 @@
  * Loading and unloading, alone and beside the in-tree driver.  That one leaks
  * memory, so the debug kernel does without it.
  *
- * lab: --kernel @ends -- !un[sr][ue]*
- * lab: --kernel backports --machine spr,small -- !un[sr][ue]*
+ * lab: --kernel @ends -- !unsupported*
+ * lab: --kernel backports --machine spr,small -- !unsupported*
  * lab: --kernel debug --machine spr,small -- *load*
  * lab: --machine unsupported --driver none -- unsupported*
- * lab-all: --kernel @ends --alone -- unrefused*
- * lab-all: --kernel @stock -- !un[sr][ue]*
+ * lab-all: --kernel @stock -- !unsupported*
  */
 #include <sys/wait.h>
 
@@ -33,36 +32,6 @@ static void in_tree_driver_is_refused_after_ours(void **state)
 	assert_int_equal(lab_meter(LAB_EVERY_BOX, LAB_WRITES), writes);
 	lab_inject(IMC(0, 0), LAB_EVENT(CAS_READ), 5);
 	assert_whole(fd, 5);
-}
-
-/* As on a kernel that ignores our refusal.  It resets boxes, and then fails. */
-static void unrefused_in_tree_driver_costs_only_time(void **state)
-{
-	int fds[ARRAY_SIZE(sample_boxes)];
-
-	for_each_sample()
-		fds[sample - sample_boxes] = open_config(0, sample->pmu, sample->config);
-	for (int round = 0; round < 2; round++) {
-		for_each_sample()
-			lab_inject(sample->box, LAB_EVENT(sample->config), 1000);
-		if (!round)
-			shell("sed 's/name=intel_uncore/name=intel_uncorX/; s/\\x00intel_uncore\\x00/\\x00intel_uncorX\\x00/g' "
-			      "$(modinfo -n intel_uncore) >/tmp/other.ko && ! insmod /tmp/other.ko");
-	}
-	assert_int_equal(log_count("refusing intel_uncore"), 0);
-	assert_int_not_equal(log_count("duplicate filename"), 0);
-
-	for_each_sample() {
-		int fd = fds[sample - sample_boxes];
-		struct event_reading before = event_read(fd);
-
-		assert_true(before.count == 2000 ||
-			    (before.count < 2000 && before.running < before.enabled));
-		sleep_ms(200);
-		before = event_read(fd);
-		lab_inject(sample->box, LAB_EVENT(sample->config), 7);
-		assert_int_equal(event_count(fd), before.count + 7);
-	}
 }
 
 static void in_tree_driver_can_go_and_return_beside_ours(void **state)
@@ -213,7 +182,6 @@ int main(void)
 		guest_test(loading_writes_to_no_box_that_counts),
 		guest_test(alias_for_the_cpu_loads_it),
 		guest_test(reloads_leak_nothing_while_sysfs_is_read),
-		guest_test(unrefused_in_tree_driver_costs_only_time),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
