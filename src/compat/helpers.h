@@ -15,11 +15,7 @@
 
 /* Spares a large local variable the zeroing that some kernels give to all. */
 #ifndef __uninitialized
-#if __has_attribute(__uninitialized__)
-#define __uninitialized	__attribute__((__uninitialized__))
-#else
 #define __uninitialized
-#endif
 #endif
 
 #ifndef lockdep_assert_once

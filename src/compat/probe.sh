@@ -79,6 +79,7 @@ have KREALLOC_ARRAY krealloc_array linux/slab.h 'kfree(krealloc_array(NULL, 1, 1
 have FIND_NTH_BIT find_nth_bit linux/bitmap.h 'unsigned long bits = 0; find_nth_bit(&bits, 1, 0)'
 have SOFT_RESERVE region_intersects_soft_reserve linux/ioport.h \
 	'region_intersects_soft_reserve(0, 0)'
+have LOCKDOWN_REASONS security_locked_down linux/security.h 'security_locked_down(0)'
 have SYSCORE register_syscore linux/syscore_ops.h 'register_syscore(NULL)'
 have CONST_BIN_READ const_read linux/sysfs.h "$(is const_read '((struct bin_attribute *)0)->read' \
 	'ssize_t (*)(struct file *, struct kobject *, const struct bin_attribute *, char *,

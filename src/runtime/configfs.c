@@ -11,10 +11,10 @@
 #include <linux/kstrtox.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
-#include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "compat/lockdown.h"
 #include "lib/check.h"
 #include "lib/parse.h"
 #include "lib/version.h"
@@ -54,9 +54,7 @@ static int check_permission(struct runtime_type *runtime)
 	if (!capable(CAP_SYS_RAWIO))
 		return refuse(runtime, -EPERM,
 			      "a type writes to registers, which needs CAP_SYS_RAWIO");
-	if (security_locked_down(LOCKDOWN_MSR) ||
-	    security_locked_down(LOCKDOWN_DEV_MEM) ||
-	    security_locked_down(LOCKDOWN_PCI_ACCESS))
+	if (pmubox_is_locked_down())
 		return refuse(runtime, -EPERM,
 			      "a type writes to registers, which kernel lockdown forbids");
 	return 0;

@@ -78,6 +78,8 @@ branches() {
 
 not_compiled() {
 	cat <<-'END'
+		# For RHEL 8, which the lab cannot fetch.
+		lockdown.h: !#ifdef PMUBOX_HAVE_LOCKDOWN_REASONS
 		# Every kernel that we know has the field. This is for one that renames it.
 		mux.c: !#ifdef PMUBOX_HAVE_ROTATE_NECESSARY
 		# For Linux 6.3 to 6.11, of which Debian's archive has none.

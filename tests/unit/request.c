@@ -42,6 +42,21 @@ static const struct pmubox_type packed = {
 	.counter_field = 0x1f00,
 };
 
+#define SUM(n)	((u64)(n) << 62)
+
+static const struct pmubox_type summing = {
+	.num_counters = 4,
+	.event_mask = 0xffffff,
+	.plain_ff = true,
+	.sum_field = SUM(3),
+	.addends = (const struct pmubox_addend[]) {
+		{ 1, 0x10 }, { 2, 0x38 }, { 1, 0x50 }, { 1, 0x90 }, {}
+	},
+	.defaults = (const struct pmubox_default[]) { { 0x30000, 0xc00000, 0x70000 }, {} },
+	.shared_regs = { { 8, 0, 64 }, { 16, 0, 32, true } },
+	.filters = (const struct pmubox_filter[]) { { 0xff, 0x38, U64_MAX }, {} },
+};
+
 static const struct {
 	const struct pmubox_type *type;
 	u64 config[3];
@@ -64,6 +79,11 @@ static const struct {
 	{ &unit, { 0xcf10, 0, 1 },
 	  { 2, { { ENABLE | 0xcf10, 0xe }, { ENABLE | 0xcf11, 1 } } } },
 	{ &packed, { 0x1b20 }, { 1, { { PMUBOX_PACKED_ENABLE | 2, BIT(27) } } } },
+	{ &summing, { 0x8000ff }, { 1, { { 0x700ff, 0xf } } } },
+	{ &summing, { 0x810004 }, { 1, { { 0x810004, 0xf } } } },
+	{ &summing, { SUM(1) | 0x10200, 5, 6 },
+	  { 3, { { 0x10210, 0xf }, { 0x10250, 0xf }, { 0x10290, 0xf } } } },
+	{ &summing, { SUM(2), 5, 7 }, { 1, { { 0x70038, 0xf, U64_MAX, 5, 7 } } } },
 };
 
 static const struct {
@@ -78,6 +98,8 @@ static const struct {
 	{ &unit, { 0xfe, 0, 1 }, "no twin" },
 	{ &packed, { 0, 0, 1 }, "config2 bits 0x1" },
 	{ &packed, { 0x1c00 }, "no counter 28" },
+	{ &summing, { SUM(3) }, "no sum 3" },
+	{ &summing, { 0x38, 0, BIT(32) }, "config2 bits 0x100000000" },
 };
 
 static void good_configs(void **state)

@@ -88,6 +88,11 @@ static void controls(void **state)
 	CHECK("counter_field:", t.counter_field = 0x50000);
 	CHECK("two_schedulers:", t.two_schedulers = true, t.num_counters = 1);
 	CHECK("box_reset:", t.box_reset = 0x300, t.box_freeze = 0);
+	CHECK("box_always:", t.box_always = 1);
+	CHECK("write_twice:", t.write_twice = true);
+	CHECK("saturates:", t.saturates = true, t.read_only_counters = true);
+	CHECK("cpuid_leaf:", t.cpuid_leaf = 7, t.cpuid_counters = 0xff);
+	CHECK("cpuid_counters:", t.ops = &pmubox_msr_ops, t.cpuid_leaf = 7, t.cpuid_counters = 5);
 	CHECK("global_ctl:", t.global_ctl = 0xe01);
 	CHECK("global_ctl: needs", t.global_ctl = 0xe01, t.global_enable = 1,
 	      t.scope = PMUBOX_SCOPE_NODE);
@@ -108,6 +113,13 @@ static void rules(void **state)
 	      t.shared_regs[0].bits = 5);
 	CHECK("matches no event", t.filters = ONE(filter, 1, 2, 1));
 	CHECK("no shared register", t.filters = ONE(filter, 1, 1, 1));
+	CHECK("filter_elsewhere:", t.filter_elsewhere = true);
+	CHECK("two_schedulers", t.two_schedulers = true, t.shared_regs[0].bits = 5,
+	      t.shared_regs[0].config2 = true);
+	CHECK("sum_field:", t.sum_field = 0x18000);
+	CHECK("does not fit", t.sum_field = BIT(16), t.addends = ONE(addend, 2, 1));
+	CHECK("addends: 0x20000", t.sum_field = BIT(16), t.addends = ONE(addend, 1, 0x20000));
+	CHECK("defaults:", t.defaults = ONE(default, 1, 0, 0x10000));
 }
 
 static void names(void **state)

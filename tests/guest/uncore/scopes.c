@@ -35,6 +35,7 @@ static const struct {
 	{ "package", CPU_DIR "/cpu*/topology/package_cpus_list" },
 	{ "node", "/sys/devices/system/node/node*/cpulist" },
 	{ "l3", CPU_DIR "/cpu*/cache/index3/shared_cpu_list" },
+	{ "fabric", CPU_DIR "/cpu*/topology/package_cpus_list" },
 };
 
 static void each_scope_has_the_kernels_domains(void **state)
@@ -96,7 +97,7 @@ static void unknown_scope_is_refused(void **state)
 {
 	assert_refused(types_try_load("{\"name\": \"x\", \"access\": \"msr\","
 				      "\"scope\": \"core\"}"),
-		       "scope: \"core\" is not die, package, node or l3");
+		       "scope: \"core\" is not die, package, node, l3 or fabric");
 }
 
 static void lists_go_on_past_a_page(void **state)
