@@ -5,7 +5,7 @@
  *
  * lab-all: --driver none --machine {adl|ptl} --kernel @ends
  * lab-all: --driver none --machine adl,{core-kinds=P|hybrid=0} --kernel @ends
- * lab-all: --driver none --machine adl,model={0xaa|0xc5} --kernel newest
+ * lab-all: --driver none --machine {mtl|adl,model=0xc5|lnl|nvl} --kernel newest
  * lab-all: --driver none --machine ptl,legacy-aliases=none --kernel newest
  * lab-all: --driver none --machine ptl,legacy-aliases=leaf-a
  * lab-all: --driver none --machine ptl,leaf-23=f3-57/3bb-f --kernel newest
@@ -43,7 +43,7 @@ struct kind {
 	{ name, { 0x0d300806, 0x280, 7, 0x8603 }, true, "0011", \
 	  { BIG(4, 0x3ff, 0xf), ATOM(4, 0xff, 0x77) } }
 
-/* Leaves 0xa and 0x23 are those of published dumps, but for the last two. */
+/* Leaves 0xa and 0x23 are those of published dumps, but for the last three. */
 static const struct machine {
 	const char *name;
 	struct leaf leaf_a;
@@ -57,16 +57,20 @@ static const struct machine {
 	  { BIG(1, 0xff, 0xf) } },
 	{ "adl,hybrid=0", ALDER_LAKE_BIG_ONLY, false, "0000",
 	  { { "cpu_core", 0, 0xff, 0xf } } },
-	{ "adl,model=0xaa", { 0x07300805, 0, 7, 0x8603 }, true, "0011",
+	{ "mtl", { 0x07300805, 0, 7, 0x8603 }, true, "0011",
 	  { BIG(2, 0xff, 0xf), ATOM(2, 0xff, 7) } },
 	{ "adl,model=0xc5", { 0x07300805, 0, 7, 0x8603 }, true, "0012",
 	  { BIG(3, 0x3ff, 0xf), ATOM(3, 0xff, 0x77),
 	    { "cpu_lowpower", 0x20000002, 0xff, 7 } } },
+	{ "lnl", { 0x0d300806, 0x280, 7, 0x8603 }, true, "0011",
+	  { BIG(3, 0x3ff, 0xf), ATOM(3, 0xff, 0x77) } },
 	PANTHER_LAKE("ptl"),
 	PANTHER_LAKE("ptl,legacy-aliases=none"),
 	PANTHER_LAKE("ptl,legacy-aliases=leaf-a"),
 	{ "ptl,leaf-23=f3-57/3bb-f", { 0x0d300206, 0x280, 7, 0x8603 }, true, "0011",
 	  { BIG(4, 0x3bb, 0xf), ATOM(4, 0xf3, 0x57) } },
+	{ "nvl", { 0x0d300806, 0x280, 7, 0x8603 }, true, "0011",
+	  { BIG(5, 0xff, 0xf), ATOM(5, 0xff, 0x77) } },
 	{ "dmr,core-pmu", { 0x0d300806, 0x200, 0xf, 0x8604 }, true, "0000",
 	  { { "cpu", 0, 0xff, 0xf } } },
 };
