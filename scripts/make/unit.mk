@@ -29,3 +29,5 @@ $(UNIT_TESTS): build/tests/unit/%: build/obj/tests/unit/%.o $(ENGINE_OBJECTS) \
 		build/obj/tests/guest/lib/start.o
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZE) -o $@ $^ -lcmocka
+
+build/tests/unit/amd_models: $(patsubst %.c,build/obj/unit/%.o,$(wildcard src/platform/amd/*.c))

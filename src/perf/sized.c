@@ -41,11 +41,10 @@ static int ask_domains(const struct pmubox_type *type, unsigned int *boxes,
 			continue;
 		pmubox_domain_call(domain, read_leaf, &leaf);
 		if (pmubox_count_boxes(type, leaf.regs, &boxes[id], &here, why))
-			return -ENODEV;
+			return -EINVAL;
 		if (here && *counters && here != *counters)
-			return pmubox_because(why, -ENODEV,
-					      "CPUID gives some boxes %u counters, and others %u",
-					      *counters, here);
+			return invalid(why, "CPUID gives some boxes %u counters, and others %u",
+				       *counters, here);
 		*counters = here ?: *counters;
 	}
 	return *counters ? 0 : pmubox_because(why, -ENODEV, "CPUID gives no box");

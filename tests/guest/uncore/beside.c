@@ -2,11 +2,12 @@
 /*
  * Counting beside the in-tree driver, on the same boxes.
  *
- * lab: --kernel @ends --driver both --machine skx,small -- !blacklisted*
- * lab-all: --kernel {@kernels|backports} --driver both --machine skx,small -- !blacklisted*
+ * lab: --driver both --machine skx,small -- !only_*
+ * lab-all: --kernel {@kernels|backports} --driver both --machine skx,small -- !only_*
  * lab-all: --kernel @ends --driver both --machine {spr|icx},small -- *mixture*
- * lab-all: --kernel built-in --machine skx,small -- !blacklisted*
- * lab-all: --kernel built-in --machine skx,small --append initcall_blacklist=intel_uncore_init -- blacklisted*
+ * lab-all: --driver both --machine gnr,small -- only_unnamed*
+ * lab-all: --kernel built-in --machine skx,small -- !only_*
+ * lab-all: --kernel built-in --machine skx,small --append initcall_blacklist=intel_uncore_init -- only_black*
  *
  * checkpatch ignores: LONG_LINE_COMMENT
  */
@@ -18,7 +19,7 @@
 #define MOST_EVENTS 14
 #define COUNTERS 4
 
-static const char *const units[] = { "cha", "imc", "upi" };
+static const char *const units[] = { "cha", "imc", "m2m" };
 
 struct member {
 	int fd;
@@ -227,7 +228,21 @@ static void random_mixtures(void **state)
 	assert_in_range(lost_intervals, 10, UINT32_MAX);
 }
 
-static void blacklisted_driver_is_replaced(void **state)
+/* The in-tree driver of Linux 6.1 has only numbers for this CPU's units. */
+static void only_unnamed_in_tree_leaves_us_the_names(void **state)
+{
+	int theirs = open_config(0, "uncore_type_6_0", PLAIN(0));
+	int ours = open_config(0, "uncore_imc_0", PLAIN(1));
+
+	assert_true(file_exists(PMU_DIR "/uncore_imc_0/events/cas_count_read"));
+	assert_false(file_exists(PMU_DIR "/uncore_imc_0/alias"));
+	lab_inject(IMC(0, 0), LAB_EVENT(PLAIN(0)), 3);
+	lab_inject(IMC(0, 0), LAB_EVENT(PLAIN(1)), 5);
+	assert_whole(theirs, 3);
+	assert_whole(ours, 5);
+}
+
+static void only_blacklisted_driver_is_replaced(void **state)
 {
 	int fd = open_config(0, "uncore_imc_0", PLAIN(0));
 
@@ -248,7 +263,8 @@ int main(void)
 		guest_test(loading_and_unloading_spare_its_events),
 		guest_test(random_mixtures),
 		guest_test(we_follow_it_to_its_cpu),
-		guest_test(blacklisted_driver_is_replaced),
+		guest_test(only_unnamed_in_tree_leaves_us_the_names),
+		guest_test(only_blacklisted_driver_is_replaced),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
