@@ -184,6 +184,24 @@ static int add_list(struct pmubox_pmu *pmu, const char *name, word_fn *fill)
 	return err;
 }
 
+/* The in-tree driver may have a PMU of that name, and perf would count on both. */
+static bool has_alias(const struct pmubox_type *type)
+{
+	return type->alias && !pmubox_beside;
+}
+
+/* The name that the PMU had while its unit was unknown to us keeps working. */
+static int add_socket_files(struct pmubox_pmu *pmu)
+{
+	const struct pmubox_type *type = pmu->bank->type;
+	char text[PMUBOX_PMU_NAME_SIZE];
+
+	if (!has_alias(type))
+		return 0;
+	snprintf(text, sizeof(text), "socket_%s", type->alias);
+	return pmubox_add_text(pmu->files, "alias", text);
+}
+
 static int add_box_files(struct pmubox_pmu *pmu)
 {
 	const struct pmubox_type *type = pmu->bank->type;
@@ -203,8 +221,7 @@ static int add_box_files(struct pmubox_pmu *pmu)
 			return -ENOMEM;
 	}
 
-	/* The in-tree driver may have a PMU of that name, and perf would count on both. */
-	if (type->alias && !pmubox_beside) {
+	if (has_alias(type)) {
 		pmubox_box_name(text, type, type->alias, id);
 		if (pmubox_add_text(pmu->files, "alias", text))
 			return -ENOMEM;
@@ -238,11 +255,10 @@ int pmubox_sysfs_create(struct pmubox_pmu *pmu,
 	if (pmu->stands_in && pmu->events->name)
 		pmu->events->name = "named_events";
 
-	if (!pmu->is_socket) {
-		if (add_box_files(pmu))
-			return -ENOMEM;
+	if (pmu->is_socket ? add_socket_files(pmu) : add_box_files(pmu))
+		return -ENOMEM;
+	if (!pmu->is_socket)
 		extra = type->attr_groups;
-	}
 	while (extra && extra[num_extra])
 		num_extra++;
 

@@ -17,13 +17,15 @@ struct pmubox_found_type;
 /**
  * struct pmubox_function - the PCI function of one box
  * @device: Intel's id for it
- * @slot: its device number
+ * @slot: its device number; 0 if the id alone tells the box
  * @func: its function number
+ * @filter: the id of the function on the same bus that has the box's filter
  */
 struct pmubox_function {
 	u16 device;
 	u8 slot;
 	u8 func;
+	u16 filter;
 };
 
 /**
@@ -47,10 +49,14 @@ enum pmubox_use {
  *	the numbers of boxes and counters, the width and the offsets, and the
  *	access method unless @type insists on one.  NULL there ignores the unit
  * @name: replaces the type's, so that units can share one
+ * @num_boxes: so does this, for a unit that the table does not list
  * @id: its type id in the discovery table
+ * @fallback: replaces the @type of an unlisted unit if the table lacks type @id,
+ *	to give that unit's socket events, if less exactly
  * @clock: the terms that count its clock on a general counter, if it has no
  *	event named "clockticks".  This and @use are for "pmubox doctor --test"
  * @use: which of its boxes must count
+ * @feature: if not 0, only a CPU with this X86_FEATURE has the unit
  * @locate: adds the boxes of a unit that the table does not list; NULL if the type
  *	itself says where its MSRs are
  * @count: how many boxes a die has; with more than &pmubox_type.num_boxes, it
@@ -58,26 +64,31 @@ enum pmubox_use {
  * @probe: corrects the type by trying it on the boxes
  * @label: fills in what a box is connected to
  * @freeze: a global control, at an offset from the base of a die's last box
+ * @freeze_each: every box has such a control
  * @functions: for pmubox_locate_pci(), by box id
- * @offset: of the first box in a memory controller or PCI function
+ * @offset: of the first box in a memory controller or PCI function, or its MSR
  * @step: from one box to the next there
  * @per_controller: boxes in a server's memory controller
  */
 struct pmubox_unit {
 	const struct pmubox_type *type;
 	const char *name;
+	u32 num_boxes;
 	u16 id;
+	const struct pmubox_type *fallback;
 	const char *clock;
 	enum pmubox_use use;
+	u16 feature;
 	int (*locate)(struct pmubox_found_type *found);
 	unsigned int (*count)(unsigned int die);
 	void (*probe)(struct pmubox_found_type *found);
 	void (*label)(const struct pmubox_found_type *found,
 		      struct pmubox_place *place);
 	const struct pmubox_freeze_reg *freeze;
+	bool freeze_each;
 	const struct pmubox_function *functions;
 	u32 offset;
-	u32 step;
+	s32 step;
 	u8 per_controller;
 };
 
@@ -151,8 +162,15 @@ struct pmubox_totals {
  * @sources: where its discovery tables are
  * @listed: the units of those tables that have a name or must be ignored
  * @unlisted: its other units
+ * @fixed_msrs: those include all of its MSR and PCI units. They need no table,
+ *	and only a table's MMIO units are used
+ * @gates: MSRs of each die that must be written before its units count
+ * @reserved: config bits that none of its controls has, whatever the formats say
  * @totals: for units that it shares with families whose events differ
+ * @device_base: added to the ids in its units' &pmubox_unit.functions
  * @ubox_device: the id of the PCI function that tells a bus's die
+ * @ubox_node_id: where that function has its socket's node id
+ * @ubox_node_map: and where the node id of each socket
  * @ubox_first: that function is on a die's lowest bus, not its highest
  * @memory_device: the id of the function that holds the controllers' addresses
  * @stack_msr: the first stack's IIO box control, where a table lists those.  The
@@ -166,8 +184,14 @@ struct pmubox_family {
 	const struct pmubox_source *sources;
 	const struct pmubox_unit *listed;
 	const struct pmubox_unit *unlisted;
+	bool fixed_msrs;
+	const struct pmubox_freeze_reg *gates;
+	u64 reserved;
 	const struct pmubox_totals *totals;
+	u16 device_base;
 	u16 ubox_device;
+	u8 ubox_node_id;
+	u8 ubox_node_map;
 	bool ubox_first;
 	u16 memory_device;
 	u32 stack_msr;

@@ -35,6 +35,8 @@ struct pmubox_found_type *pmubox_add_type(const struct pmubox_unit *unit)
 	found->type = *unit->type;
 	if (unit->name)
 		found->type.name = unit->name;
+	if (unit->num_boxes)
+		found->type.num_boxes = unit->num_boxes;
 	found->type.socket_events = pmubox_socket_events(unit);
 	list_add_tail(&found->link, &pmubox_machine.types);
 	return found;

@@ -268,6 +268,13 @@ static int parse_type(const struct pmubox_unit *unit,
 	return 0;
 }
 
+/* A second PMU over the same registers would fight with the first. */
+static bool is_ignored(const struct pmubox_geometry *geometry)
+{
+	return pmubox_machine.family->fixed_msrs && geometry->counters &&
+	       geometry->access != PMUBOX_LISTED_MMIO;
+}
+
 static int parse_types(struct pmubox_unit_entry *entries, size_t left)
 {
 	struct pmubox_geometry geometry;
@@ -277,7 +284,7 @@ static int parse_types(struct pmubox_unit_entry *entries, size_t left)
 	for (; left; entries += count, left -= count) {
 		count = pmubox_screen_type(entries, left, &geometry);
 		unit = find_unit(entries->type);
-		if (!unit->type)
+		if (!unit->type || is_ignored(&geometry))
 			continue;
 		if (geometry.counters && parse_type(unit, &geometry, entries, count))
 			return -ENOMEM;

@@ -5,8 +5,10 @@
 #include <linux/bitfield.h>
 #include <linux/bitops.h>
 
+#include "compat/cpu.h"
 #include "compat/msr.h"
 #include "platform/locate.h"
+#include "platform/probe.h"
 #include "platform/tables.h"
 #include "platform/topology.h"
 
@@ -16,6 +18,9 @@
 #define MSR_CHA_COUNT		0x702
 #define CHA_COUNT		GENMASK_ULL(5, 0)
 
+#define MSR_CBOX_COUNT		0x396
+#define CBOX_COUNT		GENMASK_ULL(3, 0)
+
 #define MEMORY_BASE		0xd0
 #define MEMORY_BASE_ADDRESS	GENMASK(28, 0)
 #define MEMORY_BASE_SHIFT	23
@@ -23,9 +28,11 @@
 #define CONTROLLER_OFFSET	GENMASK(10, 0)
 #define CONTROLLER_SHIFT	12
 
+/* In a client's host bridge. */
 #define MCHBAR			0x48
-#define MCHBAR_ENABLE		BIT(0)
-#define MCHBAR_ADDRESS		GENMASK_ULL(63, 12)
+#define SAFBAR			0x68
+#define BAR_ENABLE		BIT(0)
+#define BAR_ADDRESS		GENMASK_ULL(63, 12)
 
 /* The low bits @mask of an MSR, or 0 if it faults.  Ours stands in while offline. */
 unsigned int pmubox_count_in_msr(unsigned int die, u32 msr, u64 mask)
@@ -70,6 +77,12 @@ unsigned int pmubox_count_chas(unsigned int die, u16 device, u64 mask)
 	return hweight64(map & mask);
 }
 
+/* The cache slices of a client. */
+unsigned int pmubox_count_cboxes(unsigned int die)
+{
+	return pmubox_count_in_msr(die, MSR_CBOX_COUNT, CBOX_COUNT);
+}
+
 int pmubox_locate_msr(struct pmubox_found_type *found)
 {
 	const struct pmubox_type *type = &found->type;
@@ -87,14 +100,53 @@ int pmubox_locate_msr(struct pmubox_found_type *found)
 			boxes = type->num_boxes;
 		}
 		for (place.id = 0; place.id < boxes; place.id++) {
-			place.base = type->msr_offsets ?
-				     type->msr_offsets[place.id] :
-				     type->msr_offset * place.id;
+			place.base = found->unit->offset +
+				     (type->msr_offsets ? type->msr_offsets[place.id] :
+							  type->msr_offset * place.id);
 			if (pmubox_add_place(found, &place))
 				return -ENOMEM;
 		}
 	}
 	return 0;
+}
+
+/*
+ * MSR boxes of which a part may lack any. Those that fault are left out, and the
+ * engine finds those that hold no write.
+ */
+int pmubox_locate_present(struct pmubox_found_type *found)
+{
+	int err = pmubox_locate_msr(found);
+	unsigned int i, kept = 0;
+	u64 control;
+
+	for (i = 0; i < found->num_places; i++) {
+		const struct pmubox_place *place = &found->places[i];
+
+		if (pmubox_read_die_msr(place->die, place->base + found->type.event_ctl,
+					&control) != -EIO)
+			found->places[kept++] = *place;
+	}
+	found->num_places = kept;
+	return err;
+}
+
+/*
+ * Cache slices whose number no register gives. Each core has one, but a core that is
+ * turned off may keep its slice, and a total without that would be short.
+ */
+int pmubox_locate_slices(struct pmubox_found_type *found)
+{
+	struct pmubox_type *type = &found->type;
+	unsigned int die, boxes = topology_num_cores_per_package();
+
+	for (die = 0; die < pmubox_num_dies(); die++) {
+		while (boxes < type->num_boxes &&
+		       pmubox_is_control(die, type->event_ctl + boxes * type->msr_offset))
+			boxes++;
+	}
+	type->num_boxes = min(boxes, type->num_boxes);
+	return pmubox_locate_msr(found);
 }
 
 static int die_of(const struct pmubox_found_type *found, struct pci_dev *pdev)
@@ -107,26 +159,43 @@ static int die_of(const struct pmubox_found_type *found, struct pci_dev *pdev)
 	return die;
 }
 
+static bool next_of_family(struct pci_dev **pdev, u16 device)
+{
+	return pmubox_next_function(pdev, pmubox_machine.family->device_base + device);
+}
+
+static int add_pci_box(struct pmubox_found_type *found, unsigned int id, struct pci_dev *pdev)
+{
+	struct pmubox_place place = { .id = id, .base = found->unit->offset, .pdev = pdev };
+	const struct pmubox_function *at = &found->unit->functions[id];
+	int die, err;
+
+	if (at->slot && pdev->devfn != PCI_DEVFN(at->slot, at->func))
+		return 0;
+	die = die_of(found, pdev);
+	if (die < 0 || pmubox_find_place(found, die, id))
+		return 0;
+	place.die = die;
+
+	while (at->filter && next_of_family(&place.filter_pdev, at->filter)) {
+		if (place.filter_pdev->bus == pdev->bus)
+			break;
+	}
+	err = pmubox_add_place(found, &place);
+	pci_dev_put(place.filter_pdev);
+	return err;
+}
+
 /* Each box is a PCI function of its own. */
 int pmubox_locate_pci(struct pmubox_found_type *found)
 {
-	struct pmubox_place place = { .base = found->unit->offset };
+	struct pci_dev *pdev = NULL;
+	unsigned int id;
 
-	for (place.id = 0; place.id < found->type.num_boxes; place.id++) {
-		const struct pmubox_function *at;
-
-		at = &found->unit->functions[place.id];
-		while (pmubox_next_function(&place.pdev, at->device)) {
-			int die;
-
-			if (place.pdev->devfn != PCI_DEVFN(at->slot, at->func))
-				continue;
-			die = die_of(found, place.pdev);
-			if (die < 0 || pmubox_find_place(found, die, place.id))
-				continue;
-			place.die = die;
-			if (pmubox_add_place(found, &place)) {
-				pci_dev_put(place.pdev);
+	for (id = 0; id < found->type.num_boxes; id++) {
+		while (next_of_family(&pdev, found->unit->functions[id].device)) {
+			if (add_pci_box(found, id, pdev)) {
+				pci_dev_put(pdev);
 				return -ENOMEM;
 			}
 		}
@@ -201,28 +270,39 @@ int pmubox_locate_controllers(struct pmubox_found_type *found)
 	return 0;
 }
 
-/* Boxes in the MMIO space of a client's host bridge. */
-int pmubox_locate_mchbar(struct pmubox_found_type *found)
+static int locate_behind_bridge(struct pmubox_found_type *found, int where, const char *name)
 {
 	struct pci_dev *bridge = pci_get_domain_bus_and_slot(0, 0, 0);
 	const struct pmubox_unit *unit = found->unit;
 	unsigned int id;
-	u64 bar = 0;
+	u64 bar = 0, base;
 
 	if (bridge && bridge->vendor == PCI_VENDOR_ID_INTEL)
-		bar = pmubox_config_dword(bridge, MCHBAR) |
-		      (u64)pmubox_config_dword(bridge, MCHBAR + 4) << 32;
+		bar = pmubox_config_dword(bridge, where) |
+		      (u64)pmubox_config_dword(bridge, where + 4) << 32;
 	pci_dev_put(bridge);
-	if (!(bar & MCHBAR_ENABLE)) {
-		pr_warn("%s skipped: firmware has not enabled the host bridge's MCHBAR\n",
-			found->type.name);
+	if (!(bar & BAR_ENABLE)) {
+		pr_warn("%s skipped: firmware has not enabled the host bridge's %s\n",
+			found->type.name, name);
 		return 0;
 	}
 
-	for (id = 0; id < found->type.num_boxes; id++) {
-		if (add_mmio_box(found, 0, id, (bar & MCHBAR_ADDRESS) +
-				 unit->offset + unit->step * id))
+	base = (bar & BAR_ADDRESS) + unit->offset;
+	for (id = 0; id < found->type.num_boxes; id++, base += unit->step) {
+		if (add_mmio_box(found, 0, id, base))
 			return -ENOMEM;
 	}
 	return 0;
+}
+
+/* Boxes in the MMIO space of a client's memory controllers. */
+int pmubox_locate_mchbar(struct pmubox_found_type *found)
+{
+	return locate_behind_bridge(found, MCHBAR, "MCHBAR");
+}
+
+/* Boxes in that of its system agent's fabric. */
+int pmubox_locate_safbar(struct pmubox_found_type *found)
+{
+	return locate_behind_bridge(found, SAFBAR, "SAFBAR");
 }

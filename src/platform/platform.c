@@ -18,13 +18,20 @@
 #include "platform/tables.h"
 #include "platform/topology.h"
 
-static unsigned int most_boxes(const struct pmubox_unit *unit)
+static unsigned int most_boxes(const struct pmubox_found_type *found)
 {
 	unsigned int die, most = 0;
 
 	for (die = 0; die < pmubox_num_dies(); die++)
-		most = max(most, unit->count(die));
-	return min(most, unit->type->num_boxes);
+		most = max(most, found->unit->count(die));
+	return min(most, found->type.num_boxes);
+}
+
+static void fall_back(struct pmubox_found_type *found)
+{
+	found->type = *found->unit->fallback;
+	pr_warn("no discovery table lists type %u, so its socket events come from %s, which is less exact\n",
+		found->unit->id, found->type.name);
 }
 
 static int find_unlisted(void)
@@ -37,8 +44,10 @@ static int find_unlisted(void)
 
 		if (!found)
 			return -ENOMEM;
+		if (unit->fallback && !pmubox_listed_type(unit->id))
+			fall_back(found);
 		if (unit->count)
-			found->type.num_boxes = most_boxes(unit);
+			found->type.num_boxes = most_boxes(found);
 		err = unit->locate ? unit->locate(found) : 0;
 		if (err)
 			return err;
@@ -55,9 +64,14 @@ static bool uncore_is_there(void)
 	const struct pmubox_family *family = pmubox_machine.family;
 	struct pci_dev *ubox;
 
-	if (family->sources)
-		return !list_empty(&pmubox_machine.tables);
+	if (!list_empty(&pmubox_machine.tables))
+		return true;
+	if (family->sources && !family->fixed_msrs)
+		return false;
 	if (!boot_cpu_has(X86_FEATURE_HYPERVISOR))
+		return true;
+	/* Then CPUID is the proof. */
+	if (family->unlisted && family->unlisted->feature)
 		return true;
 	if (!family->ubox_device)
 		return false;
@@ -103,11 +117,25 @@ static int add_unit_freezes(const struct pmubox_found_type *found)
 	struct pmubox_freeze_reg reg = *found->unit->freeze;
 
 	for (; place < found->places + found->num_places; place++) {
-		if (place->unreachable || place->id != last)
+		if (place->unreachable || (place->id != last && !found->unit->freeze_each))
 			continue;
 		reg.address = place->base + found->unit->freeze->address;
 		if (add_freeze(place->die, found->type.ops, &reg, NULL))
 			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int add_gates(void)
+{
+	const struct pmubox_freeze_reg *gate = pmubox_machine.family->gates;
+	unsigned int die;
+
+	for (; gate && gate->address; gate++) {
+		for (die = 0; die < pmubox_num_dies(); die++) {
+			if (add_freeze(die, &pmubox_msr_ops, gate, NULL))
+				return -ENOMEM;
+		}
 	}
 	return 0;
 }
@@ -126,7 +154,7 @@ static int find_freezes(void)
 		if (found->num_places && found->unit->freeze && add_unit_freezes(found))
 			return -ENOMEM;
 	}
-	return 0;
+	return add_gates();
 }
 
 static void drop_places(struct pmubox_found_type *found)
@@ -148,7 +176,8 @@ static void complete_masks(struct pmubox_type *type)
 	for (format = type->formats; format->name; format++)
 		published |= format->word ? 0 : format->mask;
 	if (!type->event_mask)
-		type->event_mask = published;
+		type->event_mask = published & ~type->sum_field;
+	type->event_mask &= ~pmubox_machine.family->reserved;
 
 	/* What looks like a control's upper half would be the next control. */
 	if (type->ops != &pmubox_msr_ops && type->ctl_step < sizeof(u64))
@@ -208,6 +237,11 @@ static int register_found(struct pmubox_found_type *found)
 	return err;
 }
 
+static bool cpu_lacks(const struct pmubox_unit *unit)
+{
+	return unit->feature && !boot_cpu_has(unit->feature);
+}
+
 /* Returns how many types were registered, or -ENOMEM. */
 static int register_all(void)
 {
@@ -216,7 +250,7 @@ static int register_all(void)
 
 	list_for_each_entry(found, &pmubox_machine.types, link) {
 		bool exists = found->num_places || !(found->listed || found->unit->locate);
-		int err = exists ? register_found(found) : 0;
+		int err = exists && !cpu_lacks(found->unit) ? register_found(found) : 0;
 
 		if (err)
 			return err;
@@ -247,8 +281,11 @@ static void explain_absence(const struct pmubox_family *family)
 	if (boot_cpu_has(X86_FEATURE_HYPERVISOR))
 		pr_err("no uncore found: this is a virtual machine; load pmubox on its host\n");
 	else if (family == &pmubox_unknown)
-		pr_err("unsupported CPU (family %u, model %#x) with no usable discovery table; use intel_uncore, or load with uncore=0 and describe its units in a file\n",
+		pr_err("unsupported CPU (family %u, model %#x) with no usable discovery table; use the in-tree driver, or load with uncore=0 and describe its units in a file\n",
 		       boot_cpu_data.x86, boot_cpu_data.x86_model);
+	else if (family->unlisted && cpu_lacks(family->unlisted))
+		pr_err("no uncore found on this CPU (%s): CPUID shows no such counters\n",
+		       family->name);
 	else
 		pr_err("no uncore found on this CPU (%s); look for a firmware setting that hides the performance monitoring devices\n",
 		       family->name);

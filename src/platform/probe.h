@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For &pmubox_unit.probe, and a helper for &pmubox_unit.count. */
+/* For &pmubox_unit.probe, and a helper for counting boxes. */
 #ifndef PMUBOX_PLATFORM_PROBE_H
 #define PMUBOX_PLATFORM_PROBE_H
 

@@ -19,9 +19,9 @@ static void print_family(struct pmubox_text *text, struct cpumask *scratch)
 }
 
 static void print_unit(struct pmubox_text *text, const struct pmubox_unit *unit,
-		       const char *name, const char *state, bool listed)
+		       const char *name, const char *state, bool listed,
+		       const struct pmubox_named_event *total)
 {
-	const struct pmubox_named_event *total = pmubox_socket_events(unit);
 	const char *before = " totals=";
 
 	pmubox_put(text, "unit=%s state=%s listed=%d use=%s", name, state, listed,
@@ -59,12 +59,13 @@ static void print_units(struct pmubox_text *text, struct cpumask *scratch)
 	const struct pmubox_found_type *found;
 
 	list_for_each_entry(found, &pmubox_machine.types, link)
-		print_unit(text, found->unit, found->type.name, state_of(found), found->listed);
+		print_unit(text, found->unit, found->type.name, state_of(found), found->listed,
+			   found->type.socket_events);
 	for (; unit && (unit->type || unit->id); unit++) {
 		const char *name = unit->type ? unit->name ?: unit->type->name : NULL;
 
 		if (name && !was_found(unit))
-			print_unit(text, unit, name, "absent", true);
+			print_unit(text, unit, name, "absent", true, pmubox_socket_events(unit));
 	}
 }
 

@@ -10,8 +10,6 @@
 #include "compat/msr.h"
 #include "platform/topology.h"
 
-#define UBOX_NODE_ID		0xc0
-#define UBOX_NODE_MAP		0xd4	/* the node id of each socket */
 #define UBOX_NODE_BITS		3
 #define UBOX_MAX_NODES		BIT(UBOX_NODE_BITS)
 
@@ -82,8 +80,8 @@ void pmubox_nodes_of_die(unsigned int die, nodemask_t *nodes)
 
 static int die_of_ubox(const struct pci_dev *ubox)
 {
-	u32 id = pmubox_config_dword(ubox, UBOX_NODE_ID);
-	u32 map = pmubox_config_dword(ubox, UBOX_NODE_MAP);
+	u32 id = pmubox_config_dword(ubox, pmubox_machine.family->ubox_node_id);
+	u32 map = pmubox_config_dword(ubox, pmubox_machine.family->ubox_node_map);
 	unsigned int socket;
 	int die;
 

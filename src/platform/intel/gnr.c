@@ -8,12 +8,9 @@
 #include "platform/stacks.h"
 
 static const struct pmubox_constraint iio_constraints[] = {
-	PMUBOX_CODES(0x02, 0x03, 0x3),
-	PMUBOX_CODES(0x83, 0x84, 0x3),
-	PMUBOX_CODES(0x88, 0x88, 0xc),
-	PMUBOX_CODES(0xc0, 0xc1, 0xc),
-	PMUBOX_CODES(0xc5, 0xc5, 0xc),
-	PMUBOX_CODES(0xd5, 0xd5, 0xc),
+	IIO_CONSTRAINTS,
+	PMUBOX_CODES(0x84, 0x84, 0x3),
+	PMUBOX_CODES(0xc1, 0xc1, 0xc),
 	{}
 };
 
@@ -147,13 +144,10 @@ static const struct pmubox_named_event cxl_writes[] = {
 	{}
 };
 
-/*
- * Small cores read with other opcodes, Intel's .IA_MISS_DRD_OPT and its prefetch. For
- * those, Intel publishes no occupancy by socket.
- */
+/* For the reads of small cores, Intel publishes no occupancy by socket. */
 static const struct pmubox_named_event small_core_reads[] = {
 	CORE_REQUESTS, LLC_CLOCK("event=0x01"),
-	TO_ANY(READ_LATENCY, FROM_CORES(0xc827fe)),
+	SMALL_CORE_READS,
 	TO_LOCAL(MISSED_READS, FROM_CORES(0xc826fe)),
 	TO_REMOTE(MISSED_READS, FROM_CORES(0xc8277e)),
 	TO_LOCAL(MISSED_PREFETCHES, FROM_CORES(0xc8a6fe)),

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ice Lake-SP and Ice Lake-D. */
-#include "platform/intel/layouts.h"
+#include "platform/intel/mesh.h"
 #include "platform/intel/models.h"
 #include "platform/label.h"
 #include "platform/locate.h"
 #include "platform/stacks.h"
-
-#define TID_EN	BIT(19)
 
 /* Fourteen MSRs each, in three runs. */
 static const u32 cha_bases[] = {
@@ -19,37 +17,15 @@ static const u32 cha_bases[] = {
 	0xb60, 0xb6e, 0xb7c, 0xb8a, 0xb98, 0xba6,
 };
 
-static const struct pmubox_format cha_formats[] = {
-	EVENT_FIELD, EDGE_FIELD, INV_FIELD, WIDE_UMASK_FIELD(57), THRESH_FIELD,
-	UMASK_EXT_FIELD(57),
-	{ "tid_en", TID_EN },
-	FILTER("filter_tid", 0, 9),
-	{}
-};
-
-static const struct pmubox_filter cha_filters[] = {
-	{ TID_EN, TID_EN, GENMASK_ULL(9, 0) },
-	{}
-};
-
 static const struct pmubox_named_event cha_totals[] = {
 	CORE_REQUESTS, CORE_READS, LLC_CLOCK("event=0x00"),
 	{}
 };
 
 static const struct pmubox_type cha = {
-	.name = "cha",
-	.ops = &pmubox_msr_ops,
+	MESH_CHA,
 	.num_boxes = ARRAY_SIZE(cha_bases),
 	.msr_offsets = cha_bases,
-	CLASSIC_COUNTERS(4),
-	CLASSIC_BOX_CTL(0),
-	.event_ctl = 1,
-	.perf_ctr = 8,
-	.constraints = pmubox_cha_constraints,
-	.shared_regs = { { .offset = 5, .bits = 10 } },
-	.filters = cha_filters,
-	.formats = cha_formats,
 	.socket_events = cha_totals,
 };
 
@@ -60,52 +36,11 @@ static unsigned int count_chas(unsigned int die)
 
 static const u32 stack_offsets[] = { 0x00, 0x20, 0x40, 0x90, 0xb0, 0xd0 };
 
-#define STACK_UNIT \
-	.ops = &pmubox_msr_ops, .num_boxes = ARRAY_SIZE(stack_offsets), \
-	.msr_offsets = stack_offsets
+#define EACH_STACK	.num_boxes = ARRAY_SIZE(stack_offsets), .msr_offsets = stack_offsets
 
-static const struct pmubox_type m2pcie = {
-	.name = "m2pcie",
-	STACK_UNIT,
-	CLASSIC_COUNTERS(4),
-	CLASSIC_BOX_CTL(0xa40),
-	.event_ctl = 0xa46,
-	.perf_ctr = 0xa41,
-	.constraints = pmubox_m2pcie_constraints,
-	.formats = pmubox_basic_formats,
-};
-
-static const struct pmubox_type irp = {
-	.name = "irp",
-	STACK_UNIT,
-	CLASSIC_COUNTERS(2),
-	CLASSIC_BOX_CTL(0xa4a),
-	.event_ctl = 0xa4d,
-	.perf_ctr = 0xa4b,
-	.formats = pmubox_basic_formats,
-};
-
-static const struct pmubox_constraint iio_constraints[] = {
-	PMUBOX_CODES(0x02, 0x03, 0x3),
-	PMUBOX_CODES(0x83, 0x83, 0x3),
-	PMUBOX_CODES(0x88, 0x88, 0xc),
-	PMUBOX_CODES(0xc0, 0xc0, 0xc),
-	PMUBOX_CODES(0xc5, 0xc5, 0xc),
-	PMUBOX_CODES(0xd5, 0xd5, 0xc),
-	{}
-};
-
-static const struct pmubox_type iio = {
-	.name = "iio",
-	STACK_UNIT,
-	CLASSIC_COUNTERS(4),
-	CLASSIC_BOX_CTL(0xa50),
-	.event_ctl = 0xa58,
-	.perf_ctr = 0xa51,
-	.constraints = iio_constraints,
-	.formats = pmubox_iio_formats,
-	.socket_events = pmubox_pcie_totals,
-};
+static const struct pmubox_type m2pcie = { MESH_M2PCIE(0xa40, 0xa46), EACH_STACK };
+static const struct pmubox_type irp = { MESH_IRP(0xa4a, 0xa4d), EACH_STACK };
+static const struct pmubox_type iio = { MESH_IIO(0xa50, 0xa58), EACH_STACK };
 
 static const u32 inbound_offsets[] = { 0x00, 0x10, 0x20, 0x90, 0xa0, 0xb0 };
 
@@ -127,23 +62,6 @@ static const struct pmubox_function m2m_functions[] = {
 	{ 0x344a, 15, 0 },
 };
 
-static const struct pmubox_format m2m_formats[] = {
-	EVENT_FIELD, EDGE_FIELD, INV_FIELD, WIDE_UMASK_FIELD(39), THRESH_FIELD,
-	{}
-};
-
-static const struct pmubox_type m2m = {
-	.name = "m2m",
-	.ops = &pmubox_pci_ops,
-	.num_boxes = ARRAY_SIZE(m2m_functions),
-	CLASSIC_COUNTERS(4),
-	CLASSIC_BOX_CTL(0x438),
-	.event_ctl = 0x468,
-	.ctl_step = 8,
-	.perf_ctr = 0x440,
-	.formats = m2m_formats,
-};
-
 static const struct pmubox_function upi_functions[] = {
 	{ 0x3441, 2, 1 }, { 0x3441, 3, 1 }, { 0x3441, 4, 1 },
 };
@@ -151,7 +69,6 @@ static const struct pmubox_function upi_functions[] = {
 static const struct pmubox_type upi = {
 	.name = "upi",
 	.ops = &pmubox_pci_ops,
-	.num_boxes = ARRAY_SIZE(upi_functions),
 	CLASSIC_COUNTERS(4),
 	CLASSIC_BOX_CTL(0x318),
 	.event_ctl = 0x350,
@@ -175,7 +92,6 @@ static const struct pmubox_constraint m3upi_constraints[] = {
 static const struct pmubox_type m3upi = {
 	.name = "m3upi",
 	.ops = &pmubox_pci_ops,
-	.num_boxes = ARRAY_SIZE(m3upi_functions),
 	CLASSIC_COUNTERS(4),
 	CLASSIC_BOX_CTL(0xa0),
 	.event_ctl = 0xd8,
@@ -184,43 +100,21 @@ static const struct pmubox_type m3upi = {
 	.formats = pmubox_basic_formats,
 };
 
-#define CAS_READ	"event=0x04,umask=0x0f"
-#define CAS_WRITE	"event=0x04,umask=0x30"
+static const struct pmubox_named_event pmem_totals[] = { MESH_DRAM, PMEM_BYTES, {} };
 
-static const struct pmubox_named_event imc_events[] = {
-	CHANNEL_CLOCK("event=0x00,umask=0x00"),
-	CHANNEL_READS(CAS_READ), CHANNEL_WRITES(CAS_WRITE),
+static const struct pmubox_totals totals[] = {
+	{ "imc", pmem_totals },
 	{}
-};
-
-static const struct pmubox_named_event imc_totals[] = {
-	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x00", "16"), PMEM_BYTES,
-	{}
-};
-
-/* Numbered three to a controller, though Ice Lake-SP populates only two. */
-static const struct pmubox_type imc = {
-	MMIO_CHANNEL(imc_events, imc_totals),
-	.num_boxes = 12,
-	.window = 0x4000,
-	CLASSIC_COUNTERS(4),
-	CLASSIC_BOX_CTL(0),
-	.event_ctl = 0x40,
-	.perf_ctr = 0x8,
-	.formats = pmubox_basic_formats,
 };
 
 static const struct pmubox_free_running imc_rows[] = {
-	{ FREE_RUNNING(0x10, 1, 48), .offset = 0x22b0 },
-	{ FREE_RUNNING(0x20, 2, 48), .offset = 0x2290, .step = 8 },
+	DRAM_ROWS,
 	{ FREE_RUNNING(0x30, 2, 48), .offset = 0x22a0, .step = 8 },
 	{}
 };
 
 static const struct pmubox_named_event imc_free_running_events[] = {
-	DRAM_CLOCK,
-	LINE_EVENT("read", "event=0xff,umask=0x20", "Data read from DRAM"),
-	LINE_EVENT("write", "event=0xff,umask=0x21", "Data written to DRAM"),
+	DRAM_EVENTS,
 	LINE_EVENT("ddrt_read", "event=0xff,umask=0x30",
 		   "Data read from persistent memory"),
 	LINE_EVENT("ddrt_write", "event=0xff,umask=0x31",
@@ -235,23 +129,19 @@ static const struct pmubox_type imc_free_running = {
 };
 
 static const struct pmubox_unit units[] = {
-	{ &pmubox_classic_ubox, .locate = pmubox_locate_msr,
-	  .freeze = &pmubox_classic_freeze, USE(ALWAYS) },
-	{ &pmubox_classic_pcu, .locate = pmubox_locate_msr, CLOCK(0x00), USE(ALWAYS) },
-	{ &cha, .locate = pmubox_locate_msr, .count = count_chas,
+	{ MSR_UNIT(&pmubox_classic_ubox), .freeze = &pmubox_classic_freeze, USE(ALWAYS) },
+	{ MSR_UNIT(&pmubox_classic_pcu), CLOCK(0x00), USE(ALWAYS) },
+	{ MSR_UNIT(&cha), .count = count_chas,
 	  .label = pmubox_label_cha, CLOCK(0x00), USE(ALWAYS) },
-	{ &m2pcie, .locate = pmubox_locate_msr, CLOCK(0x01) },
-	{ &irp, .locate = pmubox_locate_msr, CLOCK(0x01) },
-	{ &iio, .locate = pmubox_locate_msr, .label = pmubox_label_iio, CLOCK(0x01) },
-	{ &iio_free_running, .locate = pmubox_locate_msr,
-	  .label = pmubox_label_root_bus },
-	{ &m2m, .locate = pmubox_locate_pci, .functions = m2m_functions, CLOCK(0x00) },
-	{ &upi, .locate = pmubox_locate_pci, .functions = upi_functions,
-	  .label = pmubox_label_upi, CLOCK(0x01), USE(LINK) },
-	{ &m3upi, .locate = pmubox_locate_pci, .functions = m3upi_functions,
-	  CLOCK(0x01), USE(LINK) },
-	{ &imc, .locate = pmubox_locate_controllers, .per_controller = 3,
-	  .offset = 0x22800, .step = 0x4000, .label = pmubox_label_channel },
+	{ MSR_UNIT(&m2pcie), CLOCK(0x01) },
+	{ MSR_UNIT(&irp), CLOCK(0x01) },
+	{ MSR_UNIT(&iio), .label = pmubox_label_iio, CLOCK(0x01) },
+	{ MSR_UNIT(&iio_free_running), .label = pmubox_label_root_bus },
+	{ PCI_UNIT(&pmubox_mesh_m2m, m2m_functions), CLOCK(0x00) },
+	{ PCI_UNIT(&upi, upi_functions), .label = pmubox_label_upi, CLOCK(0x01), USE(LINK) },
+	{ PCI_UNIT(&m3upi, m3upi_functions), CLOCK(0x01), USE(LINK) },
+	/* Numbered three to a controller, though Ice Lake-SP populates only two. */
+	{ MESH_CHANNELS(12, 3) },
 	{ &imc_free_running, .locate = pmubox_locate_controllers,
 	  .per_controller = 1 },
 	{}
@@ -266,7 +156,7 @@ static const struct pmubox_stack d_stacks[] = {
 };
 
 #define ICX_CLASS \
-	.unlisted = units, .ubox_device = 0x3450, .memory_device = 0x3451
+	.unlisted = units, .totals = totals, MESH_UBOX(0x3450), .memory_device = 0x3451
 
 const struct pmubox_family pmubox_icx = {
 	.name = "Ice Lake-SP",

@@ -2,6 +2,11 @@
 /* Tables that several families share. */
 #include "platform/intel/layouts.h"
 
+const struct pmubox_format pmubox_event_only_formats[] = {
+	EVENT_FIELD,
+	{}
+};
+
 const struct pmubox_format pmubox_basic_formats[] = {
 	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, THRESH_FIELD,
 	{}
@@ -38,6 +43,17 @@ const struct pmubox_constraint pmubox_m2pcie_constraints[] = {
 	{}
 };
 
+const struct pmubox_named_event pmubox_clock_events[] = {
+	PLAIN_EVENT("clockticks", "event=0xff", "Uncore clock cycles"),
+	{}
+};
+
+const struct pmubox_named_event pmubox_classic_channel_events[] = {
+	CHANNEL_CLOCK("event=0x00,umask=0x00"),
+	CHANNEL_READS(CLASSIC_CAS_READ), CHANNEL_WRITES(CLASSIC_CAS_WRITE),
+	{}
+};
+
 #define INBOUND(port) \
 	{ "bw_in_port" #port, "event=0xff,umask=0x2" #port, MIB_PER_32_BYTES, \
 	  "MiB", "Data from the devices on port " #port }
@@ -56,13 +72,7 @@ static const struct pmubox_format classic_ubox_formats[] = {
 };
 
 const struct pmubox_type pmubox_classic_ubox = {
-	.name = "ubox",
-	.ops = &pmubox_msr_ops,
-	.num_boxes = 1,
-	CLASSIC_COUNTERS(2),
-	.event_ctl = 0x705,
-	.perf_ctr = 0x709,
-	FIXED_COUNTER(48, 0x703, 0x704),
+	CLASSIC_UBOX(48),
 	.formats = classic_ubox_formats,
 };
 
@@ -73,41 +83,23 @@ const struct pmubox_freeze_reg pmubox_classic_freeze = {
 	.release = BIT_ULL(61),
 };
 
-static const struct pmubox_format classic_pcu_formats[] = {
+const struct pmubox_format pmubox_classic_pcu_formats[] = {
 	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, THRESH_FIELD,
 	FIELD("occ_invert", 30, 30),
 	FIELD("occ_edge_det", 31, 31),
-	FILTER("filter_band0", 0, 7),
-	FILTER("filter_band1", 8, 15),
-	FILTER("filter_band2", 16, 23),
-	FILTER("filter_band3", 24, 31),
+	BAND_FIELDS,
 	{}
 };
 
-/* Each frequency band has an event of its own, and a byte of the filter. */
-static const struct pmubox_filter classic_pcu_filters[] = {
-	{ 0xff, 0x0b, GENMASK_ULL(7, 0) },
-	{ 0xff, 0x0c, GENMASK_ULL(15, 8) },
-	{ 0xff, 0x0d, GENMASK_ULL(23, 16) },
-	{ 0xff, 0x0e, GENMASK_ULL(31, 24) },
-	{}
-};
+const struct pmubox_filter pmubox_band_filters[] = { BAND_FILTERS, {} };
 
 const struct pmubox_type pmubox_classic_pcu = {
-	.name = "pcu",
-	.ops = &pmubox_msr_ops,
-	.num_boxes = 1,
-	CLASSIC_COUNTERS(4),
-	CLASSIC_BOX_CTL(0x710),
-	.event_ctl = 0x711,
-	.perf_ctr = 0x717,
-	/* Of umask and thresh, the register has only bits 14-15 and 24-28. */
-	.event_mask = 0xdf84c0ff,
+	CLASSIC_PCU(0x710, 0x711, 0x717, 0x715),
+	.event_mask = CLASSIC_PCU_BITS,
 	/* libpfm4 allows a wider threshold. */
 	.ignored_config = BIT(29),
-	.shared_regs = { { .offset = 0x715, .bits = 32 } },
-	.filters = classic_pcu_filters,
-	.formats = classic_pcu_formats,
+	.filters = pmubox_band_filters,
+	.formats = pmubox_classic_pcu_formats,
 };
 
 const struct pmubox_source pmubox_xeon_sources[] = {

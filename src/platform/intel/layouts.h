@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Register layouts and named events that several families have in common. */
+/*
+ * Register layouts and named events that several families have in common.
+ *
+ * The macros stand for parts of tables; checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE
+ */
 #ifndef PMUBOX_LAYOUTS_H
 #define PMUBOX_LAYOUTS_H
 
@@ -10,6 +14,8 @@
 
 /* In a control, on the units that have an enable bit. */
 #define PMUBOX_ENABLE		BIT(22)
+/* In a cache slice's, before discovery tables: count only the filter's thread. */
+#define TID_EN			BIT(19)
 
 #define FIELD(name, low, high)	{ name, GENMASK_ULL(high, low), 0 }
 #define FILTER(name, low, high)	{ name, GENMASK_ULL(high, low), 1 }
@@ -19,6 +25,7 @@
 #define INV_FIELD		FIELD("inv", 23, 23)
 #define THRESH_FIELD		FIELD("thresh", 24, 31)
 #define UMASK_FIELD		FIELD("umask", 8, 15)
+#define TID_EN_FIELD		FIELD("tid_en", 19, 19)
 /* A unit mask that goes on from bit 32 to bit @high. */
 #define WIDE_UMASK_FIELD(high) \
 	{ "umask", GENMASK_ULL(15, 8) | GENMASK_ULL(high, 32), 0 }
@@ -29,11 +36,16 @@
  */
 #define UMASK_EXT_FIELD(high)	FIELD("umask_ext", 32, high)
 
+/* General counters whose controls have an enable bit. */
+#define COUNTERS(count, bits) \
+	.num_counters = count, .perf_ctr_bits = bits, .enable = PMUBOX_ENABLE
+
 /* Before discovery tables, server units had these in common. */
-#define CLASSIC_COUNTERS(count) \
-	.num_counters = count, .perf_ctr_bits = 48, .enable = PMUBOX_ENABLE
+#define CLASSIC_COUNTERS(count)	COUNTERS(count, 48)
 #define CLASSIC_BOX_CTL(offset) \
 	.box_ctl = offset, .box_freeze = BIT(8), .box_reset = GENMASK(1, 0)
+#define CLASSIC_PCI_REGISTERS \
+	.ops = &pmubox_pci_ops, CLASSIC_BOX_CTL(0xf4), .event_ctl = 0xd8, .perf_ctr = 0xa0
 /* The box control of the units since then. */
 #define LISTED_BOX_FREEZE	BIT(0)
 #define LISTED_BOX_RESET	GENMASK(9, 8)
@@ -41,6 +53,24 @@
 #define FIXED_COUNTER(bits, ctl, ctr) \
 	.fixed_ctr_bits = bits, .fixed_ctl = ctl, .fixed_ctr = ctr, \
 	.fixed_enable = PMUBOX_ENABLE
+
+#define CLASSIC_UBOX(bits) \
+	.name = "ubox", .ops = &pmubox_msr_ops, .num_boxes = 1, COUNTERS(2, bits), \
+	.event_ctl = 0x705, .perf_ctr = 0x709, FIXED_COUNTER(48, 0x703, 0x704)
+
+/* Of umask and thresh, a classic PCU's control has only bits 14-15 and 24-28. */
+#define CLASSIC_PCU_BITS	0xdf84c0ff
+#define CLASSIC_PCU(box, ctl, ctr, filter) \
+	.name = "pcu", .ops = &pmubox_msr_ops, .num_boxes = 1, CLASSIC_COUNTERS(4), \
+	CLASSIC_BOX_CTL(box), .event_ctl = ctl, .perf_ctr = ctr, \
+	.shared_regs = { { .offset = filter, .bits = 32 } }
+
+/* Each frequency band has an event of its own, and a byte of the PCU's filter. */
+#define BAND_FIELDS \
+	FILTER("filter_band0", 0, 7), FILTER("filter_band1", 8, 15), \
+	FILTER("filter_band2", 16, 23), FILTER("filter_band3", 24, 31)
+#define BAND(n)		{ BIT(21) | 0xff, 0x0b + (n), 0xffULL << 8 * (n) }
+#define BAND_FILTERS	BAND(0), BAND(1), BAND(2), BAND(3)
 
 /* PCM gives every PCU the filter of the frequency bands, which later ones lack. */
 #define IGNORES_BANDS		.ignored_config1 = GENMASK_ULL(31, 0)
@@ -56,10 +86,22 @@
 	.free_running = rows, .formats = pmubox_free_running_formats, \
 	.events = named
 
-/* A server's memory channel, from Ice Lake on. */
+/* A server's memory channel, up to Cooper Lake. */
+#define PCI_CHANNEL(named) \
+	.name = "imc", CLASSIC_PCI_REGISTERS, CLASSIC_COUNTERS(4), \
+	FIXED_COUNTER(48, 0xf0, 0xd0), .formats = pmubox_basic_formats, .events = named, \
+	.socket_events = pmubox_classic_memory_totals
+
+/* And from Ice Lake on. */
 #define MMIO_CHANNEL(named, totals) \
 	.name = "imc", .ops = &pmubox_mmio_ops, FIXED_COUNTER(48, 0x54, 0x38), \
 	.events = named, .socket_events = totals
+
+/* What every IIO has, from Ice Lake on. */
+#define IIO_CONSTRAINTS \
+	PMUBOX_CODES(0x02, 0x03, 0x3), PMUBOX_CODES(0x83, 0x83, 0x3), \
+	PMUBOX_CODES(0x88, 0x88, 0xc), PMUBOX_CODES(0xc0, 0xc0, 0xc), \
+	PMUBOX_CODES(0xc5, 0xc5, 0xc), PMUBOX_CODES(0xd5, 0xd5, 0xc)
 
 /* The IIO of a discovery table. */
 #define LISTED_IIO \
@@ -78,8 +120,16 @@
 #define MIB_PER_4_BYTES		"3.814697266e-6"
 
 /* For a unit's row. */
+#define MSR_UNIT(kind)		.type = kind, .locate = pmubox_locate_msr
+#define PCI_UNIT(kind, list) \
+	.type = kind, .locate = pmubox_locate_pci, .functions = list, \
+	.num_boxes = sizeof(list) / sizeof(struct pmubox_function)
 #define CLOCK(code)		.clock = "event=" #code
 #define USE(which)		.use = PMUBOX_USE_##which
+
+/* For a family: its UBox, up to Broadwell and since. */
+#define RING_UBOX(id)	.ubox_device = id, .ubox_node_id = 0x40, .ubox_node_map = 0x54
+#define MESH_UBOX(id)	.ubox_device = id, .ubox_node_id = 0xc0, .ubox_node_map = 0xd4
 
 #define PLAIN_EVENT(name, terms, text)	{ name, terms, NULL, NULL, text }
 #define LINE_EVENT(name, terms, text) \
@@ -96,14 +146,20 @@
 #define DRAM_CLOCK \
 	PLAIN_EVENT("dclk", "event=0xff,umask=0x10", "DRAM clock cycles")
 
+extern const struct pmubox_format pmubox_event_only_formats[];
 extern const struct pmubox_format pmubox_basic_formats[];
 extern const struct pmubox_format pmubox_wide_formats[];
 extern const struct pmubox_format pmubox_iio_formats[];
 extern const struct pmubox_format pmubox_free_running_formats[];
+extern const struct pmubox_format pmubox_classic_pcu_formats[];
 
 extern const struct pmubox_constraint pmubox_cha_constraints[];
 extern const struct pmubox_constraint pmubox_m2pcie_constraints[];
 
+extern const struct pmubox_filter pmubox_band_filters[];
+
+extern const struct pmubox_named_event pmubox_clock_events[];
+extern const struct pmubox_named_event pmubox_classic_channel_events[];
 extern const struct pmubox_named_event pmubox_iio_free_running_events[];
 
 /* Whole units of the servers before discovery tables. */

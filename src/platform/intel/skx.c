@@ -2,13 +2,11 @@
 /* Skylake-SP, Cascade Lake and Cooper Lake. */
 #include <linux/processor.h>
 
-#include "platform/intel/layouts.h"
+#include "platform/intel/mesh.h"
 #include "platform/intel/models.h"
 #include "platform/label.h"
 #include "platform/locate.h"
 #include "platform/stacks.h"
-
-#define TID_EN		BIT(19)
 
 /* The groups of config1, which spans the CHA's two filter registers. */
 #define THREAD		GENMASK_ULL(8, 0)
@@ -19,7 +17,7 @@
 
 static const struct pmubox_format cha_formats[] = {
 	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, THRESH_FIELD,
-	{ "tid_en", TID_EN },
+	TID_EN_FIELD,
 	FILTER("filter_tid", 0, 8),
 	FILTER("filter_state", 17, 26),
 	FILTER("filter_rem", 32, 32),
@@ -100,14 +98,6 @@ static unsigned int count_chas(unsigned int die)
 	return pmubox_count_chas(die, 0x2083, GENMASK_ULL(27, 0));
 }
 
-static const struct pmubox_format iio_formats[] = {
-	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD,
-	FIELD("thresh", 24, 35),
-	FIELD("ch_mask", 36, 43),
-	FIELD("fc_mask", 44, 46),
-	{}
-};
-
 static const struct pmubox_constraint iio_constraints[] = {
 	PMUBOX_CODES(0x83, 0x83, 0x3),
 	PMUBOX_CODES(0x88, 0x88, 0xc),
@@ -132,7 +122,7 @@ static const struct pmubox_type iio = {
 	.event_ctl = 0xa48,
 	.perf_ctr = 0xa41,
 	.constraints = iio_constraints,
-	.formats = iio_formats,
+	.formats = pmubox_narrow_iio_formats,
 	.socket_events = iio_totals,
 };
 
@@ -188,30 +178,12 @@ static const struct pmubox_type iio_free_running = {
 	.max_rate = BIT_ULL(33),
 };
 
-/* The registers of most PCI units. */
-#define PCI_UNIT \
-	.ops = &pmubox_pci_ops, CLASSIC_BOX_CTL(0xf4), .event_ctl = 0xd8, \
-	.perf_ctr = 0xa0, .formats = pmubox_basic_formats
-
 static const struct pmubox_function imc_functions[] = {
 	{ 0x2042, 10, 2 }, { 0x2046, 10, 6 }, { 0x204a, 11, 2 },
 	{ 0x2042, 12, 2 }, { 0x2046, 12, 6 }, { 0x204a, 13, 2 },
 };
 
-#define CAS_READ	"event=0x04,umask=0x03"
-#define CAS_WRITE	"event=0x04,umask=0x0c"
-
-static const struct pmubox_named_event imc_events[] = {
-	CHANNEL_CLOCK("event=0x00,umask=0x00"),
-	CHANNEL_READS(CAS_READ), CHANNEL_WRITES(CAS_WRITE),
-	{}
-};
-
-/* Rows of a table; checkpatch ignores: COMPLEX_MACRO */
-#define DRAM_TOTALS	MEMORY_BYTES(CAS_READ, CAS_WRITE), MEMORY_CLOCKS("event=0x00", "16")
-
-static const struct pmubox_named_event imc_totals[] = { DRAM_TOTALS, {} };
-static const struct pmubox_named_event pmem_totals[] = { DRAM_TOTALS, PMEM_BYTES, {} };
+static const struct pmubox_named_event pmem_totals[] = { CLASSIC_DRAM, PMEM_BYTES, {} };
 
 /* Persistent memory came with Cascade Lake. */
 static const struct pmubox_totals totals[] = {
@@ -220,13 +192,7 @@ static const struct pmubox_totals totals[] = {
 };
 
 static const struct pmubox_type imc = {
-	.name = "imc",
-	PCI_UNIT,
-	.num_boxes = ARRAY_SIZE(imc_functions),
-	CLASSIC_COUNTERS(4),
-	FIXED_COUNTER(48, 0xf0, 0xd0),
-	.events = imc_events,
-	.socket_events = imc_totals,
+	PCI_CHANNEL(pmubox_classic_channel_events),
 };
 
 static const struct pmubox_function m2m_functions[] = {
@@ -236,7 +202,6 @@ static const struct pmubox_function m2m_functions[] = {
 static const struct pmubox_type m2m = {
 	.name = "m2m",
 	.ops = &pmubox_pci_ops,
-	.num_boxes = ARRAY_SIZE(m2m_functions),
 	CLASSIC_COUNTERS(4),
 	CLASSIC_BOX_CTL(0x258),
 	.event_ctl = 0x228,
@@ -261,7 +226,6 @@ static const struct pmubox_format upi_formats[] = {
 static const struct pmubox_type upi = {
 	.name = "upi",
 	.ops = &pmubox_pci_ops,
-	.num_boxes = ARRAY_SIZE(upi_functions),
 	CLASSIC_COUNTERS(4),
 	CLASSIC_BOX_CTL(0x378),
 	.event_ctl = 0x350,
@@ -291,10 +255,10 @@ static const struct pmubox_constraint m2pcie_constraints[] = {
 
 static const struct pmubox_type m2pcie = {
 	.name = "m2pcie",
-	PCI_UNIT,
-	.num_boxes = ARRAY_SIZE(m2pcie_functions),
+	CLASSIC_PCI_REGISTERS,
 	CLASSIC_COUNTERS(4),
 	.constraints = m2pcie_constraints,
+	.formats = pmubox_basic_formats,
 };
 
 static const struct pmubox_function m3upi_functions[] = {
@@ -310,30 +274,25 @@ static const struct pmubox_constraint m3upi_constraints[] = {
 
 static const struct pmubox_type m3upi = {
 	.name = "m3upi",
-	PCI_UNIT,
-	.num_boxes = ARRAY_SIZE(m3upi_functions),
+	CLASSIC_PCI_REGISTERS,
 	CLASSIC_COUNTERS(3),
 	.constraints = m3upi_constraints,
+	.formats = pmubox_basic_formats,
 };
 
 static const struct pmubox_unit units[] = {
-	{ &pmubox_classic_ubox, .locate = pmubox_locate_msr,
-	  .freeze = &pmubox_classic_freeze, USE(ALWAYS) },
-	{ &pmubox_classic_pcu, .locate = pmubox_locate_msr, CLOCK(0x00), USE(ALWAYS) },
-	{ &cha, .locate = pmubox_locate_msr, .count = count_chas,
+	{ MSR_UNIT(&pmubox_classic_ubox), .freeze = &pmubox_classic_freeze, USE(ALWAYS) },
+	{ MSR_UNIT(&pmubox_classic_pcu), CLOCK(0x00), USE(ALWAYS) },
+	{ MSR_UNIT(&cha), .count = count_chas,
 	  .label = pmubox_label_cha, CLOCK(0x00), USE(ALWAYS) },
-	{ &iio, .locate = pmubox_locate_msr, .label = pmubox_label_iio, CLOCK(0x01) },
-	{ &irp, .locate = pmubox_locate_msr, CLOCK(0x01) },
-	{ &iio_free_running, .locate = pmubox_locate_msr,
-	  .label = pmubox_label_root_bus },
-	{ &imc, .locate = pmubox_locate_pci, .functions = imc_functions,
-	  .label = pmubox_label_channel },
-	{ &m2m, .locate = pmubox_locate_pci, .functions = m2m_functions, CLOCK(0x00) },
-	{ &upi, .locate = pmubox_locate_pci, .functions = upi_functions,
-	  .label = label_upi, CLOCK(0x01), USE(LINK) },
-	{ &m2pcie, .locate = pmubox_locate_pci, .functions = m2pcie_functions },
-	{ &m3upi, .locate = pmubox_locate_pci, .functions = m3upi_functions,
-	  CLOCK(0x01), USE(LINK) },
+	{ MSR_UNIT(&iio), .label = pmubox_label_iio, CLOCK(0x01) },
+	{ MSR_UNIT(&irp), CLOCK(0x01) },
+	{ MSR_UNIT(&iio_free_running), .label = pmubox_label_root_bus },
+	{ PCI_UNIT(&imc, imc_functions), .label = pmubox_label_channel },
+	{ PCI_UNIT(&m2m, m2m_functions), CLOCK(0x00) },
+	{ PCI_UNIT(&upi, upi_functions), .label = label_upi, CLOCK(0x01), USE(LINK) },
+	{ PCI_UNIT(&m2pcie, m2pcie_functions) },
+	{ PCI_UNIT(&m3upi, m3upi_functions), CLOCK(0x01), USE(LINK) },
 	{}
 };
 
@@ -345,7 +304,7 @@ const struct pmubox_family pmubox_skx = {
 	.name = "Skylake-SP or Cascade Lake",
 	.unlisted = units,
 	.totals = totals,
-	.ubox_device = 0x2014,
+	MESH_UBOX(0x2014),
 	.ubox_first = true,
 	ONE_STACK_MAP(pmubox_bus_from_msr, stacks),
 };

@@ -13,14 +13,9 @@
 #define TYPE_IMC	6
 
 static const struct pmubox_constraint iio_constraints[] = {
-	PMUBOX_CODES(0x02, 0x03, 0x3),
+	IIO_CONSTRAINTS,
 	PMUBOX_CODES(0x40, 0x40, 0x1),
 	{ .mask = 0xffff, .first = 0xc041, .last = 0xc041, .counters = 0x1 },
-	PMUBOX_CODES(0x83, 0x83, 0x3),
-	PMUBOX_CODES(0x88, 0x88, 0xc),
-	PMUBOX_CODES(0xc0, 0xc0, 0xc),
-	PMUBOX_CODES(0xc5, 0xc5, 0xc),
-	PMUBOX_CODES(0xd5, 0xd5, 0xc),
 	{}
 };
 
@@ -276,7 +271,7 @@ static const struct pmubox_cluster_map cluster_maps[] = {
 
 #define SPR_CLASS \
 	.sources = pmubox_xeon_sources, .listed = listed, .unlisted = unlisted, \
-	.ubox_device = 0x3250, .memory_device = 0x3251, \
+	MESH_UBOX(0x3250), .memory_device = 0x3251, \
 	.stack_msr = 0x3000, .cluster_maps = cluster_maps
 
 const struct pmubox_family pmubox_spr = {

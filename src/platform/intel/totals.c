@@ -2,6 +2,8 @@
 /* Socket events that several families share. */
 #include "platform/intel/totals.h"
 
+const struct pmubox_named_event pmubox_classic_memory_totals[] = { CLASSIC_DRAM, {} };
+
 const struct pmubox_named_event pmubox_llc_totals[] = {
 	CORE_REQUESTS, CORE_READS, LLC_CLOCK("event=0x01"),
 	{}
@@ -18,15 +20,10 @@ const struct pmubox_named_event pmubox_pcie_totals[] =
 
 /* Intel's UNC_UPI_TxL_FLITS and RxL_FLITS: .ALL_DATA, and that with .NON_DATA. */
 const struct pmubox_named_event pmubox_upi_totals[] = {
-	BYTES_TOTAL("upi_transmit_bytes", "event=0x02,umask=0x0f", FLIT_BYTES,
-		    "Data sent to other sockets"),
-	BYTES_TOTAL("upi_receive_bytes", "event=0x03,umask=0x0f", FLIT_BYTES,
-		    "Data received from other sockets"),
-	BYTES_TOTAL("upi_transmit_busy_bytes", "event=0x02,umask=0x9f", FLIT_BYTES,
-		    "The room taken by the data, headers and credits that were sent"),
-	BYTES_TOTAL("upi_receive_busy_bytes", "event=0x03,umask=0x9f", FLIT_BYTES,
-		    "The room taken by the data, headers and credits that were received"),
-	BYTES_TOTAL("upi_peak_bytes", "event=0x01", CYCLE_BYTES,
-		    "Data that the links could have carried in one direction"),
+	LINK_SENT("event=0x02,umask=0x0f", FLIT_BYTES),
+	LINK_RECEIVED("event=0x03,umask=0x0f", FLIT_BYTES),
+	LINK_BUSY("transmit", "sent", "event=0x02,umask=0x9f", FLIT_BYTES),
+	LINK_BUSY("receive", "received", "event=0x03,umask=0x9f", FLIT_BYTES),
+	LINK_PEAK("event=0x01", CYCLE_BYTES),
 	{}
 };

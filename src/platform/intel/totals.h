@@ -13,9 +13,10 @@
 #define COUNT_TOTAL(name, terms, text)		{ name, terms, NULL, NULL, text }
 #define BYTES_TOTAL(name, terms, size, text)	{ name, terms, size, "bytes", text }
 
-#define MEMORY_BYTES(read, write) \
-	BYTES_TOTAL("memory_read_bytes", read, "64", "Data read from memory"), \
-	BYTES_TOTAL("memory_write_bytes", write, "64", "Data written to memory")
+#define MEMORY_BYTES_OF(size, read, write) \
+	BYTES_TOTAL("memory_read_bytes", read, size, "Data read from memory"), \
+	BYTES_TOTAL("memory_write_bytes", write, size, "Data written to memory")
+#define MEMORY_BYTES(read, write)	MEMORY_BYTES_OF("64", read, write)
 #define MEMORY_TOTALS(read, write)	{ MEMORY_BYTES(read, write), {} }
 
 /*
@@ -26,6 +27,12 @@
 	BYTES_TOTAL("memory_peak_bytes", dram_clock, size, \
 		    "Data that the channels could have carried"), \
 	COUNT_TOTAL("memory_clockticks", "event=0xff", "Clock cycles of the channels")
+
+/* Intel's UNC_M_CAS_COUNT.RD and .WR, up to Cooper Lake. */
+#define CLASSIC_CAS_READ	"event=0x04,umask=0x03"
+#define CLASSIC_CAS_WRITE	"event=0x04,umask=0x0c"
+#define CLASSIC_DRAM \
+	MEMORY_BYTES(CLASSIC_CAS_READ, CLASSIC_CAS_WRITE), MEMORY_CLOCKS("event=0x00", "16")
 
 /* Intel's UNC_M_PMM_RPQ_INSERTS and UNC_M_PMM_WPQ_INSERTS. */
 #define PMEM_BYTES \
@@ -84,11 +91,27 @@
 	TO_LOCAL(MISSED_PREFETCHES, FROM_CORES(0xc896fe)), \
 	TO_REMOTE(MISSED_PREFETCHES, FROM_CORES(0xc8977e))
 
+/* Small cores read with other opcodes: Intel's .IA_MISS_DRD_OPT. */
+#define SMALL_CORE_READS	TO_ANY(READ_LATENCY, FROM_CORES(0xc827fe))
+
+/* The links between sockets. These keep the name of UPI where they are QPI. */
+#define LINK_SENT(terms, size) \
+	BYTES_TOTAL("upi_transmit_bytes", terms, size, "Data sent to other sockets")
+#define LINK_RECEIVED(terms, size) \
+	BYTES_TOTAL("upi_receive_bytes", terms, size, "Data received from other sockets")
+#define LINK_BUSY(direction, verb, terms, size) \
+	BYTES_TOTAL("upi_" direction "_busy_bytes", terms, size, \
+		    "The room taken by the data, headers and credits that were " verb)
+#define LINK_PEAK(terms, size) \
+	BYTES_TOTAL("upi_peak_bytes", terms, size, \
+		    "Data that the links could have carried in one direction")
+
 #define PCIE_TOTALS(read, write) { \
 	BYTES_TOTAL("pcie_read_bytes", read, "4", "Data that devices read from memory"), \
 	BYTES_TOTAL("pcie_write_bytes", write, "4", "Data that devices wrote to memory"), \
 	{} }
 
+extern const struct pmubox_named_event pmubox_classic_memory_totals[];
 extern const struct pmubox_named_event pmubox_llc_totals[];
 extern const struct pmubox_named_event pmubox_pcie_totals[];
 extern const struct pmubox_named_event pmubox_upi_totals[];
