@@ -92,6 +92,24 @@ test_an_entry_that_is_beyond_us_spoils_only_itself() {
 	exits 0 pmubox encode -e $intel -e "$work/entry.json" unc_p_ticks
 }
 
+test_units_have_the_names_of_their_pmus() {
+	local change string
+
+	while IFS='|' read -r ON_PMUS change string; do
+		entry ". + {$change}"
+		encodes "$work/entry.json" <<<"UNC_M_READS $string"
+	done <<-'END'
+		|Unit: "QPI LL", ExtSel: "1"|uncore_qpi/event=0x105,umask=0xcf
+		|Unit: "SBO"|uncore_sbox/event=0x5,umask=0xcf
+		|Unit: "HAC_CBO", CounterMask: "2"|uncore_hac_cbox/event=0x5,umask=0xcf,threshold=0x2
+		|Unit: "CBO", Filter: "filter_tid=0x3e"|uncore_cbox/event=0x5,umask=0xcf,filter_tid=0x3e,tid_en=0x1
+		uncore_cbox_0 uncore_cncu|Unit: "NCU", Counter: "FIXED"|uncore_cncu/event=0xff
+		uncore_cbox_0 uncore_arb|Unit: "ARB", Counter: "Fixed"|uncore_cbox_0/event=0xff
+		uncore_cncu_0 uncore_cncu_1|Unit: "SANTA", Counter: "FIXED"|uncore_cncu_0/event=0xff
+		|Unit: "SANTA"|uncore_santa/event=0x5,umask=0xcf
+	END
+}
+
 test_modifiers() {
 	entry '.Filter = "CHAFilter0[26:17]"'
 	encodes "$work/entry.json" <<-END

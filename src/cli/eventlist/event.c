@@ -68,12 +68,23 @@ static const struct {
 	const char *unit;
 } renamed_units[] = {
 	{ "cbo", "cbox" },
+	{ "hac_cbo", "hac_cbox" },
 	{ "imph-u", "arb" },
 	{ "mchbm", "hbm" },
 	{ "ncu", "clock" },
 	{ "qpi ll", "qpi" },
 	{ "sbo", "sbox" },
 	{ "upi ll", "upi" },
+};
+
+/* Some lists give a client's clock to a unit that has no fixed counter. */
+static const struct {
+	const char *listed;
+	const char *unit;
+	int box;
+} misplaced_clocks[] = {
+	{ "arb", "clock", -1 },
+	{ "santa", "cncu", 0 },
 };
 
 /* The first cause stands. */
@@ -112,9 +123,11 @@ void set_event_term(struct intel_event *event, const char *name, uint64_t value)
 const char *threshold_term(const struct intel_event *event)
 {
 	/* A server's cache slices were called cbox too, with events UNC_C_*. */
-	bool client = !strcmp(event->unit, "arb") || !strncmp(event->unit, "hac_", 4) ||
+	bool client = !strcmp(event->unit, "arb") ||
 		      (!strcmp(event->unit, "cbox") && strncasecmp(event->name, "UNC_C_", 6));
 
+	if (!strncmp(event->unit, "hac_", 4))
+		return "threshold";
 	return client ? "cmask" : "thresh";
 }
 
@@ -256,6 +269,9 @@ static void add_filter_terms(const char *filter, struct intel_event *event)
 		else
 			refuse(event, "has the Filter \"%.60s\", which is not understood", filter);
 	}
+	/* Some of its files leave this out, and the thread is then ignored. */
+	if (get_event_term(event, "filter_tid"))
+		set_event_term(event, "tid_en", 1);
 }
 
 /*
@@ -310,6 +326,17 @@ static void encode_general(const json_t *entry, uint64_t *values, struct intel_e
 	add_filter(text_of(entry, "Filter"), values[FILTER_VALUE], event);
 }
 
+static void place_clock(struct intel_event *event)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(misplaced_clocks); i++) {
+		if (!strcmp(event->unit, misplaced_clocks[i].listed)) {
+			free(event->unit);
+			event->unit = xstrdup(misplaced_clocks[i].unit);
+			event->box = misplaced_clocks[i].box;
+		}
+	}
+}
+
 /* perf gives a free-running counter's unit and mask. Intel gives only a name. */
 static void encode_special(const json_t *entry, const uint64_t *values,
 			   struct intel_event *event)
@@ -321,6 +348,8 @@ static void encode_special(const json_t *entry, const uint64_t *values,
 		if (umask)
 			append_text(&event->unit, "_free_running");
 	}
+	if (event->fixed)
+		place_clock(event);
 	if (event->free_running && !umask)
 		refuse(event, "is a free-running counter, whose place the file does not give");
 	for (size_t i = UMASK_EXT; i < NUM_COLUMNS; i++)

@@ -49,7 +49,7 @@ static const struct product {
 	{ "haswell", "6-3C-?|6-4[56]-?", " 4th Generation Intel(R) Core", CLIENT },
 	{ "broadwell", "6-3D-?|6-47-?", " 5th Generation Intel(R) Core", CLIENT },
 	{ "skylake", "6-[4589]E-?|6-A[56]-?", " 6th Generation Intel(R) Core", CLIENT },
-	{ "icelake", "6-7[DE]-?", "10th Generation Intel(R) Core", CLIENT },
+	{ "icelake", "6-7[DE]-?|6-9D-?", "10th Generation Intel(R) Core", CLIENT },
 	{ "tigerlake", "6-8[CD]-?", "11th Generation Intel(R) Core", CLIENT },
 	{ "rocketlake", "6-A7-?", "11th Generation Intel(R) Core", CLIENT },
 	{ "alderlake", "6-9[7A]-?|6-B[7AEF]-?", "12th *Generation Intel(R) Core", CLIENT },

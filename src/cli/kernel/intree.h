@@ -6,14 +6,15 @@
 #include <stdint.h>
 
 #define DIRECTIONS 2
-/* A channel with two schedulers takes an event for each. */
-#define MAX_PROBES 2
+/* A channel takes an event for each scheduler, and a ring's cache one for each opcode. */
+#define MAX_PROBES 4
 
 /* How the boxes of a unit count bytes. An event is a name, or terms. */
 struct recipe {
 	const char *unit;
 	const char *events[DIRECTIONS][MAX_PROBES];
 	double bytes_per_count;	/* 0 takes the scale of the named event */
+	const char *kind;	/* of traffic: "memory", "upi" or "pcie" */
 };
 
 struct in_tree_cpu {
