@@ -6,6 +6,7 @@
 # lab: --machine unsupported --driver none --append modprobe.blacklist=a,pmubox --alone -- unsupported_cpu_and_lockdown
 # lab: --machine spr,small,hypervisor,no-table --driver none -- virtual_machine
 # lab-all: --machine {@desktops|skx|icx|gnr|gnr,srf|spr,snc=2|spr,dies=2|spr,numa-off|spr,dead=imc:all:2} -- self_test
+# lab-all: --machine {@others|@successors} -- self_test
 # lab-all: --machine skx,small,sockets=4,cores=2,threads=1 --append possible_cpus=12 -- short_total*
 # lab-all: --machine spr,small,dies=2 -- offline_die*
 # lab-all: --machine spr,small --driver none --append module_blacklist=a,pmubox -- barred*
@@ -24,7 +25,7 @@ lock_down() {
 test_unsupported_cpu_and_lockdown() {
 	fails modprobe pmubox
 	exits 1 pmubox doctor
-	printed '^PROBLEM +cpu +family 6, model 0x3c is not supported' \
+	printed '^PROBLEM +cpu +family 6, model 0x25 is not supported' \
 		'fix: .*modprobe intel_uncore' '^warning +load +unsupported CPU' \
 		"!the kernel's command line" '!secure-boot'
 	exits 1 pmubox top

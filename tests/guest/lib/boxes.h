@@ -24,6 +24,10 @@ const char *named_pmu(const struct lab_box_info *info);
 /* That PMU, or the one that has the type's number, or NULL. */
 const char *any_pmu(const struct lab_box_info *info);
 
+/* What pmubox leaves out on purpose: whole units, and some counters of others. */
+bool is_left_out_of_driver(const struct lab_box_info *info);
+unsigned int counters_in_driver(const struct lab_box_info *info);
+
 /* Pins the thread there: the in-tree driver cannot read from another die. */
 void move_to_box(const struct lab_box_info *info, const char *pmu);
 

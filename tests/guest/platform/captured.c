@@ -14,7 +14,6 @@
  * lab: --machine dmr -- hubs*
  * lab-all: --machine dmr,cores=1,dies=3{|,numa-off} --kernel @ends -- hubs*
  * lab-all: --machine skl,cores=10 -- ten_slices*
- * lab-all: --machine ptl{|,model=0xd5|,model=0xe5|,sparse-ids} -- panther*
  */
 #include "counters.h"
 
@@ -170,17 +169,6 @@ static void ten_slices_have_no_total_of_eight(void **state)
 	}
 }
 
-/* An MSR has the address of its table, and its global control starts frozen. */
-static void panther_lake_counts_from_its_table(void **state)
-{
-	use_driver("none");
-	lab_lose_registers();
-	use_driver("pmubox");
-	assert_total("imc", "socket_type_6", 0);
-	assert_total("hbo", "socket_type_41", 0);
-	assert_int_equal(log_count("using one of"), 0);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -192,7 +180,6 @@ int main(void)
 		guest_test(sparse_ids_count_beside_the_telemetry_driver),
 		guest_test(hubs_belong_to_the_first_die_of_their_package),
 		guest_test(ten_slices_have_no_total_of_eight),
-		guest_test(panther_lake_counts_from_its_table),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

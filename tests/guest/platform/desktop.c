@@ -9,6 +9,7 @@
  * lab-all: --machine skl,{cores=10|cores=10,slice-count=11|slices=10}
  * lab-all: --machine @desktops,high-mchbar
  * lab-all: --machine {tgl|adl},one-controller
+ * lab-all: --machine {snb,model=0x3c,cores=2,slices=3|icl,open-gates=0}
  */
 #include "counters.h"
 #include "engine.h"

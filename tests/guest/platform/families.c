@@ -3,7 +3,7 @@
  * On every CPU and in every topology, each box counts on its own socket, and
  * the named socket events count the traffic that they name.
  *
- * lab: --machine @families
+ * lab: --machine {@families|@others}
  * lab: --machine spr,small,dies=2
  * lab-all: --machine {spr,small,dies=2|spr,small,numa-off}
  * lab-all: --machine {skx|icx|spr},small,first-chas=2
@@ -16,7 +16,8 @@
  * lab-all: --machine {spr,small|gnr,small|skx|icx},numa-off,reversed
  * lab-all: --machine {gnr,small|dmr},reversed
  * lab-all: --machine @families --kernel @ends
- * lab-all: --machine @variants
+ * lab-all: --machine {@variants|@successors}
+ * lab-all: --machine {hsx,reversed,numa-off|snbep,ivbep,homes=1,links=0|hsx,sboxes=2,chas=5}
  * lab-all: --machine {gnr,small|skx},dies=2 --kernel @ends
  * lab-all: --machine spr,small,dies=2 --kernel @stock
  * lab-all: --machine {gnr,small|dmr},numa-off --kernel newest
@@ -36,6 +37,8 @@
  * While it boots, Linux 6.1 warns of nodes that share a cache outside family 6.
  * lab-all: --machine dmr,snc=2 --tolerate topology_sane
  */
+#include <fnmatch.h>
+
 #include "counters.h"
 
 #define SOCKET_EVENTS "socket_*/events/[a-z]*"
@@ -62,26 +65,46 @@ struct traffic {
 	MISSES(machines, place "reads", { reads(0x35, choice) }), \
 	MISSES(machines, place "read_cycles", { reads(0x36, choice) })
 
+#define RING_READS(event, umask) { (umask) << 8 | (event), 0x182ULL << 52 }
+#define SNB_READS(event, umask) { (umask) << 8 | (event), 0x182ULL << 23 }
+#define CBOX(machines, name, bytes, ...) \
+	{ machines, "cbox", "socket_cbox/" name "/", bytes, { __VA_ARGS__ } }
+#define RING_LATENCY(machines, place, reads, umask) \
+	CBOX(machines, "llc_miss_" place "reads", 0, reads(0x35, umask)), \
+	CBOX(machines, "llc_miss_" place "read_cycles", 0, reads(0x36, umask))
+#define DEVICES(name, opcode) \
+	CBOX("snb-ep", "pcie_" name, 64, { 0x0135, (uint64_t)(opcode) << 23 }), \
+	CBOX("ivb-ep", "pcie_" name, 64, { 0x0135, (uint64_t)(opcode) << 52 })
+
 /* clang-format off */
 static const struct traffic traffic[] = {
-	{ "skx", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x0304 } } },
-	{ "skx", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x0c04 } } },
-	{ "icx", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x0f04 } } },
-	{ "icx", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x3004 } } },
+	{ "snbep hsx skx", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x0304 } } },
+	{ "snbep hsx skx", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x0c04 } } },
+	{ "icx snr", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x0f04 } } },
+	{ "icx snr", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x3004 } } },
 	{ "spr", "imc", "socket_imc/memory_read_bytes/", 64, { { 0xcf05 } } },
 	{ "spr", "imc", "socket_imc/memory_write_bytes/", 64, { { 0xf005 } } },
 	{ "gnr", "imc", "socket_imc/memory_read_bytes/", 64,
 	  { { 0xcf05 }, { 0xcf06 } } },
 	{ "gnr", "imc", "socket_imc/memory_write_bytes/", 64,
 	  { { 0xf005 }, { 0xf006 } } },
-	{ "skl tgl", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x01 } } },
-	{ "skl tgl", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x02 } } },
+	{ "snb skl icl tgl", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x01 } } },
+	{ "snb skl icl tgl", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x02 } } },
 	{ "tgl", "imc_free_running", "socket_imc/memory_read_bytes/", 64,
 	  { { 0x20ff } } },
 	{ "tgl", "imc_free_running", "socket_imc/memory_write_bytes/", 64,
 	  { { 0x30ff } } },
 	{ "adl", "imc", "socket_imc/memory_read_bytes/", 64, { { 0x22 } } },
 	{ "adl", "imc", "socket_imc/memory_write_bytes/", 64, { { 0x23 } } },
+	{ "mtl lnl ptl nvl", "imc", "socket_imc/memory_read_bytes/", 32, { { 0x3a } } },
+	{ "mtl lnl ptl nvl", "imc", "socket_imc/memory_write_bytes/", 32, { { 0x3b } } },
+
+	{ "snbep hsx", "qpi", "socket_qpi/upi_transmit_bytes/", 8, { { 0x0200 } } },
+	{ "snbep hsx", "qpi", "socket_qpi/upi_transmit_busy_bytes/", 8, { { 0x0600 } } },
+	{ "snbep hsx", "qpi", "socket_qpi/upi_peak_bytes/", 16, { { 0x14 } } },
+	{ "snbep", "qpi", "socket_qpi/upi_receive_bytes/", 8, { { 0x0201 } } },
+	{ "snbep", "qpi", "socket_qpi/upi_receive_busy_bytes/", 8, { { 0x0601 } } },
+	{ "hsx", "qpi", "socket_qpi/upi_receive_bytes/", 8, { { 0x200802 }, { 0x200403 } } },
 
 	{ "skx icx spr gnr", "upi", "socket_upi/upi_transmit_bytes/", 64.0 / 9,
 	  { { 0x0f02 } } },
@@ -94,10 +117,11 @@ static const struct traffic traffic[] = {
 	  { { 0x9f03 } } },
 	{ "skx icx spr gnr", "upi", "socket_upi/upi_peak_bytes/", 2.5 * 64 / 9, { { 0x01 } } },
 
-	{ "skx icx", "imc", "socket_imc/memory_peak_bytes/", 16, { { 0x00 } } },
+	{ "snbep hsx skx icx snr", "imc", "socket_imc/memory_peak_bytes/", 16, { { 0x00 } } },
 	{ "spr", "imc", "socket_imc/memory_peak_bytes/", 16, { { 0x0101 } } },
 	{ "gnr", "imc", "socket_imc/memory_peak_bytes/", 32, { { 0x0101 } } },
-	{ "skx icx spr gnr", "imc", "socket_imc/memory_clockticks/", 0, { { 0xff } } },
+	{ "snbep hsx skx icx snr spr gnr", "imc", "socket_imc/memory_clockticks/", 0,
+	  { { 0xff } } },
 	{ "skx icx spr", "imc", "socket_imc/pmem_read_bytes/", 64, { { 0xe3 } }, true },
 	{ "skx icx spr", "imc", "socket_imc/pmem_write_bytes/", 64, { { 0xe7 } }, true },
 	{ "spr", "hbm", "socket_hbm/hbm_read_bytes/", 32, { { 0xcf05 } }, true },
@@ -108,15 +132,15 @@ static const struct traffic traffic[] = {
 
 	{ "skx", "iio", "socket_iio/pcie_read_bytes/", 4, { { 0x70f000000483 } } },
 	{ "skx", "iio", "socket_iio/pcie_write_bytes/", 4, { { 0x70f000000183 } } },
-	{ "icx spr gnr", "iio", "socket_iio/pcie_read_bytes/", 4,
+	{ "icx snr spr gnr", "iio", "socket_iio/pcie_read_bytes/", 4,
 	  { { 0x70ff000000483 } } },
-	{ "icx spr gnr", "iio", "socket_iio/pcie_write_bytes/", 4,
+	{ "icx snr spr gnr", "iio", "socket_iio/pcie_write_bytes/", 4,
 	  { { 0x70ff000000183 } } },
 
 	{ "skx", "cha", "socket_cha/llc_lookups/", 0, { SKX_TOR(0x31) } },
 	{ "skx", "cha", "socket_cha/llc_misses/", 0, { SKX_TOR(0x21) } },
-	{ "icx spr gnr", "cha", "socket_cha/llc_lookups/", 0, { TOR(1, 0xc001ff) } },
-	{ "icx spr gnr", "cha", "socket_cha/llc_misses/", 0, { TOR(1, 0xc001fe) } },
+	{ "icx snr spr gnr", "cha", "socket_cha/llc_lookups/", 0, { TOR(1, 0xc001ff) } },
+	{ "icx snr spr gnr", "cha", "socket_cha/llc_misses/", 0, { TOR(1, 0xc001fe) } },
 	LATENCY("skx", "", SKX_READS, 3),
 	LATENCY("skx", "local_", SKX_READS, 2),
 	LATENCY("skx", "remote_", SKX_READS, 1),
@@ -125,29 +149,38 @@ static const struct traffic traffic[] = {
 	LATENCY("icx spr p-cores", "remote_", READS, 0xc8177e),
 	MISSES("icx spr p-cores", "local_prefetches", { READS(0x35, 0xc896fe) }),
 	MISSES("icx spr p-cores", "remote_prefetches", { READS(0x35, 0xc8977e) }),
-	LATENCY("e-cores", "", READS, 0xc827fe),
+	LATENCY("snr e-cores", "", READS, 0xc827fe),
 	MISSES("e-cores", "local_reads", { READS(0x35, 0xc826fe) }),
 	MISSES("e-cores", "remote_reads", { READS(0x35, 0xc8277e) }),
 	MISSES("e-cores", "local_prefetches", { READS(0x35, 0xc8a6fe) }),
 	MISSES("e-cores", "remote_prefetches", { READS(0x35, 0xc8a77e) }),
-	{ "skx icx", "cha", "socket_cha/llc_clockticks/", 0, { { 0x00 } } },
+	{ "skx icx snr", "cha", "socket_cha/llc_clockticks/", 0, { { 0x00 } } },
 	{ "spr gnr", "cha", "socket_cha/llc_clockticks/", 0, { { 0x01 } } },
-	{ "skl", "cbox", "socket_cbox/llc_lookups/", 0, { { 0x8f34 } } },
-	{ "skl", "cbox", "socket_cbox/llc_misses/", 0, { { 0x8834 } } },
+	{ "snb skl", "cbox", "socket_cbox/llc_lookups/", 0, { { 0x8f34 } } },
+	{ "snb skl", "cbox", "socket_cbox/llc_misses/", 0, { { 0x8834 } } },
+
+	CBOX("snb-ep", "llc_lookups", 0, { 0x0334, 0x1f << 18 }),
+	CBOX("snb-ep", "llc_misses", 0, { 0x0334, 1 << 18 }),
+	CBOX("ivb-ep", "llc_lookups", 0, { 0x1134, 0x3f << 17 }),
+	CBOX("hsx", "llc_lookups", 0, { 0x1134, 0x7f << 17 }),
+	CBOX("ivb-ep hsx", "llc_misses", 0, { 0x1134, 1 << 17 }),
+	CBOX("snbep hsx", "llc_clockticks", 0, { 0x00 }),
+	RING_LATENCY("snb-ep", "", SNB_READS, 0x03),
+	RING_LATENCY("ivb-ep hsx", "", RING_READS, 0x03),
+	RING_LATENCY("ivb-ep hsx", "local_", RING_READS, 0x23),
+	RING_LATENCY("ivb-ep hsx", "remote_", RING_READS, 0x83),
+	DEVICES("read_bytes_snooped", 0x19e),
+	DEVICES("read_bytes_unsnooped", 0x1e4),
+	DEVICES("write_bytes_cached", 0x19c),
+	DEVICES("write_bytes_uncached", 0x194),
+	DEVICES("write_bytes_unsnooped", 0x1e6),
+	DEVICES("write_bytes_partial", 0x1e5),
+	CBOX("hsx", "pcie_read_bytes", 64, { 0x0135, 0x19eULL << 52 }),
+	CBOX("hsx", "pcie_write_bytes_full", 64, { 0x0135, 0x1c8ULL << 52 | 0x3e }),
+	CBOX("hsx", "pcie_write_bytes_partial", 64, { 0x0135, 0x180ULL << 52 | 0x3e }),
 };
 
 /* clang-format on */
-
-static bool is_left_out(const struct lab_box_info *info)
-{
-	static const char *const on_dmr[] = { "iio_free_running", "mse",
-					      "sb2ucie" };
-
-	for (size_t i = 0; machine_is("dmr") && i < ARRAY_SIZE(on_dmr); i++)
-		if (!strcmp(info->unit, on_dmr[i]))
-			return true;
-	return info->fault != LAB_HEALTHY;
-}
 
 /* Of a long row of boxes, the ends and every seventh stand for all. */
 static bool is_sampled(const struct lab_box_info *info, unsigned int nth)
@@ -165,7 +198,7 @@ static void boxes_count_on_their_own_socket(void **state)
 	unsigned int tried = 0;
 
 	for (unsigned int i = 0; lab_describe(LAB_EVERY_BOX, i, &info); i++) {
-		if (is_left_out(&info))
+		if (is_left_out_of_driver(&info) || info.fault != LAB_HEALTHY)
 			continue;
 		assert_non_null(named_pmu(&info));
 		if (is_sampled(&info, i))
@@ -217,6 +250,8 @@ static bool machine_has(const char *name)
 
 	if (!strcmp(name, small ? "e-cores" : "p-cores"))
 		return machine_is("gnr");
+	if (!strcmp(name, strstr(machine, "ivb") ? "ivb-ep" : "snb-ep"))
+		return machine_is("snbep");
 	return machine_is(name);
 }
 
@@ -277,8 +312,9 @@ static void named_events_need_one_range_of_each_field(void **state)
 
 	glob(pattern, GLOB_BRACE, NULL, &events);
 	assert_true(events.gl_pathc || machine_is("dmr"));
+	/* Two of QPI's have the in-tree driver's terms, with an event code of nine bits. */
 	for (size_t i = 0; i < events.gl_pathc; i++)
-		if (!strchr(events.gl_pathv[i], '.'))
+		if (fnmatch("@(*.*|*qpi*/@(drs|ncb)_data)", events.gl_pathv[i], FNM_EXTMATCH))
 			check_first_ranges(events.gl_pathv[i]);
 	globfree(&events);
 }

@@ -5,6 +5,7 @@
  *
  * lab-all: --tmpfs --machine gnr,srf,small --kernel debug
  * lab-all: --tmpfs --machine {gnr,srf,small|dmr} --kernel @ends
+ * lab-all: --tmpfs --machine {mtl,crossed-gates|lnl,frozen-sockets|ptl,two-globals,wide-freeze}
  */
 #include "counters.h"
 
@@ -17,7 +18,7 @@ static void gated_units_count_after_suspend(void **state)
 	for_each_box(&info)
 		if (!info.box && named_pmu(&info))
 			assert_box_counts(&info, 100 + units++);
-	assert_true(units >= 16);
+	assert_true(units >= (lab_count_boxes(LAB_BOX(NULL, 1, LAB_ALL)) ? 16 : 5));
 }
 
 int main(void)

@@ -10,6 +10,7 @@
  * lab-all: --driver in-tree --kernel newest --machine {@variants|spr,dies=2}
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed|ubox|stack-ids=0}
  * lab-all: --driver in-tree --kernel newest --machine skl,cores=8
+ * lab-all: --driver in-tree --kernel newest --machine {@others|snbep,ivbep|hsx,bdx,ex|hsx,bdx-de}
  */
 #include <fnmatch.h>
 #include <ftw.h>
@@ -93,7 +94,8 @@ static const char *programmed(const struct lab_box_info *info,
 
 	for (unsigned int i = 0; i < info->counters; i++)
 		control |= lab_peek(box, LAB_CONTROL, i);
-	for (unsigned int i = 0; i < info->filters; i++)
+	/* Any others are config2's. */
+	for (unsigned int i = 0; i < info->filters && i < 2; i++)
 		filter |= lab_peek(box, LAB_FILTER, i) << 32 * i;
 	return text("control %#" PRIx64 ", filter %#" PRIx64, control,
 		    filter & event.filter);
@@ -109,7 +111,7 @@ static void survey_controls(const struct lab_box_info *info, const char *pmu)
 		struct lab_event event = event_with_field(pmu, field);
 		int fd;
 
-		/* A field of ours alone is a difference in sysfs already. */
+		/* A lab_event has no config2. The test "ring" tries QPI's masks. */
 		if (strstr(file_read("%s", *path), "config2"))
 			continue;
 

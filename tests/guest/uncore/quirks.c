@@ -6,7 +6,8 @@
  * lab: --kernel newest --machine {spr,small|adl} -- *mixtures
  * lab-all: --kernel newest --machine {icx,small|spr,small|adl} -- *mixtures
  * lab-all: --kernel newest --machine {@servers|unknown},small
- * lab-all: --kernel newest --machine {tgl|adl}
+ * lab-all: --kernel newest --machine {tgl|adl|@others}
+ * lab-all: --kernel newest --machine {snbep,ivbep|hsx,bdx|mtl,crossed-gates} -- *mixtures
  * lab-all: --kernel newest --machine @xeons,small,hidden=upi:1:1 -- *mixtures
  * lab-all: --kernel newest --machine {spr|gnr|unknown},small,sparse-ids -- *mixtures
  *
@@ -245,6 +246,14 @@ static void try_box(const struct lab_box_info *info)
 		events[0].config |= info->type_id < 0 ? 1 << 19 : 1 << 16;
 		count_events(info, pmu, events, 1, "a filter");
 	}
+	if (!strcmp(info->unit, "cbox") && info->filters) {
+		events[0] = LAB_FILTERED(1 << 19 | PLAIN_CODE, 5);
+		count_events(info, pmu, events, 1, "a filter");
+	}
+	if (!strcmp(info->unit, "qpi")) {
+		events[0] = LAB_FILTERED(0x200038, 5);
+		count_events(info, pmu, events, 1, "a filter");
+	}
 }
 
 /* Of each unit, the last socket's odd box. */
@@ -257,8 +266,7 @@ static bool is_sample(const struct lab_box_info *info)
 		if (!i || other.socket > best.socket ||
 		    (other.socket == best.socket && other.box == ODD_BOX))
 			best = other;
-	/* Only one address is known for these, so pmubox has no such PMU. */
-	if (machine_is("dmr") && info->free_running)
+	if (is_left_out_of_driver(info))
 		return false;
 	return info->socket == best.socket && info->box == best.box;
 }
@@ -296,6 +304,7 @@ static void survey(const struct mixture *mixture, const char *driver,
 	for_each_box(&info) {
 		if (!is_sample(&info))
 			continue;
+		info.counters = counters_in_driver(&info);
 		apply(mixture, true);
 		count_total(&info);
 		try_box(&info);
