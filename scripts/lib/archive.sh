@@ -1,23 +1,37 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 # Unpacks Debian packages without installing them, so without root. apt runs on
-# private lists, from the mirrors that the system uses.
+# private lists, from the mirrors that the system uses, or from $DEBIAN_MIRROR.
 
 # mirror_of SUITE
 mirror_of() {
+	local uri
+
 	# shellcheck disable=SC2016
-	apt-get indextargets --no-release-info --format '$(REPO_URI)' \
-		"Release: $1" 'Component: main' 'Identifier: Packages' | sed -n 1p
+	uri=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+		"Release: $1" 'Component: main' 'Identifier: Packages' | sed -n 1p)
+	# Debian's cloud images name a file of mirrors, which a new root would lack.
+	if [[ $uri == mirror+file:* ]]; then
+		uri=${uri#*:}
+		awk '/^[a-z]/ { print $1; exit }' "${uri%/}"
+	else
+		echo "$uri"
+	fi
 }
 
 # archive_sources RELEASE TYPE
 archive_sources() {
 	local deb="$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
-	local main security release=${1%-backports}
+	local main security own release=${1%-backports}
 
-	main=$(mirror_of bookworm)
-	security=$(mirror_of bookworm-security)
-	[[ $main ]] || die "apt has no source for Debian 12 (bookworm)"
+	if [[ ${DEBIAN_MIRROR-} ]]; then
+		main=$DEBIAN_MIRROR security=${DEBIAN_MIRROR%/}-security
+	else
+		own=$(os_release VERSION_CODENAME)
+		main=$(mirror_of "$own") security=$(mirror_of "$own-security")
+	fi
+	security=${DEBIAN_SECURITY_MIRROR-$security}
+	[[ $main ]] || die "apt has no source for $own: set DEBIAN_MIRROR to a Debian mirror's URL"
 	echo "$deb $main $release main"
 	if [[ $1 == trixie || $1 == *-backports ]]; then
 		echo "$deb $main $release-backports main"
@@ -82,4 +96,16 @@ unpack_debs() {
 			tar -x --keep-directory-symlink --no-same-owner
 	done
 	rm -r .debs
+}
+
+# bootstrap_debian RELEASE PACKAGES TARGET: a minimal system and those packages, in
+# a directory, or with "-" as a tar archive. Its apt reaches the mirrors as ours does.
+bootstrap_debian() {
+	local sources settings
+
+	sources=$(archive_sources "$1" deb)
+	mapfile -t settings < <(apt-config dump --no-empty |
+		grep -iE '^Acquire::(Check-|https?::Proxy[: ])')
+	as_own_root mmdebstrap --quiet --mode=root --variant=apt --include="$2" \
+		--dpkgopt=force-unsafe-io "${settings[@]/#/--aptopt=}" "$1" "$3" - <<<"$sources"
 }

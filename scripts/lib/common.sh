@@ -1,12 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# What every script needs: paths, messages, the cache and Debian's packages.
+# What every script needs: paths, messages, the cache, and the system's packages.
+#
+# The lab and the tests are made for Debian 12. On another system, a script that
+# sources this starts again in a root of that, unless it has set "any_system".
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 cache=$(realpath -m "${PMUBOX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmubox}")
 : "${JOBS:=$(nproc)}"
 export JOBS PATH=$PATH:/usr/sbin:/sbin
 mkdir -p "$cache/locks"
+
+# shellcheck source=scripts/lib/system.sh
+. "$top/scripts/lib/system.sh"
 
 say() {
 	echo "${0##*/}: $*" >&2
@@ -56,44 +62,13 @@ cached() {
 	[[ -e $1/.complete ]] || locked "${1##*/}" fill_once "$@"
 }
 
-as_root() {
-	if ((EUID == 0)); then
-		"$@"
-	else
-		sudo "$@"
-	fi
-}
-
-install_packages() {
-	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq
-		-o DPkg::Lock::Timeout=600)
-
-	say "installing Debian packages, as root: $*"
-	# A broken third-party source must not keep us from Debian's own.
-	quietly as_root "${apt[@]}" update || true
-	quietly as_root "${apt[@]}" install -y --no-install-recommends "$@"
-}
-
-# need GROUP...: installs what is missing of those groups of scripts/packages.
-need() {
-	local group names wanted=() missing=() name installed
-
-	while read -r group names; do
-		[[ " $* " == *" $group "* ]] || continue
-		read -ra names <<<"$names"
-		wanted+=("${names[@]}")
-	done <"$top/scripts/packages"
-	installed=$(dpkg-query -W -f '${db:Status-Status}:${Package} ' \
-		"${wanted[@]}" 2>/dev/null) || true
-	for name in "${wanted[@]}"; do
-		[[ " $installed" == *" installed:$name "* ]] || missing+=("$name")
-	done
-	((${#missing[@]} == 0)) || locked dpkg install_packages "${missing[@]}"
-}
-
 # make_programs TARGET...: files of build/, one make at a time in each checkout.
 make_programs() {
 	CCACHE_NOHASHDIR=1 CCACHE_DIR=$cache/ccache locked "make-$(digest <<<"$top")" \
 		env -u MAKEFLAGS -u MAKELEVEL \
 		make -s -C "$top" -j"$JOBS" CC='ccache cc' "$@" >&2
 }
+
+if [[ ! ${any_system-} && ${BASH_SOURCE[1]-} && $system != debian-12-x86_64 ]]; then
+	exec "$top/scripts/lib/debian-12.sh" bash "$(realpath "$0")" "$@"
+fi
