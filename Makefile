@@ -15,7 +15,7 @@ all: modules cli ## the modules for the running kernel (or KDIR), and the comman
 
 modules:
 	@test -d '$(KDIR)' || { echo "No kernel headers in $(KDIR): install" \
-		"linux-headers-$(KVER), or set KDIR." >&2; exit 1; }
+		"those of Linux $(KVER), or set KDIR." >&2; exit 1; }
 	$(if $(too_old),$(error $(too_old)))
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Installation through DKMS, and the Debian packages, which hold the same files.
+# Installation through DKMS, and the packages, which hold the same files.
 
 VERSION := $(shell sed -n 's/.*PMUBOX_VERSION "\(.*\)"/\1/p' src/lib/version.h)
 
@@ -25,7 +25,7 @@ install_files = for pair in $1; do \
 	install -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair\#*:}" || exit; done
 remove_files = for pair in $1; do rm -f "$(DESTDIR)$${pair\#*:}"; done
 
-.PHONY: install uninstall deb install-command install-source remove-files
+.PHONY: install uninstall deb rpm install-command install-source remove-files
 
 install: ## the modules, through DKMS, and the command
 	@MAKE='$(MAKE)' scripts/package/install '$(VERSION)' '$(KVER)'
@@ -35,6 +35,9 @@ uninstall: ## undo that, and give the uncore back to the in-tree driver
 
 deb: ## the Debian packages, in build/
 	@scripts/package/deb '$(VERSION)'
+
+rpm: ## a DKMS package, and a source package of the command, in build/
+	@scripts/package/rpm '$(VERSION)'
 
 install-command: build/pmubox
 	install -D build/pmubox '$(DESTDIR)$(PREFIX)/bin/pmubox'

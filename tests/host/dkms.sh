@@ -126,7 +126,7 @@ test_make_refuses_an_old_kernel_in_one_line() {
 	fails env -u MAKEFLAGS -u MAKELEVEL make KDIR="$work/headers-$old"
 	# shellcheck disable=SC2154
 	equal "${output#*\*\*\* }" \
-		"Linux $old is too old: pmubox needs 5.10 or later.  Stop."
+		"Linux $old is too old: pmubox needs 5.10 or later, or that of RHEL 8.10.  Stop."
 	equal "$(wc -l <<<"$output")" 1
 }
 
@@ -136,10 +136,11 @@ test_releases_are_told_apart() {
 	for release in 6.1.0-59-amd64 6.8.0-45-generic 6.10.3 6.12.107+deb13-amd64 \
 		7.0.1 10.0.0 5.14.0-362.8.1.el9_3.x86_64 5.14.0-700.el9_10.x86_64 \
 		5.14.0-570.el9.x86_64 5.14.0-284.11.1.el9_2.x86_64 6.0.19 5.10.0-46-amd64 \
-		5.15.0-91-generic; do
+		5.15.0-91-generic 4.18.0-553.el8_10.x86_64 4.18.0-553.16.1.el8_10.x86_64; do
 		scripts/package/check-kernel $release
 	done
-	for release in 5.9.16 5.4.0-200-generic 5.1.10 4.18.0-553.el8_10.x86_64 2.6.32; do
+	for release in 5.9.16 5.4.0-200-generic 5.1.10 4.18.0-513.5.1.el8_9.x86_64 2.6.32 \
+		4.18.0-5530.el8.x86_64 4.18.20; do
 		fails scripts/package/check-kernel $release
 	done
 }
