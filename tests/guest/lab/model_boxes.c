@@ -16,15 +16,18 @@
  * lab-all: --driver in-tree --kernel newest --machine skl,cores={8|10}
  * lab-all: --driver in-tree --kernel newest --machine {skl|adl},high-mchbar
  * lab-all: --driver in-tree --kernel newest --machine adl,one-controller
- * lab-all: --driver in-tree --kernel newest --machine {hsx|hsx,ex|hsx,sboxes=2|hsx,bdx,ex|hsx,bdx-de}
- * lab-all: --driver in-tree --kernel newest --machine {snbep|snbep,ivbep|snbep,ivb-ex,r3qpis=2|snr}
- * lab-all: --driver in-tree --kernel newest --machine {snb|snb,model=0x3c|icl}
- * lab-all: --driver in-tree --kernel newest --machine {mtl|mtl,model=0xc6,crossed-gates|lnl}
- * lab-all: --driver in-tree --kernel newest --machine {ptl|ptl,model=0xd5,two-globals,wide-freeze|nvl}
- *
- * lab-all: --driver in-tree --kernel newest --machine {rome|rome,naples|rome,milan|rome,family=0x18,model=0}
- * lab-all: --driver in-tree --kernel newest --machine {genoa|genoa,gaps|genoa,bergamo,umc-stride=2}
- * lab-all: --driver in-tree --kernel newest --machine {turin|turin,venice|ryzen|ryzen,first-cores=1}
+ * lab-all: --driver in-tree --kernel newest --machine hsx{|,ex|,sboxes=2|,bdx,ex|,bdx-de}
+ * lab-all: --driver in-tree --kernel newest --machine snbep{|,ivbep|,ivb-ex,r3qpis=2}
+ * lab-all: --driver in-tree --kernel newest --machine {snr|snb|snb,model=0x3c|icl}
+ * lab-all: --driver in-tree --kernel newest --machine mtl{|,model=0xc6,crossed-gates}
+ * lab-all: --driver in-tree --kernel newest --machine lnl{|,slices=2,open-gates}
+ * lab-all: --driver in-tree --kernel newest --machine {ptl|nvl}
+ * lab-all: --driver in-tree --kernel newest --machine ptl,model=0xd5,two-globals,wide-freeze
+ * lab-all: --driver in-tree --kernel newest --machine rome{|,naples|,milan|,family=0x18,model=0}
+ * lab-all: --driver in-tree --kernel newest --machine genoa{|,gaps|,bergamo,umc-stride=2}
+ * lab-all: --driver in-tree --kernel newest --machine {turin|turin,venice}
+ * lab-all: --driver in-tree --kernel newest --machine ryzen{|,first-cores=1}
+ * lab-all: --machine {rome|rome,naples|rome,milan|genoa|genoa,gaps|turin,venice|ryzen}
  */
 #include "boxes.h"
 
@@ -115,6 +118,9 @@ static const char *pmu_of(const struct lab_box_info *info)
 						 named_pmu(info);
 	static char name[64];
 
+	/* The type has two boxes, though this part has one. */
+	if (!pmu && machine_is("hsx") && unit_is(info, "ha") && !info->box)
+		pmu = "uncore_ha_0";
 	if (!pmu)
 		fail_msg("%s box %d has no PMU", info->unit, info->box);
 	snprintf(name, sizeof(name), "%s", pmu);

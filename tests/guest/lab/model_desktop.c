@@ -4,7 +4,7 @@
  * that they do, and the in-tree driver's remedies work.  A Core Ultra's memory
  * traffic shows in the events that Intel's lists name for it.
  *
- * lab-all: --driver in-tree --kernel newest --machine adl -- @(frozen*|package*)
+ * lab-all: --driver in-tree --kernel newest --machine adl -- !ultra*
  * lab-all: --driver in-tree --kernel newest --machine skl -- package*
  * lab-all: --driver in-tree --kernel newest --machine {mtl|lnl|ptl|nvl} -- !package*
  */
@@ -59,7 +59,7 @@ static void package_c7_stops_counts_until_the_next_enable(void **state)
 	assert_int_equal(event_count(fd), 1 + 4);
 }
 
-static void gates_start_closed(void **state)
+static void ultra_gates_start_closed(void **state)
 {
 	struct lab_box cbox = LAB_BOX("cbox", 0, 1);
 
@@ -92,7 +92,7 @@ static double rate_of(const char *unit, const char *terms)
 	return rate;
 }
 
-static void commands_overstate_the_memory_traffic(void **state)
+static void ultra_commands_overstate_the_traffic(void **state)
 {
 	const char *commands = "event=0xff,umask=0x20";
 
@@ -106,7 +106,7 @@ static void commands_overstate_the_memory_traffic(void **state)
 	assert_within(64 * rate_of("imc_free_running", commands), 8e9, 1);
 }
 
-static void stores_move_two_halves_of_a_line(void **state)
+static void ultra_stores_move_two_halves_of_a_line(void **state)
 {
 	const size_t bytes = 8 << 20;
 	int halves = event_open(0, "uncore_imc_1/event=0x3b/");
@@ -128,9 +128,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		guest_test(frozen_memory_counters_wait_for_the_driver),
 		guest_test(package_c7_stops_counts_until_the_next_enable),
-		guest_test(gates_start_closed),
-		guest_test(commands_overstate_the_memory_traffic),
-		guest_test(stores_move_two_halves_of_a_line),
+		guest_test(ultra_gates_start_closed),
+		guest_test(ultra_commands_overstate_the_traffic),
+		guest_test(ultra_stores_move_two_halves_of_a_line),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

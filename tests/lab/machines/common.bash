@@ -47,10 +47,10 @@ machine_cpus() {
 	cpu+=,family=$(($(machine_option family "$1")))
 	cpu+=,model=$(($(machine_option model "$2")))
 	cpu+=,stepping=$(machine_option stepping "$3")
-	# CPUID leaf 0x1f tells Intel's dies apart, and 0x1a kinds of core.
+	# CPUID leaf 0x1f tells Intel's dies apart.
 	if [[ ${machine_vendor-} ]]; then
 		cpu+=,level=13,xlevel=0x80000026
-	elif ((dies > 1)) || machine_has hybrid; then
+	elif ((dies > 1)); then
 		cpu+=,level=31
 	else
 		cpu+=,level=13

@@ -279,7 +279,7 @@ static uint64_t share_of(const struct reg *counter, const struct flow *flow,
 			 uint64_t amount)
 {
 	const struct unit *unit = counter->box->unit;
-	unsigned __int128 share;
+	__uint128_t share;
 
 	if (!unit->share)
 		return amount;

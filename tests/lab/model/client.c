@@ -188,8 +188,7 @@ unsigned int count_slices(unsigned int max)
 
 /* Chosen: the MSR counts nothing else.  What else it counts reads as 0. */
 struct box *add_cboxes(struct box *gate, const struct unit *unit,
-		       unsigned int slices,
-		       uint32_t (*first_msr)(unsigned int n))
+		       unsigned int slices, uint32_t (*first_msr)(unsigned int n))
 {
 	unsigned int told = option_number("slice-count", slices, 0xf);
 	struct box *first = add_gated(gate, unit, 0, first_msr(0));
@@ -258,9 +257,14 @@ static uint16_t snb_bridge(void)
 
 void build_snb(unsigned int die)
 {
+	struct box *gate = add_early_global(&closed_global, 0x391);
+	unsigned int slices = count_slices(4);
+	unsigned int told = option_number("slice-count", slices, 0xf);
+
 	(void)die;
-	add_skl_units(add_early_global(&closed_global, 0x391), count_slices(4),
-		      snb_bridge());
+	add_skl_units(gate, slices, snb_bridge());
+	for (unsigned int n = told > slices ? told : slices; n < 4; n++)
+		make_absent(add_gated(gate, &skl_cbox, n, skl_cbox_msr(n)));
 }
 
 void build_skl(unsigned int die)

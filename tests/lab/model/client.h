@@ -11,18 +11,17 @@
 #define MSR_CBOX_COUNT 0x396
 
 /* A controller's free-running counters, whose events are of the given grain. */
-#define FREE_RUNNING_IMC(of)                                                  \
-	{                                                                     \
-		.name = "imc_free_running", .access = LAB_MMIO, .width = 64,  \
-		.registers = LIST(span,                                       \
-				  { LAB_FREE_COUNTER, 1, 0x40, 0, 8, 0x10 },  \
-				  { LAB_FREE_COUNTER, 1, 0x58, 0, 8, 0x20 },  \
-				  { LAB_FREE_COUNTER, 1, 0xa0, 0, 8, 0x30 }), \
-		.sources =                                                    \
-			LIST(source, { LOADS, 0x20ff, .grain = of },          \
-			     { STORES, 0x30ff, .grain = of },                 \
-			     { LOADS, 0x10ff, .copy = true, .grain = of },    \
-			     { STORES, 0x10ff, .copy = true, .grain = of }),  \
+#define FREE_RUNNING_IMC(of)                                                     \
+	{                                                                        \
+		.name = "imc_free_running", .access = LAB_MMIO, .width = 64,     \
+		.registers = LIST(span,                                          \
+				  { LAB_FREE_COUNTER, 1, 0x40, 0, 8, 0x10 },     \
+				  { LAB_FREE_COUNTER, 1, 0x58, 0, 8, 0x20 },     \
+				  { LAB_FREE_COUNTER, 1, 0xa0, 0, 8, 0x30 }),    \
+		.sources = LIST(source, { LOADS, 0x20ff, .grain = of },          \
+				{ STORES, 0x30ff, .grain = of },                 \
+				{ LOADS, 0x10ff, .copy = true, .grain = of },    \
+				{ STORES, 0x10ff, .copy = true, .grain = of }),  \
 	}
 
 /* The programmable counters of a controller, since Alder Lake. */
@@ -40,8 +39,7 @@ uint64_t add_host_bridge(uint16_t device_id);
 unsigned int count_slices(unsigned int max);
 /* Adds MSR_CBOX_COUNT and the boxes that it counts.  Returns the first. */
 struct box *add_cboxes(struct box *gate, const struct unit *unit,
-		       unsigned int slices,
-		       uint32_t (*first_msr)(unsigned int n));
+		       unsigned int slices, uint32_t (*first_msr)(unsigned int n));
 /* Adds a box of @unit for each controller, and their global controls. */
 void add_adl_controllers(const struct unit *unit, uint64_t mchbar);
 /*

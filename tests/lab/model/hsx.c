@@ -14,122 +14,101 @@
 #define NODE_FILTER BITS(47, 32)
 #define OPCODE_FILTER BITS(63, 52)
 
-#define SWITCHES                                                              \
-	.reset_controls = BIT(0), .reset_counters = BIT(1), .freeze = BIT(8), \
-	.freeze_enable = BIT(16)
+#define SWITCHES                                             \
+	.reset_controls = BIT(0), .reset_counters = BIT(1), \
+	.freeze = BIT(8), .freeze_enable = BIT(16)
 
 static const struct switches switches = { SWITCHES };
 static const struct switches sbox_switches = { SWITCHES,
 					       .one_bit_at_a_time = true };
 
-#define PCI_UNIT(unit_name, bits, events, counters, ...)                    \
-	RING_UNIT(unit_name, LAB_PCI, bits, &switches, events),             \
-		.registers = RING_DWORDS(counters,                          \
-					 { LAB_BOX_STATUS, 1, 0xf8, 0, 4 }, \
-					 ##__VA_ARGS__)
+#define PCI_UNIT(unit_name, bits, events, counters, ...)                       \
+	RING_UNIT(unit_name, LAB_PCI, bits, &switches, events),                \
+	.registers = RING_DWORDS(counters, { LAB_BOX_STATUS, 1, 0xf8, 0, 4 }, \
+				 ##__VA_ARGS__)
 
-#define BY_NODE(event)                                \
-	{                                             \
-		0x40ff, 0x4000 | (event), NODE_FILTER \
-	}
+#define BY_NODE(event) { 0x40ff, 0x4000 | (event), NODE_FILTER }
 
 static const struct filter_use cbox_filter_uses[] = {
 	{ CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },
 	USE(0x35, 0x01, LINK_FILTER),
-	USE(0x34, 0x03, STATE_FILTER),
-	USE(0x34, 0x05, STATE_FILTER),
-	USE(0x34, 0x09, STATE_FILTER),
-	USE(0x34, 0x11, STATE_FILTER),
+	USE(0x34, 0x03, STATE_FILTER), USE(0x34, 0x05, STATE_FILTER),
+	USE(0x34, 0x09, STATE_FILTER), USE(0x34, 0x11, STATE_FILTER),
 	USE(0x34, 0x21, STATE_FILTER),
 	USE(0x34, 0x41, STATE_FILTER | NODE_FILTER),
-	BY_NODE(0x28),
-	BY_NODE(0x29),
-	BY_NODE(0x2a),
-	BY_NODE(0x32),
-	BY_NODE(0x33),
-	BY_NODE(0x37),
+	BY_NODE(0x28), BY_NODE(0x29), BY_NODE(0x2a),
+	BY_NODE(0x32), BY_NODE(0x33), BY_NODE(0x37),
 	TOR_USE(0x41, NODE_FILTER | OPCODE_FILTER),
 	TOR_USE(0x43, NODE_FILTER | OPCODE_FILTER),
-	TOR_USE(0x44, NODE_FILTER),
-	TOR_USE(0x48, NODE_FILTER),
-	TOR_USE(0x4a, NODE_FILTER),
-	TOR_USE(0x50, NODE_FILTER),
-	TOR_USE(0x01, OPCODE_FILTER),
-	TOR_USE(0x03, OPCODE_FILTER),
-	TOR_USE(0x21, OPCODE_FILTER),
-	TOR_USE(0x23, OPCODE_FILTER),
-	TOR_USE(0x81, OPCODE_FILTER),
-	TOR_USE(0x83, OPCODE_FILTER),
+	TOR_USE(0x44, NODE_FILTER), TOR_USE(0x48, NODE_FILTER),
+	TOR_USE(0x4a, NODE_FILTER), TOR_USE(0x50, NODE_FILTER),
+	TOR_USE(0x01, OPCODE_FILTER), TOR_USE(0x03, OPCODE_FILTER),
+	TOR_USE(0x21, OPCODE_FILTER), TOR_USE(0x23, OPCODE_FILTER),
+	TOR_USE(0x81, OPCODE_FILTER), TOR_USE(0x83, OPCODE_FILTER),
 	{}
 };
 
 /* In a list of constraints the first that fits counts, so the extra ones lead. */
-#define CBOX(...)                                                          \
-	{                                                                  \
-		RING_UNIT("cbox", LAB_MSR, 48, &switches, BASIC_EVENT),    \
-			.registers = MSRS(4, 0xe00, 0xe01, 0xe08, 0xe07,   \
-					  { LAB_FILTER, 2, 0xe05, 1, 8 }), \
-			.mode_bits = CHA_TID_ENABLE,                       \
-			.constraints = LIST(constraint, __VA_ARGS__,       \
-					    { 0x11, 0x11, 0x1 },           \
-					    { 0x36, 0x36, 0x1 },           \
-					    { 0x3e, 0x3e, 0x1 }),          \
-			.filter_bits = THREAD_FILTER | LINK_FILTER |       \
-				       STATE_FILTER | NODE_FILTER |        \
-				       OPCODE_FILTER,                      \
-			.filter_uses = cbox_filter_uses,                   \
-			.sources = LIST(source, TICKS(0x00, 2000)),        \
+#define CBOX(...)                                                              \
+	{                                                                      \
+		RING_UNIT("cbox", LAB_MSR, 48, &switches, BASIC_EVENT),        \
+		.registers = MSRS(4, 0xe00, 0xe01, 0xe08, 0xe07,               \
+				  { LAB_FILTER, 2, 0xe05, 1, 8 }),             \
+		.mode_bits = CHA_TID_ENABLE,                                   \
+		.constraints = LIST(constraint, __VA_ARGS__,                   \
+				    { 0x11, 0x11, 0x1 }, { 0x36, 0x36, 0x1 },  \
+				    { 0x3e, 0x3e, 0x1 }),                      \
+		.filter_bits = THREAD_FILTER | LINK_FILTER | STATE_FILTER |    \
+			       NODE_FILTER | OPCODE_FILTER,                    \
+		.filter_uses = cbox_filter_uses,                               \
+		.sources = LIST(source, TICKS(0x00, 2000)),                    \
 	}
 
 #define UBOX(bits, ...)                                                        \
-	RING_UNIT("ubox", LAB_MSR, bits, NULL, UBOX_EVENT),                    \
-		.fixed_width = 48,                                             \
-		.registers = LIST(span, { LAB_FIXED_CONTROL, 1, 0x703, 0, 8 }, \
-				  { LAB_FIXED_COUNTER, 1, 0x704, 0, 8 },       \
-				  { LAB_CONTROL, 2, 0x705, 1, 8 },             \
-				  { LAB_BOX_STATUS, 1, 0x708, 0, 8 },          \
-				  { LAB_COUNTER, 2, 0x709, 1, 8 },             \
-				  ##__VA_ARGS__),                              \
-		.sources = LIST(source, TICKS(0xff, 2000))
+	RING_UNIT("ubox", LAB_MSR, bits, NULL, UBOX_EVENT), .fixed_width = 48, \
+	.registers = LIST(span, { LAB_FIXED_CONTROL, 1, 0x703, 0, 8 },         \
+			  { LAB_FIXED_COUNTER, 1, 0x704, 0, 8 },               \
+			  { LAB_CONTROL, 2, 0x705, 1, 8 },                     \
+			  { LAB_BOX_STATUS, 1, 0x708, 0, 8 },                  \
+			  { LAB_COUNTER, 2, 0x709, 1, 8 }, ##__VA_ARGS__),     \
+	.sources = LIST(source, TICKS(0xff, 2000))
 
-#define PCU(mhz)                                                             \
-	RING_UNIT("pcu", LAB_MSR, 48, &switches, PCU_EVENT),                 \
-		.registers = MSRS(4, 0x710, 0x711, 0x717, 0x716,             \
-				  { LAB_FILTER, 1, 0x715, 0, 8 }),           \
-		.filter_bits = BITS(31, 0), .filter_uses = band_filter_uses, \
-		.sources = LIST(source, STEADY(0x00, mhz))
+#define PCU(mhz)                                                      \
+	RING_UNIT("pcu", LAB_MSR, 48, &switches, PCU_EVENT),          \
+	.registers = MSRS(4, 0x710, 0x711, 0x717, 0x716,              \
+			  { LAB_FILTER, 1, 0x715, 0, 8 }),            \
+	.filter_bits = BITS(31, 0), .filter_uses = band_filter_uses, \
+	.sources = LIST(source, STEADY(0x00, mhz))
 
 #define SBOX(bits)                                                             \
 	{                                                                      \
 		RING_UNIT("sbox", LAB_MSR, bits, &sbox_switches, BASIC_EVENT), \
-			.registers = MSRS(4, 0x720, 0x721, 0x726, 0x725),      \
-			.mode_bits = CHA_TID_ENABLE,                           \
-			.sources = LIST(source, TICKS(0x00, 2000)),            \
+		.registers = MSRS(4, 0x720, 0x721, 0x726, 0x725),              \
+		.mode_bits = CHA_TID_ENABLE,                                   \
+		.sources = LIST(source, TICKS(0x00, 2000)),                    \
 	}
 
 #define R2PCIE(...)                                                           \
 	{                                                                     \
 		PCI_UNIT("r2pcie", 48, BASIC_EVENT, 4),                       \
-			.constraints = LIST(                                  \
-				constraint, __VA_ARGS__, { 0x13, 0x13, 0x1 }, \
-				{ 0x23, 0x23, 0x1 }, { 0x25, 0x25, 0x1 },     \
-				{ 0x2a, 0x2a, 0x1 }, { 0x10, 0x11, 0x3 },     \
-				{ 0x26, 0x26, 0x3 }, { 0x28, 0x28, 0x3 },     \
-				{ 0x2c, 0x2d, 0x3 }),                         \
-			.sources = LIST(source, TICKS(0x01, 2000)),           \
+		.constraints = LIST(constraint, __VA_ARGS__,                  \
+				    { 0x13, 0x13, 0x1 }, { 0x23, 0x23, 0x1 }, \
+				    { 0x25, 0x25, 0x1 }, { 0x2a, 0x2a, 0x1 }, \
+				    { 0x10, 0x11, 0x3 }, { 0x26, 0x26, 0x3 }, \
+				    { 0x28, 0x28, 0x3 }, { 0x2c, 0x2d, 0x3 }), \
+		.sources = LIST(source, TICKS(0x01, 2000)),                   \
 	}
 
-#define R3QPI(...)                                                             \
-	{                                                                      \
-		PCI_UNIT("r3qpi", 44, BASIC_EVENT, 3),                         \
-			.constraints =                                         \
-				LIST(constraint, { 0x13, 0x13, 0x1 },          \
-				     { 0x2a, 0x2b, 0x1 }, { 0x10, 0x11, 0x3 }, \
-				     { 0x14, 0x15, 0x3 }, { 0x1f, 0x23, 0x3 }, \
-				     { 0x25, 0x26, 0x3 }, { 0x28, 0x29, 0x3 }, \
-				     { 0x2c, 0x2f, 0x3 }, { 0x33, 0x34, 0x3 }, \
-				     { 0x36, 0x39, 0x3 }, ##__VA_ARGS__),      \
-			.sources = LIST(source, TICKS(0x01, 2000)),            \
+#define R3QPI(...)                                                            \
+	{                                                                     \
+		PCI_UNIT("r3qpi", 44, BASIC_EVENT, 3),                        \
+		.constraints = LIST(constraint, { 0x13, 0x13, 0x1 },          \
+				    { 0x2a, 0x2b, 0x1 }, { 0x10, 0x11, 0x3 }, \
+				    { 0x14, 0x15, 0x3 }, { 0x1f, 0x23, 0x3 }, \
+				    { 0x25, 0x26, 0x3 }, { 0x28, 0x29, 0x3 }, \
+				    { 0x2c, 0x2f, 0x3 }, { 0x33, 0x34, 0x3 }, \
+				    { 0x36, 0x39, 0x3 }, ##__VA_ARGS__),      \
+		.sources = LIST(source, TICKS(0x01, 2000)),                   \
 	}
 
 static const struct part {
@@ -264,10 +243,7 @@ static bool has_erratum(const struct part *part, const struct unit *unit)
 
 void build_hsx(unsigned int die)
 {
-	const struct part *part = cpu_model() == HASWELL ? &haswell :
-							   &broadwell;
-	unsigned int cboxes =
-		option_number("chas", topology.cores_per_die, part->max_cboxes);
+	const struct part *part = cpu_model() == HASWELL ? &haswell : &broadwell;
 	struct box *gate = add_gate(&ring_global, die, 0x700);
 
 	option_flag("bdx");
@@ -276,8 +252,7 @@ void build_hsx(unsigned int die)
 	claim_msrs(0xe00, 0xfff);
 	add_gated(gate, &part->ubox, 0, 0);
 	add_gated(gate, &part->pcu, 0, 0);
-	for (unsigned int n = 0; n < cboxes && n < part->max_cboxes; n++)
-		add_gated(gate, &part->cbox, n, 0x10 * n);
+	add_ring_cboxes(die, gate, &part->cbox, part->max_cboxes, 0x10);
 	add_sboxes(part, gate);
 	add_functions(part, gate);
 	add_links(part, gate);

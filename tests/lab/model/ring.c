@@ -42,6 +42,21 @@ struct box *add_ring_box(unsigned int die, struct box *gate,
 	return box;
 }
 
+/* Chosen: each core has one. */
+void add_ring_cboxes(unsigned int die, struct box *gate,
+		     const struct unit *unit, unsigned int most,
+		     unsigned int step)
+{
+	unsigned int count = option_number("chas", topology.cores_per_die, most);
+
+	for (unsigned int n = 0; n < most; n++) {
+		struct box *box = add_ring_box(die, gate, unit, n, step * n);
+
+		if (n >= count)
+			make_absent(box);
+	}
+}
+
 void add_ring_functions(unsigned int die, struct box *gate,
 			const struct unit *unit, const struct slot *slots,
 			unsigned int count)

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the Xeons from Sandy Bridge to Broadwell share. */
+/*
+ * What the Xeons from Sandy Bridge to Broadwell share.
+ *
+ * Some macros give several rows of a table, so checkpatch ignores: COMPLEX_MACRO
+ */
 #ifndef LAB_RING_H
 #define LAB_RING_H
 
@@ -7,10 +11,10 @@
 
 #define EXTRA_SELECT BIT(21)
 
-#define RING_UNIT(unit_name, method, bits, box_switches, events)               \
-	.name = unit_name, .access = method, .width = bits,                    \
-	.switches = box_switches, .event_bits = events, .enable_bit = BIT(22), \
-	.clear_bit = BIT(17)
+#define RING_UNIT(unit_name, method, bits, box_switches, events) \
+	.name = unit_name, .access = method, .width = bits,      \
+	.switches = box_switches, .event_bits = events,          \
+	.enable_bit = BIT(22), .clear_bit = BIT(17)
 
 /* The usual registers of a PCI function, then any others. */
 #define RING_DWORDS(counters, ...)                     \
@@ -18,13 +22,10 @@
 	     { LAB_CONTROL, counters, 0xd8, 4, 4 },    \
 	     { LAB_COUNTER, counters, 0xa0, 8, 8 }, ##__VA_ARGS__)
 
-#define FIXED_DWORDS                             \
-	{ LAB_FIXED_CONTROL, 1, 0xf0, 0, 4 },    \
-	{                                        \
-		LAB_FIXED_COUNTER, 1, 0xd0, 0, 8 \
-	}
+#define FIXED_DWORDS \
+	{ LAB_FIXED_CONTROL, 1, 0xf0, 0, 4 }, { LAB_FIXED_COUNTER, 1, 0xd0, 0, 8 }
 
-#define CHANNEL_SOURCES(mhz)                                                  \
+#define CHANNEL_SOURCES(mhz)                                            \
 	LIST(source, STEADY(0x00, mhz), STEADY(0xff, mhz), { LOADS, 0x0304 }, \
 	     { STORES, 0x0c04 })
 
@@ -34,13 +35,9 @@
 	.filter_uses = LIST(filter_use, { 0xff, 0x38, ~0ULL })
 
 /* A rule of a filter, for one event and unit mask. */
-#define USE(event, umask, fields)                      \
-	{                                              \
-		0xffff, (umask) << 8 | (event), fields \
-	}
+#define USE(event, umask, fields) { 0xffff, (umask) << 8 | (event), fields }
 /* The same, for inserts into the table of requests and for its occupancy. */
-#define TOR_USE(umask, fields) \
-	USE(0x35, umask, fields), USE(0x36, umask, fields)
+#define TOR_USE(umask, fields) USE(0x35, umask, fields), USE(0x36, umask, fields)
 
 /* Where a box is, if the die has that many of its unit. */
 struct slot {
@@ -59,6 +56,10 @@ void add_ring_ubox(unsigned int die, struct slot slot);
 struct box *add_ring_box(unsigned int die, struct box *gate,
 			 const struct unit *unit, unsigned int id,
 			 uint64_t base);
+/* Adds @most CBOXes, of which only those that the part has are present. */
+void add_ring_cboxes(unsigned int die, struct box *gate,
+		     const struct unit *unit, unsigned int most,
+		     unsigned int step);
 /* Adds a function and a box for each of @count slots of the UBOX's bus. */
 void add_ring_functions(unsigned int die, struct box *gate,
 			const struct unit *unit, const struct slot *slots,

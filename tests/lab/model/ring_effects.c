@@ -184,9 +184,7 @@ static void start_links(const struct target *target, double transmit,
 
 /* A flit has 8 bytes of data, and takes four of a clock's eight transfers. */
 const struct effects ring_effects = {
-	.units = { [MEMORY] = "imc",
-		   [CACHE] = "cbox",
-		   [LINKS] = "qpi",
+	.units = { [MEMORY] = "imc", [CACHE] = "cbox", [LINKS] = "qpi",
 		   [DEVICES] = "cbox" },
 	.link = { .per_clock = 2, .data = 8, .used = 9 },
 	.start = start,

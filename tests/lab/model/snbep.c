@@ -2,6 +2,8 @@
 /*
  * Sandy Bridge-EP, and Ivy Bridge-EP and -EX.  The clock rates are chosen, but
  * for the PCU's.  Where sources disagree on a width, it is the lower.
+ *
+ * Some macros give several rows of a table, so checkpatch ignores: COMPLEX_MACRO
  */
 #include "ring.h"
 
@@ -39,24 +41,19 @@ static const struct switches ivb_imc_switches = {
 	.must_be_1 = BITS(17, 16),
 };
 
-#define SHARED_USES(state, node, opcode)                                   \
-	{ CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },                 \
-		USE(0x34, 0x03, state), USE(0x34, 0x05, state),            \
-		USE(0x34, 0x09, state), USE(0x34, 0x41, (state) | (node)), \
-		USE(0x34, 0x43, (state) | (node)),                         \
-		USE(0x34, 0x45, (state) | (node)),                         \
-		USE(0x34, 0x49, (state) | (node)), TOR_USE(0x01, opcode),  \
-		TOR_USE(0x03, opcode), TOR_USE(0x41, (node) | (opcode)),   \
-		TOR_USE(0x43, (node) | (opcode)), TOR_USE(0x44, node),     \
-		TOR_USE(0x48, node), TOR_USE(0x4a, node),                  \
-		USE(0x35, 0x50, node),                                     \
-	{                                                                  \
-		0x40ff, 0x4037, node                                       \
-	}
+#define SHARED_USES(state, node, opcode)                                     \
+	{ CHA_TID_ENABLE, CHA_TID_ENABLE, THREAD_FILTER },                   \
+	USE(0x34, 0x03, state), USE(0x34, 0x05, state),                      \
+	USE(0x34, 0x09, state), USE(0x34, 0x41, (state) | (node)),           \
+	USE(0x34, 0x43, (state) | (node)), USE(0x34, 0x45, (state) | (node)), \
+	USE(0x34, 0x49, (state) | (node)), TOR_USE(0x01, opcode),            \
+	TOR_USE(0x03, opcode), TOR_USE(0x41, (node) | (opcode)),             \
+	TOR_USE(0x43, (node) | (opcode)), TOR_USE(0x44, node),               \
+	TOR_USE(0x48, node), TOR_USE(0x4a, node), USE(0x35, 0x50, node),     \
+	{ 0x40ff, 0x4037, node }
 
 static const struct filter_use snb_filter_uses[] = {
-	SHARED_USES(SNB_STATE, SNB_NODE, SNB_OPCODE),
-	{}
+	SHARED_USES(SNB_STATE, SNB_NODE, SNB_OPCODE), {}
 };
 
 static const struct filter_use ivb_filter_uses[] = {
@@ -72,88 +69,78 @@ static const struct filter_use ivb_filter_uses[] = {
 	{}
 };
 
-#define CBOX_CONSTRAINTS                                                       \
-	{ 0x01, 0x01, 0x1 }, { 0x11, 0x11, 0x1 }, { 0x36, 0x36, 0x1 },         \
-		{ 0x3b, 0x3b, 0x1 }, { 0x02, 0x07, 0x3 }, { 0x09, 0x09, 0x3 }, \
-		{ 0x12, 0x14, 0x3 }, { 0x21, 0x21, 0x3 }, { 0x23, 0x23, 0x3 }, \
-		{ 0x31, 0x39, 0x3 }, { 0x1b, 0x1e, 0xc },                      \
-	{                                                                      \
-		0x1f, 0x1f, 0xe                                                \
-	}
+#define CBOX_CONSTRAINTS                                                \
+	{ 0x01, 0x01, 0x1 }, { 0x11, 0x11, 0x1 }, { 0x36, 0x36, 0x1 }, \
+	{ 0x3b, 0x3b, 0x1 }, { 0x02, 0x07, 0x3 }, { 0x09, 0x09, 0x3 }, \
+	{ 0x12, 0x14, 0x3 }, { 0x21, 0x21, 0x3 }, { 0x23, 0x23, 0x3 }, \
+	{ 0x31, 0x39, 0x3 }, { 0x1b, 0x1e, 0xc }, { 0x1f, 0x1f, 0xe }
 
-#define R2PCIE_CONSTRAINTS                                             \
+#define R2PCIE_CONSTRAINTS                                              \
 	{ 0x12, 0x12, 0x1 }, { 0x23, 0x23, 0x1 }, { 0x25, 0x25, 0x1 }, \
-		{ 0x10, 0x11, 0x3 }, { 0x24, 0x26, 0x3 },              \
-	{                                                              \
-		0x32, 0x34, 0x3                                        \
-	}
+	{ 0x10, 0x11, 0x3 }, { 0x24, 0x26, 0x3 }, { 0x32, 0x34, 0x3 }
 
 static const struct constraint r3qpi_constraints[] = {
 	{ 0x13, 0x13, 0x1 }, { 0x10, 0x12, 0x3 }, { 0x20, 0x26, 0x3 },
 	{ 0x28, 0x34, 0x3 }, { 0x36, 0x39, 0x3 }, {}
 };
 
-#define UBOX(events)                                                           \
-	{                                                                      \
-		RING_UNIT("ubox", LAB_MSR, 44, NULL, (events) | EXTRA_SELECT), \
-			.registers = LIST(                                     \
-				span, { LAB_FIXED_CONTROL, 1, 0xc08, 0, 8 },   \
-				{ LAB_FIXED_COUNTER, 1, 0xc09, 0, 8 },         \
-				{ LAB_CONTROL, 2, 0xc10, 1, 8 },               \
-				{ LAB_COUNTER, 2, 0xc16, 1, 8 }),              \
-			.sources = LIST(source, TICKS(0xff, 2000)),            \
+#define UBOX(events)                                                       \
+	{                                                                  \
+		RING_UNIT("ubox", LAB_MSR, 44, NULL,                       \
+			  (events) | EXTRA_SELECT),                        \
+		.registers = LIST(span, { LAB_FIXED_CONTROL, 1, 0xc08, 0, 8 }, \
+				  { LAB_FIXED_COUNTER, 1, 0xc09, 0, 8 },   \
+				  { LAB_CONTROL, 2, 0xc10, 1, 8 },         \
+				  { LAB_COUNTER, 2, 0xc16, 1, 8 }),        \
+		.sources = LIST(source, TICKS(0xff, 2000)),                \
 	}
 
-#define PCU(sw, events)                                                        \
-	{                                                                      \
-		RING_UNIT("pcu", LAB_MSR, 48, sw, (events) | EXTRA_SELECT),    \
-			.registers = LIST(span,                                \
-					  { LAB_BOX_CONTROL, 1, 0xc24, 0, 8 }, \
-					  { LAB_CONTROL, 4, 0xc30, 1, 8 },     \
-					  { LAB_FILTER, 1, 0xc34, 0, 8 },      \
-					  { LAB_COUNTER, 4, 0xc36, 1, 8 }),    \
-			.filter_bits = BITS(31, 0),                            \
-			.filter_uses = band_filter_uses,                       \
-			.sources = LIST(source, STEADY(0x00, 800)),            \
+#define PCU(sw, events)                                                      \
+	{                                                                    \
+		RING_UNIT("pcu", LAB_MSR, 48, sw, (events) | EXTRA_SELECT),  \
+		.registers = LIST(span, { LAB_BOX_CONTROL, 1, 0xc24, 0, 8 }, \
+				  { LAB_CONTROL, 4, 0xc30, 1, 8 },           \
+				  { LAB_FILTER, 1, 0xc34, 0, 8 },            \
+				  { LAB_COUNTER, 4, 0xc36, 1, 8 }),          \
+		.filter_bits = BITS(31, 0), .filter_uses = band_filter_uses, \
+		.sources = LIST(source, STEADY(0x00, 800)),                  \
 	}
 
-#define CBOX(sw, events, filters)                                            \
-	RING_UNIT("cbox", LAB_MSR, 44, sw, events),                          \
-		.registers = LIST(span, { LAB_BOX_CONTROL, 1, 0xd04, 0, 8 }, \
-				  { LAB_CONTROL, 4, 0xd10, 1, 8 },           \
-				  { LAB_FILTER, filters, 0xd14, 6, 8 },      \
-				  { LAB_COUNTER, 4, 0xd16, 1, 8 }),          \
-		.mode_bits = CHA_TID_ENABLE,                                 \
-		.sources = LIST(source, TICKS(0x00, 2000))
+#define CBOX(sw, events, filters)                                    \
+	RING_UNIT("cbox", LAB_MSR, 44, sw, events),                  \
+	.registers = LIST(span, { LAB_BOX_CONTROL, 1, 0xd04, 0, 8 }, \
+			  { LAB_CONTROL, 4, 0xd10, 1, 8 },           \
+			  { LAB_FILTER, filters, 0xd14, 6, 8 },      \
+			  { LAB_COUNTER, 4, 0xd16, 1, 8 }),          \
+	.mode_bits = CHA_TID_ENABLE, .sources = LIST(source, TICKS(0x00, 2000))
 
-#define HA(sw, events)                                              \
-	{                                                           \
-		RING_UNIT("ha", LAB_PCI, 48, sw, events),           \
-			.registers = RING_DWORDS(4),                \
-			.sources = LIST(source, TICKS(0x00, 2000)), \
+#define HA(sw, events)                                      \
+	{                                                   \
+		RING_UNIT("ha", LAB_PCI, 48, sw, events),   \
+		.registers = RING_DWORDS(4),                \
+		.sources = LIST(source, TICKS(0x00, 2000)), \
 	}
 
-#define IMC(sw, events, mhz)                                       \
-	{                                                          \
-		RING_UNIT("imc", LAB_PCI, 48, sw, events),         \
-			.registers = RING_DWORDS(4, FIXED_DWORDS), \
-			.sources = CHANNEL_SOURCES(mhz),           \
+#define IMC(sw, events, mhz)                               \
+	{                                                  \
+		RING_UNIT("imc", LAB_PCI, 48, sw, events), \
+		.registers = RING_DWORDS(4, FIXED_DWORDS), \
+		.sources = CHANNEL_SOURCES(mhz),           \
 	}
 
 #define QPI(sw, events)                                                     \
 	{                                                                   \
 		RING_UNIT("qpi", LAB_PCI, 48, sw, (events) | EXTRA_SELECT), \
-			.registers = RING_DWORDS(4), PACKET_FILTER,         \
-			.sources = LIST(source, STEADY(0x14, 1000)),        \
+		.registers = RING_DWORDS(4), PACKET_FILTER,                 \
+		.sources = LIST(source, STEADY(0x14, 1000)),                \
 	}
 
 /* Between the ring and PCIe or the links. */
-#define BRIDGE(unit_name, counters, sw, events, rules)              \
-	{                                                           \
-		RING_UNIT(unit_name, LAB_PCI, 44, sw, events),      \
-			.registers = RING_DWORDS(counters),         \
-			.constraints = rules,                       \
-			.sources = LIST(source, TICKS(0x01, 2000)), \
+#define BRIDGE(unit_name, counters, sw, events, rules)                    \
+	{                                                                 \
+		RING_UNIT(unit_name, LAB_PCI, 44, sw, events),            \
+		.registers = RING_DWORDS(counters), .constraints = rules, \
+		.sources = LIST(source, TICKS(0x01, 2000)),               \
 	}
 
 static const struct part {
@@ -246,8 +233,6 @@ void build_snbep(unsigned int die)
 {
 	bool ivy = cpu_model() != SANDY_BRIDGE;
 	const struct part *part = ivy ? &ivy_bridge : &sandy_bridge;
-	unsigned int cboxes =
-		option_number("chas", topology.cores_per_die, part->max_cboxes);
 	unsigned int homes =
 		option_number("homes", part->max_homes, part->max_homes);
 	struct box *gate = ivy ? add_gate(&ring_global, die, 0xc00) : NULL;
@@ -259,8 +244,7 @@ void build_snbep(unsigned int die)
 	claim_msrs(0xd00, 0xeff);
 	add_ring_box(die, gate, &part->ubox, 0, 0);
 	add_ring_box(die, gate, &part->pcu, 0, 0);
-	for (unsigned int n = 0; n < cboxes && n < part->max_cboxes; n++)
-		add_ring_box(die, gate, &part->cbox, n, 0x20 * n);
+	add_ring_cboxes(die, gate, &part->cbox, part->max_cboxes, 0x20);
 
 	add_ring_ubox(die, part->ubox_slot);
 	add_ring_functions(die, gate, &part->ha, part->homes, homes);

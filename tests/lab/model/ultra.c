@@ -3,6 +3,8 @@
  * The clients from Meteor Lake to Nova Lake.  No real discovery table has been
  * published, so the listed units have Lunar Lake's addresses and geometry.  The
  * clock rates and the table's address are chosen.
+ *
+ * Some macros give several rows of a table, so checkpatch ignores: COMPLEX_MACRO
  */
 #include "client.h"
 #include "listed.h"
@@ -80,21 +82,18 @@ static const struct unit table_gate = MAPPED_GATE(&starts_frozen);
 static const struct unit lnl_gate = MAPPED_GATE(&adl_imc_switches);
 
 /* Data in pieces of 32 bytes, and the commands that move one piece or two. */
-#define MEMORY_SOURCES                                               \
-	{ LOADS, 0x3a, .grain = HALF_LINES },                        \
-		{ STORES, 0x3b, .grain = HALF_LINES },               \
-		{ LOADS, 0x3c, .copy = true, .grain = HALF_LINES },  \
-		{ STORES, 0x3c, .copy = true, .grain = HALF_LINES }, \
-		{ LOADS, 0x22, .copy = true, .grain = COMMANDS },    \
-	{                                                            \
-		STORES, 0x23, .copy = true, .grain = COMMANDS        \
-	}
+#define MEMORY_SOURCES                                        \
+	{ LOADS, 0x3a, .grain = HALF_LINES },                 \
+	{ STORES, 0x3b, .grain = HALF_LINES },                \
+	{ LOADS, 0x3c, .copy = true, .grain = HALF_LINES },   \
+	{ STORES, 0x3c, .copy = true, .grain = HALF_LINES },  \
+	{ LOADS, 0x22, .copy = true, .grain = COMMANDS },     \
+	{ STORES, 0x23, .copy = true, .grain = COMMANDS }
 
 /* Only the lists of Lunar and Panther Lake have the controller's clock. */
 static const struct source memory_alone[] = { MEMORY_SOURCES, {} };
 static const struct source memory_and_clock[] = { MEMORY_SOURCES,
-						  TICKS(0x01, 1200),
-						  {} };
+						  TICKS(0x01, 1200), {} };
 
 static const struct unit imc_free_running = FREE_RUNNING_IMC(COMMANDS);
 static const struct unit mtl_imc = { ADL_IMC, .sources = memory_alone };
@@ -108,15 +107,9 @@ static const struct unit lnl_imc = { ADL_IMC, .sources = memory_and_clock };
 			  { LAB_COUNTER, counters, counter, 8, 8 })
 
 #define LISTED_IMC MAPPED_UNIT("imc", 6, &listed_switches, 5, 0x0c, 0x24)
-#define HBO_UNIT(switches)                                      \
-	{                                                       \
-		MAPPED_UNIT("hbo", 41, switches, 4, 0x08, 0x28) \
-	}
+#define HBO_UNIT(switches) { MAPPED_UNIT("hbo", 41, switches, 4, 0x08, 0x28) }
 /* Linux's offsets for Lunar Lake overlap.  Chosen: it has them swapped. */
-#define SNCU_UNIT(switches)                                      \
-	{                                                        \
-		MAPPED_UNIT("sncu", 34, switches, 2, 0x10, 0x18) \
-	}
+#define SNCU_UNIT(switches) { MAPPED_UNIT("sncu", 34, switches, 2, 0x10, 0x18) }
 
 static const struct unit ptl_imc = { LISTED_IMC, .sources = memory_and_clock };
 static const struct unit nvl_imc = { LISTED_IMC, .sources = memory_alone };
@@ -178,8 +171,7 @@ static void add_uncounted_cboxes(struct box *gate, uint32_t base,
 {
 	unsigned int slices = option_number("slices", count, count);
 
-	add_constant_msr(0, MSR_CBOX_COUNT,
-			 option_number("slice-count", 0, 0xf));
+	add_constant_msr(0, MSR_CBOX_COUNT, option_number("slice-count", 0, 0xf));
 	for (unsigned int n = 0; n < count; n++) {
 		struct box *box = add_gated(gate, &cbox, n, base + 0x10 * n);
 

@@ -116,7 +116,8 @@ static double die_total(unsigned int die, enum key key)
 {
 	double total = 0;
 
-	for_each_workload(workload, die) total += workload->value[key];
+	for_each_workload(workload, die)
+		total += workload->value[key];
 	return total;
 }
 
@@ -135,9 +136,8 @@ static const char *check_machine(struct site site)
 		const char *unit = machine_effects()->units[keys[key].part];
 
 		if (draft[key] && keys[key].part && !count_carriers(site, unit))
-			return refusal(
-				"%s: socket %u has no %s box to carry it",
-				keys[key].name, site.die, unit ?: "known");
+			return refusal("%s: socket %u has no %s box to carry it",
+				       keys[key].name, site.die, unit ?: "known");
 	}
 	if ((draft[UPI_TRANSMIT] || draft[UPI_RECEIVE]) && die_count == 1)
 		return "the machine has no link to another socket";
@@ -198,14 +198,17 @@ double workload_duty(unsigned int die)
 {
 	double duty = 0;
 
-	for_each_workload(workload, die) if (workload->value[DUTY] > duty)
-		duty = workload->value[DUTY];
+	for_each_workload(workload, die)
+		if (workload->value[DUTY] > duty)
+			duty = workload->value[DUTY];
 	return duty;
 }
 
 static bool has_workload(unsigned int die)
 {
-	for_each_workload(workload, die) if (workload->runs) return true;
+	for_each_workload(workload, die)
+		if (workload->runs)
+			return true;
 	return false;
 }
 
@@ -214,8 +217,7 @@ static void start_die(unsigned int die)
 	const struct effects *effects = machine_effects();
 	struct target target = { .pace = die, .duty = workload_duty(die) };
 
-	for_each_workload(workload, die)
-	{
+	for_each_workload(workload, die) {
 		target.site = workload->site;
 		if (workload->runs)
 			effects->start(&target, workload->value);

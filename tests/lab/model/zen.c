@@ -2,6 +2,8 @@
 /*
  * The data fabric, L3 caches and memory controllers (UMCs) of AMD's Zen 1 to
  * Zen 6.  The clock rates are chosen.
+ *
+ * Some macros give several rows of a table, so checkpatch ignores: COMPLEX_MACRO
  */
 #include "zen.h"
 
@@ -27,15 +29,14 @@
 #define SLICE_ID BITS(50, 48)
 #define SIBLING_MASK BITS(57, 56)
 
-#define ZEN_UNIT(unit_name, events, enable)                                  \
-	.name = unit_name, .access = LAB_MSR, .width = 48, .unmapped = true, \
-	.event_bits = events, .enable_bit = BIT(enable)
+#define ZEN_UNIT(unit_name, events, enable)                   \
+	.name = unit_name, .access = LAB_MSR, .width = 48,    \
+	.unmapped = true, .event_bits = events, .enable_bit = BIT(enable)
 
 /* Chosen: four slices and eight threads, which all cause the same traffic. */
 static unsigned int share_by_masks(uint64_t control)
 {
-	return WHOLE_SHARE / 4 / 8 *
-	       __builtin_popcountll(control & SLICE_MASK) *
+	return WHOLE_SHARE / 4 / 8 * __builtin_popcountll(control & SLICE_MASK) *
 	       __builtin_popcountll(control & THREAD_MASK);
 }
 
@@ -64,20 +65,17 @@ static const struct unit l3_with_ids = {
 	.share = share_by_ids,
 };
 
-#define EARLY_DF_UNIT(...)                                                     \
-	{                                                                      \
+#define EARLY_DF_UNIT(...)                                                   \
+	{                                                                    \
 		ZEN_UNIT("df", BITS(15, 0) | BITS(35, 32) | BITS(60, 59), 22), \
-			.sources = LIST(source,                                \
-					STEADY(EARLY_DF(0x780, 0x01), 1600),   \
-					##__VA_ARGS__),                        \
+		.sources = LIST(source, STEADY(EARLY_DF(0x780, 0x01), 1600), \
+				##__VA_ARGS__),                              \
 	}
 
 /* One event has a channel's reads and its writes. */
-#define CHANNEL(n)                                               \
-	{ LOADS, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38) },     \
-	{                                                        \
-		STORES, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38) \
-	}
+#define CHANNEL(n)                                          \
+	{ LOADS, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38) }, \
+	{ STORES, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38) }
 
 static const struct unit early_ryzen_df = EARLY_DF_UNIT();
 static const struct unit naples_df = EARLY_DF_UNIT(CHANNEL(0), CHANNEL(1));

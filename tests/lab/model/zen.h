@@ -10,12 +10,12 @@
 #define HAS_L3 BIT(5)
 
 /* An event of the data fabric, before Zen 4 and since. */
-#define EARLY_DF(event, umask)                                         \
-	(((event)&0xffULL) | (umask) << 8 | ((event)&0xf00ULL) << 24 | \
-	 ((event)&0x3000ULL) << 47)
-#define LATER_DF(event, umask)                                             \
-	(((event)&0xffULL) | ((umask)&0xff) << 8 | ((umask)&0xf00) << 16 | \
-	 ((event)&0x3f00ULL) << 24)
+#define EARLY_DF(event, umask)                                       \
+	(((event) & 0xffULL) | (umask) << 8 |                        \
+	 ((event) & 0xf00ULL) << 24 | ((event) & 0x3000ULL) << 47)
+#define LATER_DF(event, umask)                                      \
+	(((event) & 0xffULL) | ((umask) & 0xff) << 8 |              \
+	 ((umask) & 0xf00) << 16 | ((event) & 0x3f00ULL) << 24)
 /* From the event of one channel, link or I/O complex to the next one's. */
 #define DF_INSTANCE 0x40
 

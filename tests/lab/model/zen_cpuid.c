@@ -270,8 +270,9 @@ void model_cpuid(unsigned int cpu, uint32_t leaf, uint32_t subleaf,
 		*result = describe_counters(cpu);
 		break;
 	case 0x80000026:
-		*result = describe_level(
-			cpu, subleaf, subleaf < NO_LEVEL ? subleaf : NO_LEVEL);
+		*result = describe_level(cpu, subleaf,
+					 subleaf < NO_LEVEL ? subleaf :
+							      NO_LEVEL);
 		break;
 	}
 }

@@ -103,13 +103,11 @@ static void start_links(const struct target *target, double transmit,
 	}
 }
 
-#define ZEN_EFFECTS(memory)                                 \
-	{                                                   \
-		.units = { [MEMORY] = memory,               \
-			   [CACHE] = "l3",                  \
-			   [LINKS] = "df",                  \
-			   [DEVICES] = "df" },              \
-		.start = start, .start_links = start_links, \
+#define ZEN_EFFECTS(memory)                                             \
+	{                                                               \
+		.units = { [MEMORY] = memory, [CACHE] = "l3",           \
+			   [LINKS] = "df", [DEVICES] = "df" },          \
+		.start = start, .start_links = start_links,             \
 	}
 
 const struct effects early_zen_effects = ZEN_EFFECTS("df");
