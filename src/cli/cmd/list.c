@@ -43,14 +43,16 @@ static u64 counters_for(const struct pmubox_type *type,
 {
 	struct pmubox_encoding encoding;
 	struct pmubox_reason why;
-	u64 config[CONFIG_WORDS];
+	u64 config[CONFIG_WORDS], counters = 0;
 
 	if (pmubox_encode_named(type, event, umask, config, &why) ||
 	    pmubox_encode(type, config, &encoding, &why))
 		errx(EXIT_FAILURE, "%s/%s: %s", type->name, event->name,
 		     why.text);
 	*code = config[0];
-	return encoding.requests[0].counters | encoding.requests[1].counters;
+	for (unsigned int i = 0; i < encoding.count; i++)
+		counters |= encoding.requests[i].counters;
+	return counters;
 }
 
 static const char *counter_type_of(const struct pmubox_type *type, u64 counters)

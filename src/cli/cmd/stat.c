@@ -28,6 +28,7 @@ typedef void printer(FILE *out, const struct panel *panel, bool first);
 
 struct run {
 	struct panel_choice choice;
+	struct machine machine;
 	struct panel panel;
 	struct pace pace;
 	struct child child;
@@ -118,6 +119,18 @@ static FILE *open_output(const struct run *run)
 	return out;
 }
 
+static void start_counting(struct run *run)
+{
+	run->machine = read_machine();
+	panel_open(&run->panel, &run->machine, &run->choice);
+}
+
+static void stop_counting(struct run *run)
+{
+	panel_close(&run->panel);
+	free_machine(&run->machine);
+}
+
 /* False if it could not be written. */
 static bool report(struct run *run, bool last)
 {
@@ -136,9 +149,9 @@ static bool report(struct run *run, bool last)
 		warn("cannot write the output");
 	clearerr(run->out);
 	free(text);
-	if (!last && panel_is_stale(&run->panel)) {
-		panel_close(&run->panel);
-		panel_open(&run->panel, &run->choice);
+	if (!last && (machine_has_changed(&run->machine) || panel_is_stale(&run->panel))) {
+		stop_counting(run);
+		start_counting(run);
 	}
 	return written;
 }
@@ -184,13 +197,13 @@ static int run_stat(int argc, char **argv)
 		run.choice.perfmon = &perfmon;
 	}
 	prepare_child(&run.child);
-	panel_open(&run.panel, &run.choice);
+	start_counting(&run);
 	if (panel_why_empty(&run.panel))
 		errx(EXIT_FAILURE, "nothing can be measured: %s", panel_why_empty(&run.panel));
 	run.out = open_output(&run);
 
 	status = run.command ? watch_command(&run) : watch_until_stopped(&run);
-	panel_close(&run.panel);
+	stop_counting(&run);
 	if (run.choice.perfmon)
 		free_perfmon(&perfmon);
 	free(run.choice.events);

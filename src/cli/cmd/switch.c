@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "cli/cmd/switch.h"
+#include "cli/kernel/cpu.h"
 #include "cli/kernel/pmu.h"
 #include "cli/kernel/sysfs.h"
 #include "cli/util/split.h"
@@ -215,6 +216,27 @@ static int give_back(void)
 	return EXIT_SUCCESS;
 }
 
+/* amd_uncore is never replaced, so only pmubox comes or goes. */
+static int join_or_leave(bool join)
+{
+	if (join && is_beside()) {
+		printf(OURS " already counts beside the kernel's driver\n");
+		return EXIT_SUCCESS;
+	}
+	if (geteuid())
+		errx(EXIT_FAILURE, "only root can change the driver");
+	if (join && !run_modprobe("--dry-run", OURS))
+		errx(EXIT_FAILURE, OURS " is not installed for this kernel");
+	/* It may be loaded and idle. */
+	if (!take_out(OURS))
+		return EXIT_FAILURE;
+	if (join && !(run_modprobe("--", OURS) && is_beside()))
+		errx(EXIT_FAILURE, OURS " does not load; dmesg and 'pmubox doctor' say why");
+	printf(join ? OURS " now counts beside the kernel's driver, which keeps the amd_* PMUs\n" :
+		      OURS " now leaves the uncore to the kernel's driver\n");
+	return EXIT_SUCCESS;
+}
+
 static int run(int argc, char **argv)
 {
 	bool back = false;
@@ -222,6 +244,8 @@ static int run(int argc, char **argv)
 	while (next_option(argc, argv, "", options) == OPTION_BACK)
 		back = true;
 	expect_operands(argc, argv, 0, 0);
+	if (identify_cpu().amd)
+		return join_or_leave(!back);
 	return back ? give_back() : take_over();
 }
 
@@ -233,6 +257,7 @@ const struct command switch_command = {
 		"Unloads intel_uncore and loads pmubox. If the running driver is in use,\n"
 		"it names the users and changes nothing. If the new driver does not load,\n"
 		"the old one returns. The next boot is not affected.\n"
+		"On AMD the kernel's driver stays, and only pmubox is loaded or unloaded.\n"
 		"\n"
 		"Options:\n"
 		"      --back  return to intel_uncore\n"

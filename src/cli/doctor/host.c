@@ -2,7 +2,6 @@
 /* The doctor's checks of the CPU, the kernel and their settings. */
 #include <errno.h>
 #include <fnmatch.h>
-#include <limits.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,25 +19,27 @@ static bool file_has(const char *path, const char *part)
 	return text && strstr(text, part);
 }
 
-/* Whether one of depmod's files for the running kernel has @part. */
-static bool is_indexed(const char *file, const char *part)
+/* One of depmod's files for the running kernel, to be freed. */
+static char *read_index(const char *file)
 {
 	struct utsname system;
-	char index[PATH_MAX];
 
 	uname(&system);
-	snprintf(index, sizeof(index), "/lib/modules/%s/%s", system.release, file);
-	return file_has(index, part);
+	return sysfs_read("/lib/modules/%s/%s", system.release, file) ?: xstrdup("");
 }
 
 /* A module that is not loaded names no family, but its aliases list its CPUs. */
 static bool is_supported(const struct cpu_identity *cpu)
 {
-	char alias[64];
+	auto_char *aliases = *cpu->name ? NULL : read_index("modules.alias");
+	auto_char *own = cpu_alias();
+	char pattern[256], module[16];
 
-	snprintf(alias, sizeof(alias), "ven0000fam%04Xmod%04X:feature:* pmubox",
-		 cpu->family, cpu->model);
-	return *cpu->name || (cpu->intel && is_indexed("modules.alias", alias));
+	for (char *line, *rest = aliases; own && (line = strsep(&rest, "\n"));)
+		if (sscanf(line, "alias %255s %15s", pattern, module) == 2 &&
+		    !strcmp(module, "pmubox") && !fnmatch(pattern, own, 0))
+			return true;
+	return *cpu->name;
 }
 
 static void check_cpu(struct exam *exam)
@@ -62,9 +63,13 @@ static void check_cpu(struct exam *exam)
 		       "keep the in-tree driver: modprobe intel_uncore",
 		       "family %u, model %#x is not supported, unless it has a discovery table",
 		       cpu->family, cpu->model);
+	else if (cpu->amd)
+		report(exam, "cpu", LEVEL_PROBLEM, NULL,
+		       "family %u, model %#x is not supported, or its CPUID shows no uncore counters",
+		       cpu->family, cpu->model);
 	else
 		report(exam, "cpu", LEVEL_PROBLEM, NULL,
-		       "this CPU is not supported, since it is not Intel's");
+		       "this CPU is not supported, since it is neither Intel's nor AMD's");
 }
 
 static void check_hypervisor(struct exam *exam)
@@ -117,6 +122,7 @@ static void check_absent_driver(struct exam *exam)
 {
 	bool usable = is_supported(&exam->cpu) && !exam->cpu.hypervisor;
 	enum level level = usable ? LEVEL_PROBLEM : LEVEL_NOTE;
+	auto_char *modules = read_index("modules.dep");
 
 	if (sysfs_exists("/sys/module/intel_uncore/initstate"))
 		report(exam, "driver", level, "pmubox switch",
@@ -128,7 +134,7 @@ static void check_absent_driver(struct exam *exam)
 		report(exam, "driver", LEVEL_PROBLEM, "modprobe pmubox",
 		       "pmubox is not loaded");
 
-	if (!is_indexed("modules.dep", "/pmubox.ko"))
+	if (!strstr(modules, "/pmubox.ko"))
 		report(exam, "driver", LEVEL_PROBLEM,
 		       "install this kernel's headers, then: dkms autoinstall",
 		       "pmubox.ko is not installed for the running kernel");
@@ -142,7 +148,7 @@ static void report_beside(struct exam *exam)
 {
 	bool removable = sysfs_exists("/sys/module/intel_uncore/initstate");
 
-	if (!exam->cpu.intel)
+	if (exam->cpu.amd)
 		report(exam, "driver", LEVEL_OK, NULL,
 		       "pmubox is loaded; it leaves the amd_* PMUs to the kernel, and gives way to them");
 	else

@@ -67,9 +67,8 @@ static void read_all(const long long *buffer)
 	asm volatile("" : : "r"(sum));
 }
 
-static struct bytes_seen add_up(const struct trial *trial, int direction)
+static void add_up(const struct trial *trial, int direction, struct bytes_seen *seen)
 {
-	struct bytes_seen seen = { .whole = true };
 	const struct meter *meter;
 
 	traffic_sample(trial->traffic);
@@ -79,29 +78,40 @@ static struct bytes_seen add_up(const struct trial *trial, int direction)
 		if (meter->pmu)
 			continue;
 		if (trial->socket < 0 || meter->socket == trial->socket) {
-			seen.here += flow->bytes;
-			seen.whole &= flow_share(flow) == 1;
+			seen->here += flow->bytes;
+			seen->whole &= flow_share(flow) == 1;
 		} else {
-			seen.elsewhere += flow->bytes;
+			seen->elsewhere += flow->bytes;
 		}
 	}
-	return seen;
 }
 
-static enum outcome try_pass(const struct trial *trial, int direction,
-			     struct bytes_seen *busy)
+/* Channels that have too few counters are counted in rounds, since an estimate will not do. */
+static void run_round(const struct trial *trial, int round, int direction,
+		      struct bytes_seen *busy, struct bytes_seen *idle)
 {
-	struct bytes_seen idle;
+	int counted = trial->traffic->meters->directions[direction] ? direction : !direction;
 
+	traffic_choose_round(trial->traffic, round, counted);
 	flush(trial->buffer);
 	traffic_sample(trial->traffic);
 	if (direction == WRITE)
 		write_all(trial->buffer);
 	else
 		read_all(trial->buffer);
-	*busy = add_up(trial, direction);
+	add_up(trial, counted, busy);
 	usleep(trial->traffic->watch.seconds * 1e6);
-	idle = add_up(trial, direction);
+	add_up(trial, counted, idle);
+}
+
+static enum outcome try_pass(const struct trial *trial, int direction,
+			     struct bytes_seen *busy)
+{
+	struct bytes_seen idle = {};
+
+	*busy = (struct bytes_seen){ .whole = true };
+	for (int round = 0; round < trial->traffic->rounds; round++)
+		run_round(trial, round, direction, busy, &idle);
 
 	if (!busy->whole)
 		return FAILED;
@@ -203,27 +213,32 @@ static void test_node(struct exam *exam, struct traffic *traffic, int node)
 	munmap(trial.buffer, AMOUNT);
 }
 
-void test_memory(struct exam *exam)
+static void test_nodes(struct exam *exam, struct traffic *traffic)
 {
-	struct traffic traffic;
 	auto_int *nodes = NULL;
-	size_t count;
-	auto_char *why = traffic_open(&traffic, 1 << TRAFFIC_MEMORY);
+	size_t count = read_ranges(&nodes, NODE_DIR "/has_memory");
 
-	if (why) {
-		bool expected = false;
-
-		for (size_t i = 0; i < json_array_size(exam->units); i++)
-			expected |= counts_memory(json_array_get(exam->units, i));
-		report(exam, CHECK, expected ? LEVEL_PROBLEM : LEVEL_UNTESTED,
-		       NULL, "%s", why);
-		return;
-	}
-	count = read_ranges(&nodes, NODE_DIR "/has_memory");
 	if (!count)
 		report(exam, CHECK, LEVEL_UNTESTED, NULL,
 		       "this kernel lists no NUMA node");
 	for (size_t i = 0; i < count; i++)
-		test_node(exam, &traffic, nodes[i]);
+		test_node(exam, traffic, nodes[i]);
+}
+
+void test_memory(struct exam *exam)
+{
+	struct machine machine = read_machine();
+	struct traffic traffic;
+	auto_char *failure = traffic_open(&traffic, &machine, 1 << TRAFFIC_MEMORY, true);
+	const char *why = failure ?: traffic_why_empty(&traffic);
+	bool expected = false;
+
+	for (size_t i = 0; i < json_array_size(exam->units); i++)
+		expected |= counts_memory(json_array_get(exam->units, i));
+	if (why)
+		report(exam, CHECK, expected ? LEVEL_PROBLEM : LEVEL_UNTESTED, NULL, "%s", why);
+	else
+		test_nodes(exam, &traffic);
 	traffic_close(&traffic);
+	free_machine(&machine);
 }

@@ -115,7 +115,7 @@ static char *traffic_series(const char *family, const struct meter *meter,
 		snprintf(node, sizeof(node), "%d", meter->node);
 	return xasprintf("%s{socket=\"%d\",die=\"%d\",node=\"%s\",%s=\"%s\",direction=\"%s\"}",
 			 family, meter->socket, meter->die, node, names->box,
-			 name, names->directions[direction]);
+			 name, meter->directions[direction]);
 }
 
 /* Before the family's first series, so that an empty one prints nothing. */
@@ -157,7 +157,7 @@ static void advance_traffic(struct textfile *textfile,
 		if (meter->kind != kind || !meter->pmu)
 			continue;
 		print_header(out, &printed, family, traffic_families[which].help);
-		for (int i = 0; i < DIRECTIONS; i++) {
+		for_each_direction(i, meter) {
 			auto_char *series = traffic_series(family, meter, i);
 
 			advance_flow(textfile, series, which, &meter->flows[i],

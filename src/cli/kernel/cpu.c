@@ -9,6 +9,8 @@
 #include "cli/kernel/sysfs.h"
 
 #define VENDOR_INTEL 0
+#define VENDOR_AMD 2
+#define VENDOR_HYGON 9
 #define FEATURE_HYPERVISOR ",009F"
 
 /* That text lacks it. */
@@ -20,9 +22,14 @@ static unsigned int read_stepping(void)
 	return signature & 0xf;
 }
 
+char *cpu_alias(void)
+{
+	return sysfs_read("/sys/devices/system/cpu/modalias");
+}
+
 struct cpu_identity identify_cpu(void)
 {
-	auto_char *alias = sysfs_read("/sys/devices/system/cpu/modalias");
+	auto_char *alias = cpu_alias();
 	auto_char *name = sysfs_read(MODULE_DIR "/family");
 	struct cpu_identity cpu = { .stepping = read_stepping() };
 	unsigned int vendor;
@@ -30,6 +37,7 @@ struct cpu_identity identify_cpu(void)
 	if (alias && sscanf(alias, "cpu:type:x86,ven%4xfam%4xmod%4x", &vendor,
 			    &cpu.family, &cpu.model) == 3) {
 		cpu.intel = vendor == VENDOR_INTEL;
+		cpu.amd = vendor == VENDOR_AMD || vendor == VENDOR_HYGON;
 		cpu.hypervisor = strstr(alias, FEATURE_HYPERVISOR);
 	}
 	if (!name && cpu.intel)

@@ -9,6 +9,7 @@
 
 struct cpu_identity {
 	bool intel;
+	bool amd;	/* or Hygon, whose uncore is the same */
 	unsigned int family;
 	unsigned int model;
 	unsigned int stepping;
@@ -18,5 +19,7 @@ struct cpu_identity {
 };
 
 struct cpu_identity identify_cpu(void);
+/* The text that udev matches modules against, to be freed; or NULL. */
+char *cpu_alias(void);
 
 #endif

@@ -237,18 +237,17 @@ static char *read_event_file(const struct pmu *pmu, const char *name, const char
 			  suffix);
 }
 
-static double bytes_per_count(const struct pmu *pmu, const char *name)
+static void read_scale(const struct pmu *pmu, const char *name, struct event *event)
 {
 	auto_char *unit = read_event_file(pmu, name, ".unit");
 	auto_char *scale = unit ? read_event_file(pmu, name, ".scale") : NULL;
-	double bytes = 0;
+	double factor = scale ? strtod(scale, NULL) : 1;
 
 	for (size_t i = 0; unit && i < ARRAY_SIZE(size_units); i++)
 		if (!strcmp(unit, size_units[i].name))
-			bytes = size_units[i].bytes;
-	if (scale)
-		bytes *= strtod(scale, NULL);
-	return bytes;
+			event->bytes = size_units[i].bytes * factor;
+	if (!event->bytes)
+		event->scale = factor;
 }
 
 static bool set_term(const struct pmu *pmu, const char *term, bool words, struct event *event)
@@ -271,7 +270,7 @@ bool pmu_encode(const struct pmu *pmu, const char *text, struct event *event)
 
 	*event = (struct event){};
 	if (named)
-		event->bytes = bytes_per_count(pmu, text);
+		read_scale(pmu, text, event);
 	/* As in perf, a whole word goes first, so that it does not wipe out its fields. */
 	for (int words = 1; words >= 0; words--)
 		for (char **term = terms; valid && *term; term++)
@@ -338,6 +337,11 @@ int pmu_open(const struct pmu *pmu, const struct event *event, int cpu)
 void pmu_enable(int fd)
 {
 	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+}
+
+void pmu_disable(int fd)
+{
+	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
 }
 
 /* The in-tree driver says EINVAL where a die lacks the box. */

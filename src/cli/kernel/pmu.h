@@ -41,6 +41,7 @@ struct pmu_list {
 struct event {
 	uint64_t config[CONFIG_WORDS];
 	double bytes;		/* in one count, if its unit is a size; or 0 */
+	double scale;		/* the same for any other unit */
 	bool pinned;
 	bool disabled;		/* until pmu_enable() */
 };
@@ -82,6 +83,7 @@ uint32_t pmu_type(const struct pmu *pmu);
 int pmu_open(const struct pmu *pmu, const struct event *event, int cpu);
 int pmu_open_in_group(const struct pmu *pmu, const struct event *event, int cpu, int leader);
 void pmu_enable(int fd);
+void pmu_disable(int fd);
 /* Whether that errno concerns only this box, so that others may open. */
 bool pmu_lacks_box(int error);
 /* The cause of that errno, with what to do about it. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/kernel/cpu.h"
 #include "cli/kernel/inventory.h"
 #include "cli/kernel/sysfs.h"
 #include "cli/kernel/topology.h"
@@ -46,11 +47,34 @@ static struct die *find_die(struct topology *topology, const struct die *like)
 	return die;
 }
 
-static void add_cpu(struct topology *topology, int cpu)
+static bool is_of_scope(const json_t *domain, const char *scope)
+{
+	return !strcmp(text_of(domain, "scope"), scope);
+}
+
+/* Without the driver's list, that is the whole socket. */
+static int fabric_of_cpu(int cpu, const json_t *domains)
+{
+	const json_t *line;
+	size_t i;
+
+	json_array_foreach(domains, i, line) {
+		auto_int *cpus = NULL;
+		size_t count = 0;
+
+		if (is_of_scope(line, "fabric") &&
+		    parse_ranges(text_of(line, "cpus"), &cpus, &count) &&
+		    has_number(cpus, count, cpu))
+			return atoi(text_of(line, "domain"));
+	}
+	return 0;
+}
+
+static void add_cpu(struct topology *topology, int cpu, int die_id)
 {
 	struct die own = {
 		.socket = socket_of_cpu(cpu),
-		.id = topology_id(cpu, "die_id"),
+		.id = die_id,
 		.node = node_of_cpu(cpu),
 	};
 	struct die *die;
@@ -147,7 +171,7 @@ static void infer_numbers(struct topology *topology)
 }
 
 /* Our driver knows what can only be inferred without it. */
-static void take_listed_numbers(struct die *die, const json_t *domains)
+static void take_listed_numbers(struct die *die, const json_t *domains, const char *scope)
 {
 	const json_t *line;
 	int siblings = 0;
@@ -156,7 +180,7 @@ static void take_listed_numbers(struct die *die, const json_t *domains)
 	json_array_foreach(domains, i, line) {
 		bool own = has_number(die->cpus, die->num_cpus, first_cpu(line));
 
-		if (strcmp(text_of(line, "scope"), "die"))
+		if (!is_of_scope(line, scope))
 			continue;
 		if (own)
 			die->logical = atoi(text_of(line, "domain"));
@@ -171,23 +195,41 @@ static void take_listed_numbers(struct die *die, const json_t *domains)
 	}
 }
 
+/* A fabric may have several nodes, and one of them may have left with its core complexes. */
+static bool may_lack_node(const struct die *die, const json_t *domains)
+{
+	const json_t *line;
+	size_t i;
+
+	json_array_foreach(domains, i, line)
+		if (is_of_scope(line, "l3") && first_cpu(line) < 0 &&
+		    atoi(text_of(line, "socket")) == die->socket)
+			return what_may_be_missing() == MISSING_SOCKET;
+	return false;
+}
+
 struct topology read_topology(void)
 {
 	json_auto_t *domains = read_inventory("domains");
+	bool by_fabric = identify_cpu().amd;
 	struct topology topology = {};
 	struct die *die;
 	auto_int *cpus = NULL;
 	size_t count = read_ranges(&cpus, CPU_DIR "/online");
 
 	for (size_t i = 0; i < count; i++)
-		add_cpu(&topology, cpus[i]);
+		add_cpu(&topology, cpus[i], by_fabric ? fabric_of_cpu(cpus[i], domains) :
+							topology_id(cpus[i], "die_id"));
 	if (!topology.count)
 		errx(EXIT_FAILURE, "no CPU is listed in " CPU_DIR);
 	qsort(topology.dies, topology.count, sizeof(*topology.dies),
 	      compare_dies);
 	infer_numbers(&topology);
-	for_each_die(die, &topology)
-		take_listed_numbers(die, domains);
+	for_each_die(die, &topology) {
+		take_listed_numbers(die, domains, by_fabric ? "fabric" : "die");
+		if (by_fabric && may_lack_node(die, domains))
+			die->node = NO_NODE;
+	}
 	return topology;
 }
 
@@ -209,6 +251,16 @@ int owner_cpu(const struct pmu *pmu, const struct die *die, size_t nth)
 		if (has_number(die->cpus, die->num_cpus, cpus[i]) && !nth--)
 			return cpus[i];
 	return -1;
+}
+
+size_t count_owners(const struct pmu *pmu, int socket)
+{
+	auto_int *cpus = NULL;
+	size_t owners = 0, count = read_ranges(&cpus, "%s/cpumask", pmu->dir);
+
+	for (size_t i = 0; i < count; i++)
+		owners += socket_of_cpu(cpus[i]) == socket;
+	return owners;
 }
 
 bool run_on_cpus(const int *cpus, size_t count)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The dies that have an online CPU. */
+/*
+ * The dies that have an online CPU. On AMD the kernel's die is a node, a chiplet or a
+ * package, by its version. So there a die is what has the uncore: a data fabric.
+ */
 #ifndef PMUBOX_CLI_KERNEL_TOPOLOGY_H
 #define PMUBOX_CLI_KERNEL_TOPOLOGY_H
 
@@ -37,6 +40,8 @@ bool is_first_of_socket(const struct topology *topology, const struct die *die);
  * than a die has an @nth above 0.
  */
 int owner_cpu(const struct pmu *pmu, const struct die *die, size_t nth);
+/* How many CPUs of a socket the cpumask of @pmu has now. */
+size_t count_owners(const struct pmu *pmu, int socket);
 /* The socket of a node's online CPUs; -1 if it has none, or they are on several. */
 int socket_of_node(int node);
 /* Move to these CPUs, in rising order. False if we may run on none of them. */

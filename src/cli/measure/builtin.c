@@ -9,9 +9,10 @@
 	name "_" direction, title " " direction, direction, UNIT_BANDWIDTH, TOPIC_##topic, \
 	{ name "_" direction "_bytes" }
 
-#define LATENCY(place, title, heading) \
+#define LATENCY(place, title, heading, otherwise) \
 	place "read_latency", title, heading, UNIT_NS, TOPIC_CACHE, \
-	{ "1e9 * llc_miss_" place "read_cycles / llc_miss_" place "reads / llc_clock" }, \
+	{ "1e9 * llc_miss_" place "read_cycles / llc_miss_" place "reads / llc_clock", \
+	  otherwise }, \
 	"there were no such reads"
 
 #define LINK_USE(direction, title, heading) \
@@ -30,6 +31,9 @@ const struct builtin builtins[] = {
 
 	{ BANDWIDTH("memory", "Memory", MEMORY, "read") },
 	{ BANDWIDTH("memory", "Memory", MEMORY, "write") },
+	{ "memory_total", "Memory read and write", "both", UNIT_BANDWIDTH, TOPIC_MEMORY,
+	  { "memory_read_bytes + memory_write_bytes", "memory_" BOTH_DIRECTIONS "_bytes" },
+	  .instead_of = "memory_read" },
 	{ "memory_peak", "Memory peak", "memory peak", UNIT_BANDWIDTH, TOPIC_PEAK,
 	  { "memory_peak" } },
 	{ "memory_utilisation", "Share of that peak", "in use", UNIT_RATIO, TOPIC_PEAK,
@@ -41,9 +45,12 @@ const struct builtin builtins[] = {
 	{ BANDWIDTH("pmem", "Persistent", PMEM, "read"), .rare = true },
 	{ BANDWIDTH("pmem", "Persistent", PMEM, "write"), .rare = true },
 
-	{ LATENCY("", "Read latency", "latency") },
-	{ LATENCY("local_", "  local", "local") },
-	{ LATENCY("remote_", "  remote", "remote") },
+	{ LATENCY("", "Read latency", "latency", "llc_miss_sampled_ns / llc_miss_samples") },
+	{ LATENCY("local_", "  local", "local", NULL) },
+	{ LATENCY("remote_", "  remote", "remote", NULL) },
+	{ "read_latency_cycles", "Read latency in cycles", "cycles", UNIT_CYCLES, TOPIC_CACHE,
+	  { "llc_miss_core_cycles / llc_miss_requests" }, "there were no such reads",
+	  .instead_of = "read_latency" },
 	{ "remote_read_share", "Remote reads", "far reads", UNIT_RATIO, TOPIC_CACHE,
 	  { REMOTE_SHARE(LOCAL_READS " + " LOCAL_PREFETCHES, REMOTE_READS " + " REMOTE_PREFETCHES),
 	    REMOTE_SHARE(LOCAL_READS, REMOTE_READS) }, "there were no such reads" },

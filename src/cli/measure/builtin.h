@@ -8,6 +8,7 @@
 #define UNIT_BANDWIDTH "B/s"
 #define UNIT_RATIO "ratio"
 #define UNIT_NS "ns"
+#define UNIT_CYCLES "cycles"
 #define UNIT_HZ "Hz"
 #define UNIT_BYTES "B"
 #define UNIT_COUNT "count"
@@ -22,6 +23,7 @@ struct builtin {
 	const char *formulas[2];
 	const char *if_undefined;	/* what a division by 0 means */
 	bool rare;			/* people need see it only if it is not 0 */
+	const char *instead_of;		/* its topic has it only where this earlier one is absent */
 };
 
 /* The last has no name. */

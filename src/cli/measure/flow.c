@@ -33,6 +33,7 @@ void add_flow(struct flow *sum, struct flow part)
 	sum->rate += part.rate;
 	sum->running += part.running;
 	sum->parts += part.parts;
+	sum->approximate |= part.approximate;
 }
 
 double flow_share(const struct flow *flow)
@@ -41,11 +42,16 @@ double flow_share(const struct flow *flow)
 	return flow->parts ? floor(flow->running / flow->parts * 1e4) / 1e4 : 0;
 }
 
+bool flow_is_estimate(const struct flow *flow)
+{
+	return flow->approximate || flow_share(flow) < 1;
+}
+
 struct rate_text format_rate(const struct flow *flow)
 {
 	static const char *const units[] = { "B/s", "kB/s", "MB/s", "GB/s",
 					     "TB/s" };
-	char mark = flow_share(flow) < 1 ? '*' : ' ';
+	char mark = flow_is_estimate(flow) ? '*' : ' ';
 	double rate = flow->rate;
 	struct rate_text out;
 	size_t unit = 0;

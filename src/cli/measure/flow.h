@@ -13,6 +13,7 @@ struct flow {
 	double rate;	/* bytes a second, scaled; NAN if a part never ran */
 	double running;	/* the sum of the parts' running shares */
 	unsigned int parts;
+	bool approximate;	/* its events are, however long they ran */
 };
 
 #define UNCOUNTED_FLOW ((struct flow){ .rate = NAN, .parts = 1 })
@@ -22,6 +23,7 @@ struct flow flow_between(const struct reading *before,
 void add_flow(struct flow *sum, struct flow part);
 /* The part of the interval that was counted: 1 only if all of it was. */
 double flow_share(const struct flow *flow);
+bool flow_is_estimate(const struct flow *flow);
 
 /* Such as "  12.34 GB/s*": a star marks an estimate, dashes no value at all. */
 #define RATE_WIDTH 13

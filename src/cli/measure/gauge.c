@@ -121,6 +121,7 @@ static double rate_of(struct gauge *gauge, size_t nth, const struct gauge *aslee
 	if (kind == READ_AT_START)
 		return term->rate;
 	gauge->running = fmin(gauge->running, flow_share(&term->sum.flow));
+	gauge->estimate |= gauge->metric->inputs[nth].total.approximate;
 	if (isnan(rate))
 		gauge->why = "it had no counter; the time was too short, or others hold them all";
 	return kind == READ_CLOCK && !gauge->why ? clock_while_awake(gauge, rate, asleep) : rate;

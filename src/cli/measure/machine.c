@@ -35,8 +35,9 @@ struct machine read_machine(void)
 	machine.pmus = list_pmus();
 	machine.topology = read_topology();
 	machine.dead = read_dead_boxes();
+	machine.has_offline_cpus = offline && *offline;
 	for_each_die(die, &machine.topology)
-		if (offline && *offline)
+		if (machine.has_offline_cpus)
 			check_node(&machine, die);
 	return machine;
 }

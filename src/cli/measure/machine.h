@@ -12,6 +12,7 @@ struct machine {
 	struct pmu_list pmus;
 	struct topology topology;
 	struct dead_boxes dead;
+	bool has_offline_cpus;
 	char *circumstances;
 };
 

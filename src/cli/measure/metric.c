@@ -35,6 +35,7 @@ static void forget_inputs(struct metric *metric)
 
 static void try_formula(struct metric *metric, const struct totals *totals, const char *text)
 {
+	const char *earlier = metric->absent;
 	char *error;
 
 	forget_inputs(metric);
@@ -47,6 +48,9 @@ static void try_formula(struct metric *metric, const struct totals *totals, cons
 		metric->absent = find_total(totals, variable.event, &input->total);
 		input->total.busiest = variable.busiest;
 	}
+	/* The earlier formula may be this CPU's, and then its reason says more. */
+	if (metric->absent && earlier && !strcmp(metric->absent, NO_EVENT))
+		metric->absent = earlier;
 	if (metric->absent)
 		return;
 	metric->formula = formula_parse(text, (const char *const *)metric->variables,
@@ -71,6 +75,22 @@ void add_builtin(struct metric_list *list, const struct totals *totals,
 	for (size_t i = 0; i < ARRAY_SIZE(builtin->formulas); i++)
 		if (builtin->formulas[i] && !metric->formula)
 			try_formula(metric, totals, builtin->formulas[i]);
+}
+
+void add_substitute(struct metric_list *list, const struct totals *totals,
+		    const struct builtin *builtin, bool by_name)
+{
+	struct metric *metric;
+
+	for_each_metric(metric, list)
+		if (!strcmp(metric->name, builtin->instead_of) && !metric->absent)
+			return;
+	add_builtin(list, totals, builtin, by_name);
+	metric = &list->metrics[list->count - 1];
+	if (metric->builtin == builtin && metric->absent) {
+		forget_inputs(metric);
+		list->count--;
+	}
 }
 
 static void add_intel_input(struct metric *metric, const struct totals *totals,

@@ -40,6 +40,9 @@ struct metric_list {
 /* These do nothing if the list has it already. The last two exit if there is no @name. */
 void add_builtin(struct metric_list *list, const struct totals *totals,
 		 const struct builtin *builtin, bool by_name);
+/* Only if this machine can give it, and not the metric that it stands in for. */
+void add_substitute(struct metric_list *list, const struct totals *totals,
+		    const struct builtin *builtin, bool by_name);
 /* With a @perfmon, the names are Intel's. */
 void add_metric(struct metric_list *list, const struct totals *totals, struct perfmon *perfmon,
 		const char *name);

@@ -1,16 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/measure/monitor.h"
 
+/* A CPU may have events for its cache, and none for any traffic. */
+static const char *why_empty(const struct monitor *monitor)
+{
+	const char *why = traffic_why_empty(&monitor->traffic);
+
+	if (!why || !panel_why_empty(&monitor->panel))
+		return NULL;
+	return monitor->traffic.kinds ? why : panel_why_empty(&monitor->panel);
+}
+
 static void open_topics(struct monitor *monitor, unsigned int topics)
 {
 	const char *why;
 
-	*monitor = (struct monitor){ .choice.topics = topics & ~ALL_TRAFFIC };
+	*monitor = (struct monitor){
+		.machine = read_machine(),
+		.choice.topics = topics & ~ALL_TRAFFIC,
+		.panel.machine = &monitor->machine,
+	};
 	/* The panel goes first, since timing a clock would take the traffic's counters. */
 	if (monitor->choice.topics & ALL_TOPICS)
-		panel_open(&monitor->panel, &monitor->choice);
-	why = topics & ALL_TRAFFIC ? NULL : panel_why_empty(&monitor->panel);
-	why = why ?: traffic_open(&monitor->traffic, topics & ALL_TRAFFIC);
+		panel_open(&monitor->panel, &monitor->machine, &monitor->choice);
+	why = traffic_open(&monitor->traffic, &monitor->machine, topics & ALL_TRAFFIC, false) ?:
+	      why_empty(monitor);
 	if (why)
 		errx(EXIT_FAILURE, "%s", why);
 }
@@ -42,12 +56,13 @@ void monitor_sample(struct monitor *monitor)
 
 bool monitor_is_stale(const struct monitor *monitor)
 {
-	return monitor->traffic.watch.stalled || machine_has_changed(&monitor->traffic.machine) ||
-	       (monitor->panel.count && panel_is_stale(&monitor->panel));
+	return monitor->traffic.watch.stalled || machine_has_changed(&monitor->machine) ||
+	       panel_is_stale(&monitor->panel);
 }
 
 void monitor_close(struct monitor *monitor)
 {
 	traffic_close(&monitor->traffic);
 	panel_close(&monitor->panel);
+	free_machine(&monitor->machine);
 }

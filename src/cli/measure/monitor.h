@@ -7,6 +7,7 @@
 #include "cli/measure/traffic.h"
 
 struct monitor {
+	struct machine machine;
 	struct traffic traffic;
 	struct panel panel;
 	struct panel_choice choice;

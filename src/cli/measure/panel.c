@@ -65,7 +65,7 @@ static void add_socket(struct panel *panel, const struct metric *metric, int soc
 	size_t count = 0;
 
 	if (panel->choice->per_node && has_nodes(metric))
-		count = list_nodes(&panel->machine, metric, socket, &nodes);
+		count = list_nodes(panel->machine, metric, socket, &nodes);
 	if (!count)
 		add_gauge(panel, metric, place);
 	for (size_t i = 0; i < count; i++) {
@@ -89,14 +89,15 @@ static void add_bus(struct panel *panel, const struct metric *metric, const stru
 	}
 }
 
-static bool is_pcie(const struct metric *metric)
+static bool has_buses(const struct metric *metric)
 {
-	return !metric->absent && metric->builtin && metric->builtin->topic == TOPIC_PCIE;
+	return !metric->absent && metric->builtin && metric->builtin->topic == TOPIC_PCIE &&
+	       is_stack_unit(metric->inputs->total.unit);
 }
 
 static void add_places(struct panel *panel, const struct metric *metric)
 {
-	const struct machine *machine = &panel->machine;
+	const struct machine *machine = panel->machine;
 	const struct die *die;
 	const struct pmu *pmu;
 	size_t first = panel->count;
@@ -105,7 +106,7 @@ static void add_places(struct panel *panel, const struct metric *metric)
 		if (is_first_of_socket(&machine->topology, die))
 			add_socket(panel, metric, die->socket);
 
-	if (!panel->choice->per_bus || !is_pcie(metric))
+	if (!panel->choice->per_bus || !has_buses(metric))
 		return;
 	/* A second event on each box would have to take turns with the bus's. */
 	while (!metric->inputs->total.socket && first < panel->count)
@@ -124,33 +125,40 @@ static void choose_metrics(struct panel *panel)
 
 	if (topics & 1 << TOPIC_PORTS)
 		topics |= 1 << TOPIC_PCIE;
-	for (const struct builtin *builtin = builtins; builtin->name; builtin++)
-		if (topics & 1 << builtin->topic)
-			add_builtin(&panel->metrics, &panel->totals, builtin,
-				    topics & TOPICS_BY_NAME && builtin != sleep_share);
+	for (const struct builtin *builtin = builtins; builtin->name; builtin++) {
+		bool by_name = topics & TOPICS_BY_NAME && builtin != sleep_share;
+
+		if (!(topics & 1 << builtin->topic))
+			continue;
+		if (builtin->instead_of)
+			add_substitute(&panel->metrics, &panel->totals, builtin, by_name);
+		else
+			add_builtin(&panel->metrics, &panel->totals, builtin, by_name);
+	}
 	for (size_t i = 0; i < choice->num_metrics; i++)
 		add_metric(&panel->metrics, &panel->totals, choice->perfmon, choice->metrics[i]);
 	for (size_t i = 0; i < choice->num_events; i++)
 		add_event(&panel->metrics, &panel->totals, choice->perfmon, choice->events[i]);
 }
 
-void panel_open(struct panel *panel, const struct panel_choice *choice)
+void panel_open(struct panel *panel, const struct machine *machine,
+		const struct panel_choice *choice)
 {
 	struct metric *metric;
 	struct gauge *gauge;
 
-	*panel = (struct panel){ .choice = choice, .machine = read_machine() };
-	panel->totals = list_totals(&panel->machine);
+	*panel = (struct panel){ .choice = choice, .machine = machine };
+	panel->totals = list_totals(machine);
 	choose_metrics(panel);
 	for_each_metric(metric, &panel->metrics) {
 		/* The ports would have to take turns with the socket PMU, too. */
-		if (is_pcie(metric) && choice->topics & 1 << TOPIC_PORTS)
+		if (has_buses(metric) && choice->topics & 1 << TOPIC_PORTS)
 			metric->inputs->total.socket = NULL;
 		add_places(panel, metric);
 	}
 
 	for_each_gauge(gauge, panel)
-		gauge_open(gauge, &panel->machine, panel->gauges);
+		gauge_open(gauge, machine, panel->gauges);
 	/* Nothing has counted yet, so the first interval needs no read to begin it. */
 	for_each_gauge(gauge, panel)
 		gauge_enable(gauge);
@@ -197,14 +205,14 @@ static bool could_gain(const struct panel *panel)
 		double rate;
 
 		if (clock)
-			return !rate_while_awake(&panel->machine, clock, &gauge->place, &rate);
+			return !rate_while_awake(panel->machine, clock, &gauge->place, &rate);
 	}
 	return false;
 }
 
 bool panel_is_stale(const struct panel *panel)
 {
-	return panel->watch.stalled || machine_has_changed(&panel->machine) || could_gain(panel);
+	return panel->watch.stalled || could_gain(panel);
 }
 
 void panel_close(struct panel *panel)
@@ -218,7 +226,6 @@ void panel_close(struct panel *panel)
 	free(panel->gauges);
 	free_metrics(&panel->metrics);
 	free_totals(&panel->totals);
-	free_machine(&panel->machine);
 }
 
 const char *panel_why_empty(const struct panel *panel)
@@ -233,7 +240,7 @@ const char *panel_why_empty(const struct panel *panel)
 			return NULL;
 		why = gauge->absent;
 	}
-	return panel->machine.pmus.count ? why : NO_PMUS;
+	return panel->machine->pmus.count ? why : NO_PMUS;
 }
 
 const struct gauge *find_gauge(const struct panel *panel, const char *metric,

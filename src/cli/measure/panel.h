@@ -16,7 +16,7 @@ struct panel_choice {
 
 struct panel {
 	const struct panel_choice *choice;
-	struct machine machine;
+	const struct machine *machine;
 	struct totals totals;
 	struct metric_list metrics;
 	struct gauge *gauges;	/* by metric, then by place */
@@ -28,12 +28,13 @@ struct panel {
 #define for_each_gauge(gauge, panel) for_each_element(gauge, (panel)->gauges, (panel)->count)
 
 /* Starts counting. It exits on an unknown name, or for want of privilege. */
-void panel_open(struct panel *panel, const struct panel_choice *choice);
+void panel_open(struct panel *panel, const struct machine *machine,
+		const struct panel_choice *choice);
 /* Ends the interval, and fills in the values. */
 void panel_sample(struct panel *panel);
 /*
- * Whether it must be opened anew: the machine has changed, or a metric that could not
- * be opened now can. This may time a clock.
+ * Whether it must be opened anew on the same machine: perf has ended an event, or a
+ * metric that could not be opened now can. This may time a clock.
  */
 bool panel_is_stale(const struct panel *panel);
 void panel_close(struct panel *panel);

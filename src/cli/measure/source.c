@@ -8,9 +8,9 @@
 #include "cli/measure/source.h"
 
 const struct traffic_names traffic_names[TRAFFIC_KINDS] = {
-	[TRAFFIC_MEMORY] = { "memory", "Memory", "imc", "channel", { "read", "write" } },
-	[TRAFFIC_UPI] = { "upi", "UPI", "upi", "link", { "receive", "transmit" } },
-	[TRAFFIC_PCIE] = { "pcie", "PCIe", "iio", "bus", { "read", "write" } },
+	[TRAFFIC_MEMORY] = { "memory", "Memory", "channel", "channel", { "read", "write" } },
+	[TRAFFIC_UPI] = { "upi", "UPI", "link", "link", { "receive", "transmit" } },
+	[TRAFFIC_PCIE] = { "pcie", "PCIe", "bus", "stack", { "read", "write" } },
 };
 
 /* The names that both drivers give to memory events, and users' files may. */
@@ -20,10 +20,21 @@ static const struct recipe named_memory[] = {
 	{ "imc_free_running", { { "data_read" }, { "data_write" } } },
 };
 
-char *total_name(enum traffic_kind kind, int direction)
+char *total_name(enum traffic_kind kind, const char *direction)
 {
-	return xasprintf("%s_%s_bytes", traffic_names[kind].kind,
-			 traffic_names[kind].directions[direction]);
+	return xasprintf("%s_%s_bytes", traffic_names[kind].kind, direction);
+}
+
+bool is_stack_unit(const char *unit)
+{
+	return !strcmp(unit, "iio");
+}
+
+static enum traffic_kind kind_of(const struct recipe *recipe)
+{
+	if (is_stack_unit(recipe->unit))
+		return TRAFFIC_PCIE;
+	return strstr(recipe->unit, "imc") ? TRAFFIC_MEMORY : TRAFFIC_UPI;
 }
 
 /* All the PMUs of a unit have the same formats, so any one will do. */
@@ -31,9 +42,9 @@ static bool encode(const struct recipe *recipe, const struct pmu *pmu,
 		   struct source *source)
 {
 	snprintf(source->unit, sizeof(source->unit), "%s", recipe->unit);
-	source->num_probes = recipe->events[0][1] ? 2 : 1;
+	source->num_events = recipe->events[0][1] ? 2 : 1;
 	for (int direction = 0; direction < DIRECTIONS; direction++) {
-		for (unsigned int i = 0; i < source->num_probes; i++) {
+		for (unsigned int i = 0; i < source->num_events; i++) {
 			struct event *event = &source->events[direction][i];
 
 			if (!pmu_encode(pmu, recipe->events[direction][i], event))
@@ -43,6 +54,8 @@ static bool encode(const struct recipe *recipe, const struct pmu *pmu,
 				return false;
 		}
 	}
+	memcpy(source->directions, traffic_names[source->kind].directions,
+	       sizeof(source->directions));
 	return true;
 }
 
@@ -58,37 +71,82 @@ static bool try_boxes(const struct recipe *recipe, const struct pmu_list *pmus,
 	return false;
 }
 
-/* The events that a socket PMU adds up also count on each of its boxes. */
-static bool try_totals(const struct pmu_list *pmus, struct source *source)
+/* Takes the events for instance 0, 1 and so on. A NULL @direction stands for both. */
+static bool take_instances(const struct pmu *pmu, const char *direction, int slot,
+			   struct source *source)
 {
-	auto_char *name = xasprintf("socket_%s", traffic_names[source->kind].unit);
-	auto_char *first = total_name(source->kind, 0);
-	auto_char *second = total_name(source->kind, 1);
-	struct pmubox_description *catalogue = read_catalogue(name);
-	const struct pmu *pmu = find_pmu(pmus, name);
+	unsigned int count = 0;
+
+	for (; count < MAX_INSTANCES; count++) {
+		struct event *event = &source->events[slot][count];
+		auto_char *name = xasprintf("%s%u%s%s_bytes", traffic_names[source->kind].instance,
+					    count, direction ? "_" : "", direction ?: "");
+
+		if (!pmu_encode(pmu, name, event) || event->bytes <= 0)
+			break;
+	}
+	if (!count || (source->shape == SOURCE_INSTANCES && count != source->num_events))
+		return false;
+	snprintf(source->unit, sizeof(source->unit), "%s", pmu->unit);
+	source->shape = SOURCE_INSTANCES;
+	source->directions[slot] = direction ?: BOTH_DIRECTIONS;
+	source->approximate = !direction;
+	source->num_events = count;
+	return true;
+}
+
+static bool try_instances(const struct pmu *pmu, struct source *source)
+{
 	bool found = false;
 
-	if (pmu && catalogue) {
-		struct recipe recipe = { catalogue->type.name, { { first }, { second } } };
+	for (int i = 0; i < DIRECTIONS; i++)
+		found |= take_instances(pmu, traffic_names[source->kind].directions[i], i, source);
+	return found || take_instances(pmu, NULL, 0, source);
+}
 
-		found = encode(&recipe, pmu, source);
+/* The events that a socket PMU adds up also count on each of its boxes. */
+static bool try_totals(const struct pmu *pmu, struct source *source)
+{
+	struct pmubox_description *catalogue;
+
+	for (int i = 0; i < DIRECTIONS; i++) {
+		const char *direction = traffic_names[source->kind].directions[i];
+		auto_char *name = total_name(source->kind, direction);
+
+		if (pmu_encode(pmu, name, source->events[i]) && source->events[i]->bytes > 0)
+			source->directions[i] = direction;
 	}
+	catalogue = source->directions[0] || source->directions[1] ?
+		    read_catalogue(pmu->name) : NULL;
+	if (!catalogue)
+		return false;
+	snprintf(source->unit, sizeof(source->unit), "%s", catalogue->type.name);
 	pmubox_free_description(catalogue);
-	return found;
+	source->num_events = 1;
+	source->socket = pmu;
+	if (source->kind == TRAFFIC_PCIE && !is_stack_unit(pmu->unit))
+		source->shape = SOURCE_WHOLE;
+	return true;
 }
 
 bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 		 struct source *source)
 {
 	const struct in_tree_cpu *cpu = identify_cpu().in_tree;
+	const struct pmu *pmu;
 
-	source->kind = kind;
+	*source = (struct source){ .kind = kind };
 	for (size_t i = 0; cpu && cpu->recipes[i]; i++)
-		if (!strcmp(cpu->recipes[i]->unit, traffic_names[kind].unit) &&
-		    try_boxes(cpu->recipes[i], pmus, source))
+		if (kind_of(cpu->recipes[i]) == kind && try_boxes(cpu->recipes[i], pmus, source))
 			return true;
 	for (size_t i = 0; kind == TRAFFIC_MEMORY && i < ARRAY_SIZE(named_memory); i++)
 		if (try_boxes(&named_memory[i], pmus, source))
 			return true;
-	return try_totals(pmus, source);
+	for_each_pmu(pmu, pmus)
+		if (pmu->kind == PMU_BOX && pmu->box < 0 && try_instances(pmu, source))
+			return true;
+	for_each_pmu(pmu, pmus)
+		if (pmu->kind == PMU_SOCKET && try_totals(pmu, source))
+			return true;
+	return false;
 }

@@ -9,26 +9,42 @@
 enum traffic_kind { TRAFFIC_MEMORY, TRAFFIC_UPI, TRAFFIC_PCIE, TRAFFIC_KINDS };
 
 #define ALL_TRAFFIC ((1 << TRAFFIC_KINDS) - 1)
+/* The only direction of events that cannot tell the two apart. */
+#define BOTH_DIRECTIONS "both"
+#define MAX_INSTANCES 16
 
 struct traffic_names {
 	const char *kind;
 	const char *title;
-	const char *unit;	/* of the socket PMU that has the totals */
 	const char *box;	/* what one box measures */
+	const char *instance;	/* the same in the names of events, as in link0_receive_bytes */
 	const char *directions[DIRECTIONS];
 };
 
 extern const struct traffic_names traffic_names[TRAFFIC_KINDS];
 
+/* What there is for each channel, link or bus. */
+enum source_shape {
+	SOURCE_BOXES,
+	SOURCE_INSTANCES,	/* an event of one box, as in AMD's fabric */
+	SOURCE_WHOLE,		/* nothing: its boxes say nothing of the bus, so only their sum does */
+};
+
 struct source {
 	enum traffic_kind kind;
+	enum source_shape shape;
 	char unit[64];		/* whose boxes count it */
-	struct event events[DIRECTIONS][MAX_PROBES];
-	unsigned int num_probes;
+	const struct pmu *socket;		/* for SOURCE_WHOLE */
+	const char *directions[DIRECTIONS];	/* NULL for one that has no event */
+	struct event events[DIRECTIONS][MAX_INSTANCES];
+	unsigned int num_events;
+	bool approximate;
 };
 
 /* The socket PMU's event for one direction, to be freed. */
-char *total_name(enum traffic_kind kind, int direction);
+char *total_name(enum traffic_kind kind, const char *direction);
+/* Whether each box of the unit watches one root bus. */
+bool is_stack_unit(const char *unit);
 bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 		 struct source *source);
 

@@ -102,7 +102,7 @@ static int add_part(struct sum *sum, const struct pmu *pmu, int cpu, struct even
 		    const struct sum *leader)
 {
 	struct part part = {
-		.probe = { .fd = -1, .scale = event.bytes ?: 1 },
+		.probe = { .fd = -1, .scale = event.bytes ?: event.scale ?: 1 },
 		.pmu = pmu,
 		.cpu = cpu,
 		.filter = event.config[1],
@@ -167,7 +167,9 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 
 	if (place->box)
 		return add_boxes(sum, machine, total, place, die, leader);
-	if (die->sibling_offline || has_broken_box(machine, total->unit, die))
+	/* An offline complex has nothing to count, whereas an offline die's memory has. */
+	if ((die->sibling_offline && !total->per_complex) ||
+	    has_broken_box(machine, total->unit, die))
 		return INCOMPLETE;
 	boxes = total->socket ? count_boxes(machine, total->unit, &whole_die) : 0;
 	if (boxes) {
@@ -185,6 +187,18 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 	return add_boxes(sum, machine, total, place, die, leader);
 }
 
+static void watch_for_complexes(struct sum *sum, const struct machine *machine,
+				const struct pmu *pmu, int socket)
+{
+	const struct die *die;
+
+	sum->may_grow = pmu;
+	sum->socket = socket;
+	for_each_die(die, &machine->topology)
+		for (size_t i = 0; die->socket == socket && owner_cpu(pmu, die, i) >= 0; i++)
+			sum->complexes++;
+}
+
 const char *sum_open(struct sum *sum, const struct machine *machine, const struct total *total,
 		     const struct place *place, const struct sum *leader)
 {
@@ -199,6 +213,8 @@ const char *sum_open(struct sum *sum, const struct machine *machine, const struc
 		why = "no box there can count it";
 	if (why)
 		sum_close(sum);
+	else if (total->per_complex && machine->has_offline_cpus)
+		watch_for_complexes(sum, machine, total->socket, place->socket);
 	return why;
 }
 
@@ -221,11 +237,15 @@ static void take_flow(struct flow *all, struct flow part, bool busiest)
 
 void sum_read(struct sum *sum, struct stopwatch *watch)
 {
+	size_t complexes = sum->may_grow ? count_owners(sum->may_grow, sum->socket) : 0;
 	struct part *part;
 
 	sum->flow = (struct flow){};
 	for_each_part(part, sum)
 		take_flow(&sum->flow, read_probe(watch, &part->probe), sum->busiest);
+	/* One that has come online was not counted. */
+	if (complexes > sum->complexes)
+		sum->flow.running *= (double)sum->complexes / complexes;
 }
 
 void sum_close(struct sum *sum)

@@ -22,6 +22,10 @@ struct sum {
 	size_t count;
 	unsigned int boxes;	/* that those add up */
 	bool busiest;
+	/* The PMU, if a core complex that is offline may bring another box to @socket. */
+	const struct pmu *may_grow;
+	int socket;
+	size_t complexes;	/* those of that socket, when it was opened */
 	struct flow flow;	/* over the last interval */
 };
 

@@ -14,6 +14,7 @@ struct socket_events {
 	const struct pmu *pmu;
 	char **names;
 	char *unit;	/* NULL until it is needed */
+	bool per_complex;
 };
 
 #define for_each_socket_pmu(socket, totals) \
@@ -65,6 +66,7 @@ static const char *unit_of(struct socket_events *socket)
 	if (!socket->unit) {
 		catalogue = read_catalogue(socket->pmu->name);
 		socket->unit = xstrdup(catalogue ? catalogue->type.name : "");
+		socket->per_complex = catalogue && catalogue->type.scope == PMUBOX_SCOPE_L3;
 		pmubox_free_description(catalogue);
 	}
 	return socket->unit;
@@ -80,9 +82,26 @@ static bool find_on_socket(const struct totals *totals, const char *name, struct
 				continue;
 			snprintf(total->unit, sizeof(total->unit), "%s", unit_of(socket));
 			total->socket = socket->pmu;
+			total->per_complex = socket->per_complex;
 			total->num_events = 1;
 			return true;
 		}
+	}
+	return false;
+}
+
+static bool take_source(const struct source *source, const char *name, struct total *total)
+{
+	for (int i = 0; i < DIRECTIONS; i++) {
+		auto_char *own = total_name(source->kind, source->directions[i] ?: "");
+
+		if (!source->directions[i] || strcasecmp(own, name))
+			continue;
+		strcpy(total->unit, source->unit);
+		memcpy(total->events, source->events[i], sizeof(total->events));
+		total->num_events = source->num_events;
+		total->approximate = source->approximate;
+		return true;
 	}
 	return false;
 }
@@ -92,16 +111,10 @@ static bool find_on_boxes(const struct pmu_list *pmus, const char *name, struct 
 	struct source source;
 
 	for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
-		for (int direction = 0; direction < DIRECTIONS; direction++) {
-			auto_char *own = total_name(kind, direction);
+		const char *word = traffic_names[kind].kind;
 
-			if (strcasecmp(own, name) || !find_source(pmus, kind, &source))
-				continue;
-			strcpy(total->unit, source.unit);
-			memcpy(total->events, source.events[direction], sizeof(total->events));
-			total->num_events = source.num_probes;
-			return true;
-		}
+		if (!strncasecmp(name, word, strlen(word)) && find_source(pmus, kind, &source))
+			return take_source(&source, name, total);
 	}
 	return false;
 }
@@ -112,7 +125,7 @@ static const char *why_absent(const char *name)
 
 	if (!units || !*units)
 		return "the uncore's driver names no event for it";
-	return strstr(units, name) ? NO_UNIT : "no event is known for it on this CPU";
+	return strstr(units, name) ? NO_UNIT : NO_EVENT;
 }
 
 const char *find_total(const struct totals *totals, const char *name, struct total *total)

@@ -11,10 +11,14 @@ struct total {
 	const struct pmu *socket;	/* the PMU that adds it up, or NULL */
 	const struct pmu *box;		/* the only one that counts it, or NULL */
 	char unit[64];			/* whose boxes count it */
-	struct event events[MAX_PROBES];
+	struct event events[MAX_INSTANCES];
 	unsigned int num_events;
+	bool approximate;
+	bool per_complex;		/* each box counts what its own cores do */
 	bool busiest;			/* take that box, not the sum */
 };
+
+#define NO_EVENT "no event is known for it on this CPU"
 
 /* The named events of the socket PMUs, which take long to list. */
 struct totals {

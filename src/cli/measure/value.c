@@ -12,6 +12,7 @@ static const struct {
 } styles[] = {
 	{ UNIT_RATIO, 100, 1, "%" },
 	{ UNIT_NS, 1, 0, " ns" },
+	{ UNIT_CYCLES, 1, 0, "" },
 	{ UNIT_HZ, 0.000000001, 2, " GHz" },
 	{ UNIT_BYTES, 1, 0, " B" },
 	{ UNIT_COUNT, 1, 0, "" },

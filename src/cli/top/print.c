@@ -32,14 +32,14 @@ void print_lines(const struct traffic *traffic, double time)
 		auto_char *label = meter_label(meter);
 
 		printf("%s %-6s socket %d %-12s", clock, names->kind, meter->socket, label);
-		for (int i = 0; i < DIRECTIONS; i++) {
+		for_each_direction(i, meter) {
 			struct rate_text rate = format_rate(&meter->flows[i]);
-			bool last = i == DIRECTIONS - 1;
+			bool last = i == DIRECTIONS - 1 || !meter->directions[i + 1];
 			size_t length = strlen(rate.text);
 
 			if (last && rate.text[length - 1] == ' ')
 				length--;
-			printf(" %8s%.*s", names->directions[i], (int)length, rate.text);
+			printf(" %8s%.*s", meter->directions[i], (int)length, rate.text);
 		}
 		putchar('\n');
 	}
@@ -65,12 +65,12 @@ void print_csv(const struct traffic *traffic, double time)
 	for_each_meter(meter, traffic) {
 		const struct traffic_names *names = &traffic_names[meter->kind];
 
-		for (int i = 0; i < DIRECTIONS; i++) {
+		for_each_direction(i, meter) {
 			printf("%.3f,%s,%d,", time, names->kind, meter->socket);
 			print_csv_number(meter->die);
 			print_csv_number(meter->node);
 			print_csv_text(stdout, meter->name);
-			printf(",%s,", names->directions[i]);
+			printf(",%s,", meter->directions[i]);
 			print_csv_number(meter->flows[i].rate);
 			printf("%g\n", flow_share(&meter->flows[i]));
 		}
@@ -88,7 +88,7 @@ static json_t *json_flow(const struct meter *meter, int direction)
 			 "die", json_known(meter->die),
 			 "node", json_known(meter->node),
 			 "name", json_text(meter->name),
-			 "direction", names->directions[direction],
+			 "direction", meter->directions[direction],
 			 "bytes_per_second", json_known(flow->rate),
 			 "running_share", flow_share(flow));
 }
@@ -99,7 +99,7 @@ void print_json_line(const struct traffic *traffic, double time)
 	const struct meter *meter;
 
 	for_each_meter(meter, traffic)
-		for (int i = 0; i < DIRECTIONS; i++)
+		for_each_direction(i, meter)
 			json_array_append_new(flows, json_flow(meter, i));
 	print_json_sample(stdout, time, traffic->watch.seconds, "traffic", flows);
 }

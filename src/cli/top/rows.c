@@ -20,7 +20,7 @@ static bool is_part_of(const struct row *box, const struct row *row)
 static double box_peak(const struct monitor *monitor, const struct meter *meter)
 {
 	auto_char *name = xasprintf("%s_peak_bytes", traffic_names[meter->kind].kind);
-	const struct machine *machine = &monitor->panel.machine;
+	const struct machine *machine = &monitor->machine;
 	struct place place = whole_socket(meter->socket);
 	const struct die *die;
 	struct total total;
@@ -138,7 +138,7 @@ void update_rows(struct rows *list)
 
 	for_each_row(row, list) {
 		memmove(row->rates[1], row->rates[0], sizeof(row->rates) - sizeof(row->rates[0]));
-		for (int i = 0; i < DIRECTIONS; i++) {
+		for_each_direction(i, row->meter) {
 			row->flows[i] = row->level == NODE_ROW ? node_flow(list, row, i) :
 								 row->meter->flows[i];
 			row->rates[0][i] = row->flows[i].rate;

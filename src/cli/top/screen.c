@@ -53,8 +53,8 @@ static void draw_row(struct screen *screen, const struct row *row)
 	for (int i = 0; i < DIRECTIONS; i++) {
 		const struct flow *flow = &row->flows[i];
 
-		put(flow_share(flow) < 1 ? STYLE_ESTIMATE : A_NORMAL, RATE_WIDTH,
-		    format_rate(flow).text);
+		put(flow_is_estimate(flow) ? STYLE_ESTIMATE : A_NORMAL, RATE_WIDTH,
+		    row->meter->directions[i] ? format_rate(flow).text : "");
 		put_bar(STYLE_BAR(i), screen->bar_width, flow->rate / scale.bar);
 	}
 	put(A_NORMAL, 2, "");
@@ -62,14 +62,13 @@ static void draw_row(struct screen *screen, const struct row *row)
 		put_level(STYLE_HISTORY, (row->rates[age][0] + row->rates[age][1]) / scale.history);
 }
 
-static void draw_heading(struct screen *screen, enum traffic_kind kind, const char *title)
+static void draw_heading(struct screen *screen, const struct meter *meter, const char *title)
 {
 	if (!next_line(screen))
 		return;
 	put(A_BOLD, LABEL_WIDTH + 1, title);
 	for (int i = 0; i < DIRECTIONS; i++) {
-		auto_char *text = xasprintf("%*s", RATE_WIDTH - 2,
-					    traffic_names[kind].directions[i]);
+		auto_char *text = xasprintf("%*s", RATE_WIDTH - 2, meter->directions[i] ?: "");
 
 		put(A_BOLD, RATE_WIDTH + screen->bar_width, text);
 	}
@@ -84,7 +83,7 @@ static void draw_totals(struct screen *screen)
 		enum traffic_kind kind = row->meter->kind;
 
 		if (row == screen->rows.rows || row[-1].meter->kind != kind)
-			draw_heading(screen, kind, traffic_names[kind].title);
+			draw_heading(screen, row->meter, traffic_names[kind].title);
 		if (row->level != BOX_ROW)
 			draw_row(screen, row);
 	}
@@ -105,7 +104,7 @@ static void draw_boxes(struct screen *screen)
 						     row->meter->socket);
 
 			next_line(screen);
-			draw_heading(screen, row->meter->kind, title);
+			draw_heading(screen, row->meter, title);
 			headed = socket;
 		}
 		draw_row(screen, row);
