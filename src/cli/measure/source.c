@@ -30,21 +30,13 @@ bool is_stack_unit(const char *unit)
 	return !strcmp(unit, "iio");
 }
 
-static enum traffic_kind kind_of(const struct recipe *recipe)
-{
-	if (is_stack_unit(recipe->unit))
-		return TRAFFIC_PCIE;
-	return strstr(recipe->unit, "imc") ? TRAFFIC_MEMORY : TRAFFIC_UPI;
-}
-
 /* All the PMUs of a unit have the same formats, so any one will do. */
 static bool encode(const struct recipe *recipe, const struct pmu *pmu,
 		   struct source *source)
 {
 	snprintf(source->unit, sizeof(source->unit), "%s", recipe->unit);
-	source->num_events = recipe->events[0][1] ? 2 : 1;
 	for (int direction = 0; direction < DIRECTIONS; direction++) {
-		for (unsigned int i = 0; i < source->num_events; i++) {
+		for (unsigned int i = 0; i < MAX_PROBES && recipe->events[direction][i]; i++) {
 			struct event *event = &source->events[direction][i];
 
 			if (!pmu_encode(pmu, recipe->events[direction][i], event))
@@ -52,6 +44,7 @@ static bool encode(const struct recipe *recipe, const struct pmu *pmu,
 			event->bytes = recipe->bytes_per_count ?: event->bytes;
 			if (event->bytes <= 0)
 				return false;
+			source->num_events[direction] = i + 1;
 		}
 	}
 	memcpy(source->directions, traffic_names[source->kind].directions,
@@ -85,13 +78,13 @@ static bool take_instances(const struct pmu *pmu, const char *direction, int slo
 		if (!pmu_encode(pmu, name, event) || event->bytes <= 0)
 			break;
 	}
-	if (!count || (source->shape == SOURCE_INSTANCES && count != source->num_events))
+	if (!count || (source->shape == SOURCE_INSTANCES && count != source->num_events[!slot]))
 		return false;
 	snprintf(source->unit, sizeof(source->unit), "%s", pmu->unit);
 	source->shape = SOURCE_INSTANCES;
 	source->directions[slot] = direction ?: BOTH_DIRECTIONS;
 	source->approximate = !direction;
-	source->num_events = count;
+	source->num_events[slot] = count;
 	return true;
 }
 
@@ -113,8 +106,10 @@ static bool try_totals(const struct pmu *pmu, struct source *source)
 		const char *direction = traffic_names[source->kind].directions[i];
 		auto_char *name = total_name(source->kind, direction);
 
-		if (pmu_encode(pmu, name, source->events[i]) && source->events[i]->bytes > 0)
-			source->directions[i] = direction;
+		if (!pmu_encode(pmu, name, source->events[i]) || source->events[i]->bytes <= 0)
+			continue;
+		source->directions[i] = direction;
+		source->num_events[i] = 1;
 	}
 	catalogue = source->directions[0] || source->directions[1] ?
 		    read_catalogue(pmu->name) : NULL;
@@ -122,7 +117,6 @@ static bool try_totals(const struct pmu *pmu, struct source *source)
 		return false;
 	snprintf(source->unit, sizeof(source->unit), "%s", catalogue->type.name);
 	pmubox_free_description(catalogue);
-	source->num_events = 1;
 	source->socket = pmu;
 	if (source->kind == TRAFFIC_PCIE && !is_stack_unit(pmu->unit))
 		source->shape = SOURCE_WHOLE;
@@ -137,7 +131,8 @@ bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 
 	*source = (struct source){ .kind = kind };
 	for (size_t i = 0; cpu && cpu->recipes[i]; i++)
-		if (kind_of(cpu->recipes[i]) == kind && try_boxes(cpu->recipes[i], pmus, source))
+		if (!strcmp(cpu->recipes[i]->kind, traffic_names[kind].kind) &&
+		    try_boxes(cpu->recipes[i], pmus, source))
 			return true;
 	for (size_t i = 0; kind == TRAFFIC_MEMORY && i < ARRAY_SIZE(named_memory); i++)
 		if (try_boxes(&named_memory[i], pmus, source))

@@ -37,7 +37,7 @@ struct source {
 	const struct pmu *socket;		/* for SOURCE_WHOLE */
 	const char *directions[DIRECTIONS];	/* NULL for one that has no event */
 	struct event events[DIRECTIONS][MAX_INSTANCES];
-	unsigned int num_events;
+	unsigned int num_events[DIRECTIONS];
 	bool approximate;
 };
 

@@ -99,7 +99,7 @@ static bool take_source(const struct source *source, const char *name, struct to
 			continue;
 		strcpy(total->unit, source->unit);
 		memcpy(total->events, source->events[i], sizeof(total->events));
-		total->num_events = source->num_events;
+		total->num_events = source->num_events[i];
 		total->approximate = source->approximate;
 		return true;
 	}

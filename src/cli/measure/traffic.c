@@ -48,7 +48,7 @@ static struct meter new_meter(const struct source *source, int socket)
 static void close_meter(struct meter *meter)
 {
 	for_each_direction(direction, meter)
-		for (unsigned int i = 0; i < meter->num_probes; i++)
+		for (unsigned int i = 0; i < meter->num_probes[direction]; i++)
 			if (meter->probes[direction][i].fd >= 0)
 				close(meter->probes[direction][i].fd);
 	free(meter->pmu);
@@ -79,10 +79,13 @@ static void add_meter(struct search *search, const struct source *source,
 	int cpu = owner_cpu(pmu, die, 0);
 	bool opened = cpu >= 0;
 
-	meter.num_probes = source->shape == SOURCE_INSTANCES ? 1 : source->num_events;
 	for_each_direction(direction, &meter) {
+		unsigned int count = source->shape == SOURCE_INSTANCES ? 1 :
+				     source->num_events[direction];
+
+		meter.num_probes[direction] = count;
 		meter.resting[direction] = waits;
-		for (unsigned int i = 0; i < meter.num_probes; i++) {
+		for (unsigned int i = 0; i < count; i++) {
 			struct event event = source->events[direction][instance + i];
 			struct probe *probe = &meter.probes[direction][i];
 
@@ -140,7 +143,8 @@ static bool lacks_total(const struct search *search, const struct source *source
 static void add_socket(struct search *search, const struct source *source,
 		       int socket)
 {
-	unsigned int instances = source->shape == SOURCE_INSTANCES ? source->num_events : 1;
+	unsigned int instances = source->shape != SOURCE_INSTANCES ? 1 :
+				 source->num_events[0] ?: source->num_events[1];
 	struct traffic *traffic = search->traffic;
 	size_t total = traffic->count;
 	const struct die *die;
@@ -240,11 +244,12 @@ static void sample_meter(struct traffic *traffic, struct meter *meter,
 			 unsigned int num_boxes)
 {
 	for_each_direction(direction, meter) {
+		unsigned int count = meter->resting[direction] ? 0 : meter->num_probes[direction];
 		struct probe *probes = meter->probes[direction];
 		struct flow *flow = &meter->flows[direction];
 
 		*flow = (struct flow){ .approximate = meter->approximate };
-		for (unsigned int i = 0; !meter->resting[direction] && i < meter->num_probes; i++)
+		for (unsigned int i = 0; i < count; i++)
 			add_flow(flow, read_probe(&traffic->watch, &probes[i]));
 		for (unsigned int i = 1; i <= num_boxes; i++)
 			add_flow(flow, meter[i].flows[direction]);

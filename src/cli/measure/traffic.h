@@ -23,7 +23,7 @@ struct meter {
 	const char *directions[DIRECTIONS];	/* NULL for one that is not measured */
 	struct flow flows[DIRECTIONS];
 	struct probe probes[DIRECTIONS][MAX_PROBES];
-	unsigned int num_probes;
+	unsigned int num_probes[DIRECTIONS];
 	int round;		/* the only one in which it counts, or ANY_ROUND */
 	bool resting[DIRECTIONS];
 };
