@@ -11,22 +11,16 @@
 #define MODEL(family, model, tables) \
 	X86_MATCH_VENDOR_FAM_MODEL(INTEL, family, model, &pmubox_##tables)
 
-static const struct x86_cpu_id models[] = {
-#include "platform/intel/models.def"
-	{}
-};
-
-/* A guest has its host's model, but not the fabric's counters. */
+/* These rows only load the module. A guest has its host's model, but not the counters. */
 #define ZEN(vendor, family) \
 	X86_MATCH_VENDOR_FAM_FEATURE(vendor, family, X86_FEATURE_PERFCTR_NB, NULL)
 
-#define ONLY_AUTOLOAD
-static const struct x86_cpu_id autoload[] __maybe_unused = {
+static const struct x86_cpu_id models[] = {
 #include "platform/intel/models.def"
 	ZEN(AMD, 0x17), ZEN(HYGON, 0x18), ZEN(AMD, 0x19), ZEN(AMD, 0x1a),
 	{}
 };
-MODULE_DEVICE_TABLE(x86cpu, autoload);
+MODULE_DEVICE_TABLE(x86cpu, models);
 
 static const struct pmubox_source any_source[] = {
 	{ .device = PCI_ANY_ID },

@@ -110,9 +110,7 @@ static const struct pmubox_format zen4_formats[] = {
 #define FABRIC_CLOCK \
 	PLAIN_EVENT("clockticks", "event=0x80,event_ext=0x7,umask=0x01", \
 		    "Clock cycles of the fabric")
-#define TRANSMIT_TOTAL(size) \
-	BYTES_TOTAL("upi_transmit_bytes", SUM_TERM(ALL_LINKS_OUT), size, \
-		    "Data sent to other sockets")
+#define TRANSMIT_TOTAL(size)	LINK_SENT(SUM_TERM(ALL_LINKS_OUT), size)
 #define DMA_TOTALS \
 	BYTES_TOTAL("pcie_read_bytes", SUM_TERM(ALL_DMA_READS), "64", \
 		    "Data that devices read from memory"), \
@@ -194,10 +192,7 @@ static const struct pmubox_named_event turin_events[] = {
 };
 
 static const struct pmubox_named_event turin_totals[] = {
-	TRANSMIT_TOTAL("64"),
-	BYTES_TOTAL("upi_receive_bytes", SUM_TERM(ALL_LINKS_IN), "64",
-		    "Data received from other sockets"),
-	DMA_TOTALS,
+	TRANSMIT_TOTAL("64"), LINK_RECEIVED(SUM_TERM(ALL_LINKS_IN), "64"), DMA_TOTALS,
 	{}
 };
 

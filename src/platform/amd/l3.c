@@ -68,14 +68,18 @@ static const struct pmubox_named_event zen4_totals[] = {
 	{}
 };
 
-#define L3(fields, rules, totals) { \
+#define ZEN1_FIELDS	(SLICE_MASK | THREAD_MASK)
+#define ZEN3_FIELDS	(CORE_ID | ALL_SLICES | ALL_CORES | SLICE_ID | BOTH_THREADS)
+
+#define L3(fields, layout, totals) { \
 	.name = "l3", .ops = &pmubox_msr_ops, .scope = PMUBOX_SCOPE_L3, \
 	.num_boxes = 1, .num_counters = 6, \
 	.event_ctl = 0xc0010230, .perf_ctr = 0xc0010231, .pair_ctr_ctl = true, \
 	.perf_ctr_bits = 48, .enable = PMUBOX_ENABLE, .plain_ff = true, \
-	.formats = fields, .defaults = rules, .socket_events = totals }
+	.event_mask = GENMASK_ULL(15, 0) | (fields), .formats = layout##_formats, \
+	.defaults = layout##_defaults, .socket_events = totals }
 
-const struct pmubox_type pmubox_zen1_l3 = L3(zen1_formats, zen1_defaults, zen1_totals);
-const struct pmubox_type pmubox_zen3_l3 = L3(zen3_formats, zen3_defaults, zen3_totals);
-const struct pmubox_type pmubox_zen4_l3 = L3(zen3_formats, zen3_defaults, zen4_totals);
-const struct pmubox_type pmubox_hygon_l3 = L3(zen1_formats, zen1_defaults, NULL);
+const struct pmubox_type pmubox_zen1_l3 = L3(ZEN1_FIELDS, zen1, zen1_totals);
+const struct pmubox_type pmubox_zen3_l3 = L3(ZEN3_FIELDS, zen3, zen3_totals);
+const struct pmubox_type pmubox_zen4_l3 = L3(ZEN3_FIELDS, zen3, zen4_totals);
+const struct pmubox_type pmubox_hygon_l3 = L3(ZEN1_FIELDS, zen1, NULL);

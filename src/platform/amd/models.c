@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which units each of AMD's and Hygon's CPUs has. */
+#include "compat/cpu.h"
 #include "platform/amd/df.h"
 #include "platform/amd/l3.h"
 #include "platform/amd/models.h"
@@ -11,8 +12,8 @@
 	.name = title, \
 	.beside = true, \
 	.unlisted = (const struct pmubox_unit[]) { \
-		{ &pmubox_##df##_df, USE(ALWAYS) }, \
-		{ &pmubox_##l3##_l3, USE(ALWAYS) }, \
+		{ &pmubox_##df##_df, USE(ALWAYS), .feature = X86_FEATURE_PERFCTR_NB }, \
+		{ &pmubox_##l3##_l3, USE(ALWAYS), .feature = X86_FEATURE_PERFCTR_LLC }, \
 		{ umc }, \
 		{} \
 	} }
