@@ -63,6 +63,7 @@ extern u64 fake_clock;
 #define scnprintf(buffer, size, ...) \
 	({ snprintf(buffer, size, __VA_ARGS__); strlen(buffer); })
 
+typedef __s32 s32;
 typedef struct { int value; } atomic_t;
 typedef struct { long value; } atomic_long_t;
 

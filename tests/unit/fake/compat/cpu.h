@@ -3,6 +3,9 @@
 #ifndef FAKE_COMPAT_CPU_H
 #define FAKE_COMPAT_CPU_H
 
+#define X86_FEATURE_PERFCTR_NB 1
+#define X86_FEATURE_PERFCTR_LLC 2
+
 #define nr_node_ids FAKE_PACKAGES
 #define topology_max_packages() FAKE_PACKAGES
 #define topology_max_dies_per_package() 1
