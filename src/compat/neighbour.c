@@ -46,15 +46,19 @@ static bool has_uncore_name(const struct device *dev)
 	return false;
 }
 
-/* While its module is loading, a PMU may have a device and no contexts yet. */
+/* While its module comes or goes, a PMU may have a device and lack its per-CPU data. */
+static bool is_whole(const struct pmu *pmu)
+{
+	return !pmu->module || READ_ONCE(pmu->module->state) == MODULE_STATE_LIVE;
+}
+
 static int add(struct device *dev, void *module)
 {
 	struct pmu *pmu = dev_get_drvdata(dev);
 	struct neighbour *neighbour;
 
 	if (!has_uncore_name(dev) || pmu->task_ctx_nr != perf_invalid_context || find(pmu) ||
-	    (module && pmu->module != module) ||
-	    (pmu->module && READ_ONCE(pmu->module->state) != MODULE_STATE_LIVE))
+	    (module && pmu->module != module) || !is_whole(pmu))
 		return 0;
 	neighbour = kzalloc(sizeof(*neighbour), GFP_KERNEL);
 	if (!neighbour)
@@ -189,17 +193,18 @@ int pmubox_neighbours_cpu(const struct cpumask *cpus)
 	return cpu;
 }
 
-static bool is_on_counter(const struct perf_event *event, int index, u16 code)
+static bool is_on_counter(const struct perf_event *event, int index, u32 code)
 {
 	if (READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE)
 		return false;
 	if (index == PMUBOX_FIXED_INDEX)
 		return event->attr.config == PMUBOX_FIXED_CONFIG;
-	return READ_ONCE(event->hw.idx) == index && (u16)event->hw.config == code;
+	return READ_ONCE(event->hw.idx) == index &&
+	       (code == PMUBOX_ANY_EVENT || (u16)event->hw.config == code);
 }
 
 /* A CPU's context is never freed, and its list of events is safe under RCU. */
-bool pmubox_neighbour_counts(unsigned int cpu, int index, u16 code)
+bool pmubox_neighbour_counts(unsigned int cpu, int index, u32 code)
 {
 	const struct perf_event_context *ctx, *last = NULL;
 	const struct neighbour *neighbour;
@@ -223,7 +228,7 @@ bool pmubox_neighbour_is_changing(void)
 	const struct neighbour *neighbour;
 
 	for_each_neighbour(neighbour) {
-		if (pmubox_disable_count(neighbour->pmu))
+		if (is_whole(neighbour->pmu) && pmubox_disable_count(neighbour->pmu))
 			return true;
 	}
 	return false;

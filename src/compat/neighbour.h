@@ -10,6 +10,7 @@
 #include <linux/module.h>
 
 #define PMUBOX_FIXED_INDEX	(-1)
+#define PMUBOX_ANY_EVENT	U32_MAX
 
 int pmubox_neighbours_init(void);
 /* Adds the PMUs of a module; or with NULL, while we have none of our own, all of them. */
@@ -22,8 +23,8 @@ bool pmubox_neighbour_has_unit(const char *unit);
 /* The one of a domain's @cpus on which it counts, or a negative error. May sleep. */
 int pmubox_neighbours_cpu(const struct cpumask *cpus);
 
-/* These two need interrupts off. @event is the low bits of a control. */
-bool pmubox_neighbour_counts(unsigned int cpu, int index, u16 event);
+/* These two need interrupts off. @event is the low 16 bits of a control. */
+bool pmubox_neighbour_counts(unsigned int cpu, int index, u32 event);
 /* Whether this CPU is between the pmu_disable and pmu_enable of one of them. */
 bool pmubox_neighbour_is_changing(void);
 

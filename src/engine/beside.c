@@ -4,11 +4,10 @@
 bool pmubox_beside __read_mostly;
 
 /* The boxes of a socket ask the same thing one after the other, so answers are kept. */
-bool pmubox_neighbour_may_have(struct pmubox_domain *domain, int index, u64 control)
+bool pmubox_neighbour_may_have(struct pmubox_domain *domain, int index, u32 event)
 {
 	struct pmubox_answer *answer = &domain->answers[index & (PMUBOX_ANSWERS - 1)];
 	int former = READ_ONCE(domain->former_cpu);
-	u16 event = control;
 
 	lockdep_assert_held(&domain->lock);
 	if (answer->given_at == domain->now && answer->index == index && answer->event == event)

@@ -14,10 +14,10 @@
 extern bool pmubox_beside;
 
 /*
- * Whether the neighbour has an event with that control on a counter of that index,
+ * Whether the neighbour has an event with those low bits on a counter of that index,
  * in any box of the domain. No register would show that it has taken a counter from
  * us for the same event, yet our stop would end its count.
  */
-bool pmubox_neighbour_may_have(struct pmubox_domain *domain, int index, u64 control);
+bool pmubox_neighbour_may_have(struct pmubox_domain *domain, int index, u32 event);
 
 #endif

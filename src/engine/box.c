@@ -49,7 +49,7 @@ static noinline bool enable_globally(struct pmubox_box *box)
 				box->dirty & PMUBOX_WAS_IDLE, &cleared);
 	if (err)
 		pmubox_report(box, PMUBOX_BAD_WRITE);
-	if (!cleared)
+	if (!cleared || pmubox_neighbour_is_changing())
 		return !err;
 
 	list_for_each_entry(other, &box->domain->busy, busy_node) {

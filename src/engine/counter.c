@@ -108,6 +108,9 @@ static bool is_enabled(const struct pmubox_box *box, const struct pmubox_counter
 		return control & type->fixed_enable;
 	if (counter->packed)
 		return control & PMUBOX_PACKED_ENABLE;
+	/* The in-tree driver stops some counters by the low half of their control alone. */
+	if (pmubox_beside && !lower_32_bits(control) && !upper_32_bits(type->enable))
+		return false;
 	return control & ((type->enable & ~counter->stuck_bits) ?: type->event_mask);
 }
 
@@ -142,13 +145,33 @@ static __always_inline void classify(struct pmubox_box *box, struct pmubox_count
 		pmubox_counter_set_state(box, counter, state);
 }
 
+static int index_of(const struct pmubox_box *box, const struct pmubox_counter *counter)
+{
+	return is_fixed(box, counter) ? PMUBOX_FIXED_INDEX : __ffs64(counter->bit);
+}
+
 /* The in-tree driver may have put the very event there that we did. */
 static bool is_neighbours(struct pmubox_box *box, const struct pmubox_counter *counter,
 			  u64 control)
 {
 	return pmubox_beside && counter->has_ctl &&
-	       pmubox_neighbour_may_have(box->domain, is_fixed(box, counter) ?
-					 PMUBOX_FIXED_INDEX : __ffs64(counter->bit), control);
+	       pmubox_neighbour_may_have(box->domain, index_of(box, counter), (u16)control);
+}
+
+bool pmubox_neighbour_is_clear_of(struct pmubox_box *box, const struct pmubox_counter *counter)
+{
+	return !pmubox_beside ||
+	       !pmubox_neighbour_may_have(box->domain, index_of(box, counter), PMUBOX_ANY_EVENT);
+}
+
+bool pmubox_counter_has_other_user(struct pmubox_box *box, const struct pmubox_counter *counter)
+{
+	u64 control = pmubox_read_control(box, counter);
+
+	if (counter->state == PMUBOX_RUNNING &&
+	    (control == counter->echo || control == counter->control))
+		return is_neighbours(box, counter, counter->control);
+	return is_enabled(box, counter, control);
 }
 
 /*
@@ -158,7 +181,7 @@ static bool is_neighbours(struct pmubox_box *box, const struct pmubox_counter *c
  */
 void pmubox_counter_release(struct pmubox_box *box, struct pmubox_counter *counter)
 {
-	if (box->type->saturates && counter->has_ctl && counter->state == PMUBOX_RUNNING)
+	if (box->type->saturates && counter->has_ctl && counter->control)
 		box->ops->write_counter(&box->window, counter->ctr, counter->wide, counter->found);
 	if (counter->has_ctl && pmubox_write_control(box, counter, 0))
 		pmubox_report(box, PMUBOX_BAD_WRITE);
@@ -170,7 +193,7 @@ bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *count
 	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : 0;
 
 	WARN_ON_ONCE(!(BIT(counter->state) & (TO(FREE) | TO(FOREIGN) | TO(STUCK))));
-	if (is_still_ours(counter, control) && !is_neighbours(box, counter, control))
+	if (is_still_ours(counter, control) && !is_neighbours(box, counter, counter->control))
 		pmubox_counter_release(box, counter);
 	else
 		classify(box, counter, control);

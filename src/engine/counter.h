@@ -98,6 +98,10 @@ int pmubox_read_counter(struct pmubox_box *box, const struct pmubox_counter *cou
 
 /* Renews the state of a FREE, FOREIGN or STUCK counter. True if it is now FREE. */
 bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *counter);
+/* Whether anyone but our events has it enabled. This changes no state. */
+bool pmubox_counter_has_other_user(struct pmubox_box *box, const struct pmubox_counter *counter);
+/* True if the in-tree driver uses no counter of that number, in any box of the domain. */
+bool pmubox_neighbour_is_clear_of(struct pmubox_box *box, const struct pmubox_counter *counter);
 /* Makes a FOREIGN or STUCK counter FREE, if the box answers. True if a tool had it. */
 bool pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter);
 /* Ends a CLAIMED counter's claim, and stops what its owner has left running. */

@@ -31,7 +31,7 @@
 struct pmubox_answer {
 	u64 given_at;
 	int index;
-	u16 event;
+	u32 event;
 	bool yes;
 };
 

@@ -49,10 +49,13 @@ static bool config2_holds(struct pmubox_box *box)
 /* Nothing tells which of the in-tree driver's events use the filter. */
 static bool neighbour_may_use(struct pmubox_box *box)
 {
-	if (!pmubox_beside)
-		return false;
-	pmubox_box_inspect(box, pmubox_general_counters(box->type));
-	return pmubox_occupied(box) & pmubox_general_counters(box->type);
+	unsigned int i;
+
+	for (i = 0; pmubox_beside && i < box->type->num_counters; i++) {
+		if (pmubox_counter_has_other_user(box, &box->counters[i]))
+			return true;
+	}
+	return false;
 }
 
 /* All ones is a proper filter, and a control may be write-only. */

@@ -40,17 +40,24 @@ static bool thaw(struct pmubox_box *box)
 static bool clear_obstacle(struct pmubox_box *box, const struct pmubox_request *request)
 {
 	u64 theirs = box->in_state[PMUBOX_FOREIGN] & request->counters;
+	struct pmubox_counter *counter;
 
 	if (box->frozen)
 		return thaw(box);
-	/* The in-tree driver's counters stand still for long, and no process shows it. */
-	if (pmubox_beside)
-		return false;
 	if (box->foreign_filter && request->fields) {
-		box->foreign_filter = false;
-		return true;
+		if (!pmubox_beside) {
+			box->foreign_filter = false;
+			return true;
+		}
+		/* There, the filter is free only once every counter is. */
+		theirs = box->in_state[PMUBOX_FOREIGN];
 	}
-	return theirs && pmubox_counter_evict(box, &box->counters[__ffs64(theirs)]);
+	/* No process shows that the in-tree driver is at work. */
+	pmubox_for_each_counter(counter, box, theirs) {
+		if (pmubox_neighbour_is_clear_of(box, counter))
+			return pmubox_counter_evict(box, counter);
+	}
+	return false;
 }
 
 void pmubox_clear_leftover(struct pmubox_box *box, const struct pmubox_request *request)

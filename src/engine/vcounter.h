@@ -5,7 +5,7 @@
 
 #include "engine/box.h"
 
-/* Whether a sample reads back the control and the box control. */
+/* Whether a sample reads back the control and the box control, when we are alone. */
 extern bool pmubox_verify;
 
 /* These two may sleep, and take the lock. NULL means no memory. */
@@ -93,7 +93,7 @@ static __always_inline void pmubox_vcounter_sample(struct pmubox_vcounter *vcoun
 		return;
 	}
 	pmubox_vcounter_collect(vcounter, now);
-	if (likely(READ_ONCE(pmubox_verify) && vcounter->counter)) {
+	if (likely((READ_ONCE(pmubox_verify) || pmubox_beside) && vcounter->counter)) {
 		pmubox_box_check_after(vcounter->box, slack);
 		pmubox_vcounter_verify(vcounter);
 	}

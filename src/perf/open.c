@@ -109,6 +109,26 @@ static int check_group(struct perf_event *event, const struct pmubox_encoding *e
 	return has_equal_sibling(event) ? 0 : try_group(event, encoding, why);
 }
 
+/*
+ * On many PCI and MMIO units the in-tree driver writes only the low half of a control.
+ * When it took our counter, its event would get our upper half.
+ */
+static int check_upper_half(const struct pmubox_bank *bank, const struct pmubox_encoding *encoding,
+			    struct pmubox_reason *why)
+{
+	unsigned int i;
+
+	if (likely(!pmubox_beside) || bank->owner != THIS_MODULE ||
+	    bank->type->ops == &pmubox_msr_ops)
+		return 0;
+	for (i = 0; i < encoding->count; i++) {
+		if (upper_32_bits(encoding->requests[i].control))
+			return pmubox_because(why, -EOPNOTSUPP,
+					      "beside the in-tree driver, this unit takes no config bits above 31; use that driver's PMU, or see 'pmubox doctor'");
+	}
+	return 0;
+}
+
 static int bank_ref_release(struct inode *inode, struct file *file)
 {
 	struct pmubox_bank *bank = file->private_data;
@@ -236,6 +256,7 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 	event->pmu_private = state;
 
 	err = pmubox_encode(pmu->bank->type, config, &encoding, why) ?:
+	      check_upper_half(pmu->bank, &encoding, why) ?:
 	      check_group(event, &encoding, why) ?:
 	      hold_bank(state, pmu->bank, why);
 	if (err)

@@ -77,6 +77,10 @@ void pmubox_report_read(struct perf_event *perf)
 	struct pmubox_event *event = &state->event;
 	bool locked;
 
+	/* A sample or BPF may have come between two register accesses of the in-tree driver. */
+	if (unlikely(pmubox_beside) && !pmubox_times_are_locked(&state->times, perf) &&
+	    pmubox_neighbour_is_changing())
+		return;
 	if (!pmubox_read_begin(event))
 		return;
 	if (event->active || event->standby) {

@@ -131,6 +131,56 @@ static void its_filter_is_left_alone(void **state)
 	user_start(user_open(FAKE_MSR, 0, 0, FILTERED, 6));
 }
 
+static void its_filter_is_seen_on_a_counter_of_ours(void **state)
+{
+	struct user *user;
+
+	for (unsigned int i = 1; i < FAKE_GENERAL; i++)
+		start_ours(10 + i, 0);
+	user_stop(&users[0]);
+	user = start_ours(FILTERED, 5);
+	start_ours(20, 0);
+	their_start(FAKE_MSR, 0, FILTERED, 5);
+	user_stop(user);
+}
+
+static void upper_half_that_it_leaves_holds_no_counter(void **state)
+{
+	struct user *user = user_open(FAKE_MMIO, 0, 0, 10, 0);
+
+	for (unsigned int i = 0; i < FAKE_GENERAL; i++)
+		their_start(FAKE_MMIO, 0, 0x300000010, 0);
+	stop_all_theirs();
+	user_start(user);
+	rig_sleep_ms(10);
+	user_check(user);
+	assert_int_equal(user_lost_ms(user), 0);
+}
+
+static void what_a_tool_has_left_is_taken_back(void **state)
+{
+	struct user *user = user_open(FAKE_MSR, 0, 0, 10, 0);
+
+	for (unsigned int i = 1; i < FAKE_GENERAL; i++)
+		their_start(FAKE_MSR, 0, 20 + i, 0);
+	fake_packages[0].boxes[FAKE_MSR][0].control[FAKE_GENERAL - 1] = FAKE_ENABLE | 30;
+	user_start(user);
+	rig_sleep_ms(40000);
+	user_check(user);
+	assert_int_not_equal(user->event.count, 0);
+}
+
+static void reads_are_checked_without_verify(void **state)
+{
+	struct user *user = start_ours(10, 0);
+
+	pmubox_verify = false;
+	fill_their_box(24);
+	rig_sleep_ms(10);
+	user_check(user);
+	pmubox_verify = true;
+}
+
 static void a_claims_end_spares_its_event(void **state)
 {
 	struct claim claim;
@@ -145,11 +195,12 @@ static void take_step(void)
 {
 	struct user *user = &users[random() % 6];
 	unsigned int kind = random() % FAKE_KINDS, id = random() % FAKE_BOXES;
-	u64 code = 10 + random() % 3;
+	bool filtered = kind == FAKE_MSR && random() % 4 == 0;
+	u64 code = filtered ? FILTERED : 10 + random() % 3;
 
 	switch (random() % 8) {
 	case 0 ... 1:
-		their_start(kind, id, code, 0);
+		their_start(kind, id, code, filtered ? 5 : 0);
 		break;
 	case 2:
 		their_stop(kind, id, random() % FAKE_GENERAL);
@@ -158,7 +209,8 @@ static void take_step(void)
 		if (user->open)
 			user_close(user);
 		else
-			user_open(kind, 0, random() % 2 ? ALL_BOXES : (int)id, code, 0);
+			user_open(kind, 0, random() % 2 ? ALL_BOXES : (int)id, code,
+				  filtered ? 5 + random() % 2 : 0);
 		break;
 	case 4:
 		if (user->open && user->added)
@@ -198,6 +250,10 @@ int main(void)
 		beside_test(we_count_again_when_it_leaves),
 		beside_test(its_freeze_is_no_conflict),
 		beside_test(its_filter_is_left_alone),
+		beside_test(its_filter_is_seen_on_a_counter_of_ours),
+		beside_test(upper_half_that_it_leaves_holds_no_counter),
+		beside_test(what_a_tool_has_left_is_taken_back),
+		beside_test(reads_are_checked_without_verify),
 		beside_test(a_claims_end_spares_its_event),
 		beside_test(random_mixtures),
 	};

@@ -80,7 +80,6 @@ static void our_stop_spares_its_equal_event(void **state)
 	assert_whole(theirs, 77);
 }
 
-/* perf stops all of a CPU's PMUs to add an event to one, on some kernels. */
 static void its_freezes_cost_us_no_time(void **state)
 {
 	uint64_t conflicts = pmu_number("socket_cha", "stats/conflicts");
@@ -99,9 +98,16 @@ static void its_freezes_cost_us_no_time(void **state)
 	assert_int_equal(pmu_number("socket_cha", "stats/conflicts"), conflicts);
 }
 
+static void upper_half_of_a_pci_control_is_refused(void **state)
+{
+	assert_int_equal(event_try(0, -1, "socket_upi/config=0x100000002/"), -EOPNOTSUPP);
+	assert_contains(log_text(), "above 31");
+}
+
 static void we_follow_it_to_its_cpu(void **state)
 {
 	int first = pmu_cpu("uncore_cha_0", 1), ours = open_config(1, "socket_cha", PLAIN(0));
+	int theirs = open_config(1, "uncore_cha_0", PLAIN(0));
 
 	cpu_set_online(first, false);
 	cpu_set_online(first, true);
@@ -109,6 +115,7 @@ static void we_follow_it_to_its_cpu(void **state)
 	assert_int_equal(pmu_cpu("socket_cha", 1), pmu_cpu("uncore_cha_0", 1));
 	lab_inject(LAB_BOX("cha", 1, 0), LAB_EVENT(PLAIN(0)), 5);
 	assert_whole(ours, 5);
+	assert_int_equal(event_count(theirs), 5);
 
 	close_events();
 	module_unload("pmubox");
@@ -262,6 +269,7 @@ int main(void)
 		guest_test(its_freezes_cost_us_no_time),
 		guest_test(loading_and_unloading_spare_its_events),
 		guest_test(random_mixtures),
+		guest_test(upper_half_of_a_pci_control_is_refused),
 		guest_test(we_follow_it_to_its_cpu),
 		guest_test(only_unnamed_in_tree_leaves_us_the_names),
 		guest_test(only_blacklisted_driver_is_replaced),

@@ -18,11 +18,11 @@ static struct their_event *nth_event(unsigned int nth)
 			    [nth % FAKE_GENERAL];
 }
 
-bool pmubox_neighbour_counts(unsigned int cpu, int index, u16 event)
+bool pmubox_neighbour_counts(unsigned int cpu, int index, u32 event)
 {
 	for (unsigned int i = 0; !fake_package(cpu) && i < EVERY; i++)
 		if (nth_event(i)->active && i % FAKE_GENERAL == index &&
-		    (u16)nth_event(i)->control == event)
+		    (event == PMUBOX_ANY_EVENT || (u16)nth_event(i)->control == event))
 			return true;
 	return false;
 }
@@ -67,7 +67,8 @@ void their_stop(enum fake_kind kind, unsigned int id, unsigned int counter)
 	assert_int_equal(event->count, event->expected);
 	event->active = false;
 	fake_packages[0].boxes[kind][id].control[counter] =
-		fake_types[kind].enable ? event->control & ~fake_types[kind].enable : 0;
+		fake_types[kind].enable ? event->control & ~fake_types[kind].enable :
+					  event->control >> 32 << 32;
 }
 
 void their_elapse(unsigned int ms)

@@ -4,8 +4,9 @@
 #define FAKE_COMPAT_NEIGHBOUR_H
 
 #define PMUBOX_FIXED_INDEX (-1)
+#define PMUBOX_ANY_EVENT U32_MAX
 
-bool pmubox_neighbour_counts(unsigned int cpu, int index, u16 event);
+bool pmubox_neighbour_counts(unsigned int cpu, int index, u32 event);
 bool pmubox_neighbour_is_changing(void);
 
 #endif
