@@ -188,6 +188,34 @@ void pmubox_counter_release(struct pmubox_box *box, struct pmubox_counter *count
 	classify(box, counter, counter->has_ctl ? pmubox_read_control(box, counter) : 0);
 }
 
+static bool has_twin(struct pmubox_box *box, const struct pmubox_counter *counter, u64 control)
+{
+	const struct pmubox_counter *other;
+
+	pmubox_for_each_counter(other, box, pmubox_general_counters(box->type) & ~counter->bit) {
+		if (pmubox_read_control(box, other) == control)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Stuck bits are learned by evicting, which beside the in-tree driver no event does.
+ * They make controls read alike, so such a control is tried once, and then put back.
+ */
+static noinline void look_for_stuck_bits(struct pmubox_box *box, struct pmubox_counter *counter,
+					 u64 control)
+{
+	if ((box->tried & counter->bit) || !pmubox_neighbour_is_clear_of(box, counter) ||
+	    !(is_fixed(box, counter) || has_twin(box, counter, control)))
+		return;
+	box->tried |= counter->bit;
+	if (pmubox_counter_evict(box, counter)) {
+		pmubox_write_control(box, counter, control);
+		classify(box, counter, control);
+	}
+}
+
 bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *counter)
 {
 	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : 0;
@@ -197,6 +225,8 @@ bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *count
 		pmubox_counter_release(box, counter);
 	else
 		classify(box, counter, control);
+	if (unlikely(counter->state == PMUBOX_FOREIGN) && pmubox_beside)
+		look_for_stuck_bits(box, counter, control);
 	return counter->state == PMUBOX_FREE;
 }
 

@@ -25,6 +25,7 @@ static void probe_here(void *arg)
 	struct pmubox_box *box = arg;
 	unsigned long flags = pmubox_domain_lock_irqsave(box->domain);
 
+	pmubox_domain_tick(box->domain);
 	WRITE_ONCE(box->state, pmubox_probe(box, &box->cause_of_death));
 	pmubox_domain_unlock_irqrestore(box->domain, flags);
 }

@@ -148,6 +148,7 @@ struct pmubox_box {
 	/* The counters in each state. Only pmubox_counter_set_state() writes it. */
 	u64 in_state[PMUBOX_COUNTER_STATES];
 	u64 scanned_at;		/* when the FOREIGN and STUCK ones were inspected */
+	u64 tried;		/* counters that were cleared to see what stays */
 	u64 valid_from;		/* as a vcounter's, for all of them */
 	u64 still;		/* counters seen to rest, since it was idle or in doubt */
 
