@@ -21,7 +21,8 @@
  * lab-all: --driver in-tree --kernel newest --machine {snr|snb|snb,model=0x3c|icl}
  * lab-all: --driver in-tree --kernel newest --machine mtl{|,model=0xc6,crossed-gates}
  * lab-all: --driver in-tree --kernel newest --machine lnl{|,slices=2,open-gates}
- * lab-all: --driver in-tree --kernel newest --machine {ptl|nvl}
+ * lab-all: --driver in-tree --kernel newest --machine {ptl|nvl|nvl,high-safbar,open-gates}
+ * lab-all: --driver in-tree --kernel newest --machine {hsx,no-capid,reversed|genoa,snc=2}
  * lab-all: --driver in-tree --kernel newest --machine ptl,model=0xd5,two-globals,wide-freeze
  * lab-all: --driver in-tree --kernel newest --machine rome{|,naples|,milan|,family=0x18,model=0}
  * lab-all: --driver in-tree --kernel newest --machine genoa{|,gaps|,bergamo,umc-stride=2}

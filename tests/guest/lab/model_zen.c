@@ -260,6 +260,32 @@ static void workload_shows_in_perfs_events(void **state)
 		check_later_workload();
 }
 
+/* Rome's fabric has the guest's loads as well, in the same event. */
+static void stores_reach_a_channel_of_their_node(void **state)
+{
+	bool early = machine_is("rome");
+	const char *event = early ? "amd_df/event=0x47,umask=0x38/" :
+				    "amd_umc_1/event=0xa,rdwrmask=2/";
+	unsigned int nodes = lab_count_boxes(LAB_BOX("df", LAB_ALL, 0));
+	const size_t bytes = 8 << 20;
+	char *memory = malloc(bytes);
+	int fd;
+
+	assert_non_null(memory);
+	lab_option("idle-deaf-counters=all:all:all:0");
+	fd = open_on(0, event);
+	cpu_pin(2);
+	explicit_bzero(memory, bytes);
+	lab_real_traffic(true);
+	explicit_bzero(memory, bytes);
+	lab_real_traffic(false);
+	cpu_pin(-1);
+	/* Only Naples has four nodes, and two channels in each. */
+	assert_within(event_count(fd),
+		      bytes / 64 / (!early ? 12 : nodes == 4 ? 2 : 8), 5);
+	free(memory);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -271,6 +297,7 @@ int main(void)
 		guest_test(umc_drops_writes_while_idle),
 		guest_test(umcs_follow_cpuid),
 		guest_test(workload_shows_in_perfs_events),
+		guest_test(stores_reach_a_channel_of_their_node),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
