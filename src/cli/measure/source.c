@@ -5,7 +5,9 @@
 
 #include "cli/kernel/catalogue.h"
 #include "cli/kernel/cpu.h"
+#include "cli/kernel/sysfs.h"
 #include "cli/measure/source.h"
+#include "cli/util/split.h"
 
 const struct traffic_names traffic_names[TRAFFIC_KINDS] = {
 	[TRAFFIC_MEMORY] = { "memory", "Memory", "channel", "channel", { "read", "write" } },
@@ -17,7 +19,11 @@ const struct traffic_names traffic_names[TRAFFIC_KINDS] = {
 static const struct recipe named_memory[] = {
 	{ "imc", { { "cas_count_read" }, { "cas_count_write" } } },
 	{ "imc", { { "data_reads" }, { "data_writes" } } },
-	{ "imc_free_running", { { "data_read" }, { "data_write" } } },
+};
+
+/* The last resort, since these overstate the traffic of Core Ultra. */
+static const struct recipe free_running_memory = {
+	"imc_free_running", { { "data_read" }, { "data_write" } }
 };
 
 char *total_name(enum traffic_kind kind, const char *direction)
@@ -97,6 +103,27 @@ static bool try_instances(const struct pmu *pmu, struct source *source)
 	return found || take_instances(pmu, NULL, 0, source);
 }
 
+/* Takes the event @total or, if the PMU has none, its parts: @total_SUFFIX. */
+static unsigned int take_total(const struct pmu *pmu, const char *total, struct event *events)
+{
+	auto_list names = NULL;
+	unsigned int count = 0;
+
+	if (pmu_encode(pmu, total, events))
+		return events->bytes > 0;
+	names = sysfs_list("%s/events", pmu->dir);
+	for (char **name = names; *name; name++) {
+		if (strstr(*name, total) != *name || (*name)[strlen(total)] != '_' ||
+		    strchr(*name, '.'))
+			continue;
+		/* Some of the parts would pass for the whole. */
+		if (count == MAX_PROBES || !pmu_encode(pmu, *name, &events[count]) ||
+		    events[count++].bytes <= 0)
+			return 0;
+	}
+	return count;
+}
+
 /* The events that a socket PMU adds up also count on each of its boxes. */
 static bool try_totals(const struct pmu *pmu, struct source *source)
 {
@@ -106,10 +133,9 @@ static bool try_totals(const struct pmu *pmu, struct source *source)
 		const char *direction = traffic_names[source->kind].directions[i];
 		auto_char *name = total_name(source->kind, direction);
 
-		if (!pmu_encode(pmu, name, source->events[i]) || source->events[i]->bytes <= 0)
-			continue;
-		source->directions[i] = direction;
-		source->num_events[i] = 1;
+		source->num_events[i] = take_total(pmu, name, source->events[i]);
+		if (source->num_events[i])
+			source->directions[i] = direction;
 	}
 	catalogue = source->directions[0] || source->directions[1] ?
 		    read_catalogue(pmu->name) : NULL;
@@ -143,5 +169,5 @@ bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_SOCKET && try_totals(pmu, source))
 			return true;
-	return false;
+	return kind == TRAFFIC_MEMORY && try_boxes(&free_running_memory, pmus, source);
 }

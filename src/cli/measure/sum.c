@@ -174,8 +174,9 @@ static const char *add_die(struct sum *sum, const struct machine *machine,
 	boxes = total->socket ? count_boxes(machine, total->unit, &whole_die) : 0;
 	if (boxes) {
 		while (!error && (cpu = owner_cpu(total->socket, die, nth++)) >= 0)
-			error = add_part(on_socket ? sum : &trial, total->socket, cpu,
-					 total->events[0], leader);
+			for (unsigned int i = 0; !error && i < total->num_events; i++)
+				error = add_part(on_socket ? sum : &trial, total->socket, cpu,
+						 total->events[i], leader);
 		sum_close(&trial);
 		if (error)
 			return error == ENODEV ? INCOMPLETE : pmu_open_error(error);

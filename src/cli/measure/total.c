@@ -100,6 +100,7 @@ static bool take_source(const struct source *source, const char *name, struct to
 		strcpy(total->unit, source->unit);
 		memcpy(total->events, source->events[i], sizeof(total->events));
 		total->num_events = source->num_events[i];
+		total->socket = source->socket;
 		total->approximate = source->approximate;
 		return true;
 	}
