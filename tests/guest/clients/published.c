@@ -6,8 +6,11 @@
  *
  * lab-all: --clients --machine {skx|skx,stepping=7|icx|spr,chas=4|spr,emr,chas=4}
  * lab-all: --clients --machine gnr,chas=4{|,srf|,grr|,cwf}
+ * lab-all: --clients --machine {@others|snbep,ivbep|hsx,bdx|hsx,bdx-de}
+ * lab-all: --clients --machine {snb,model=0x3a|snb,model=0x3c|snb,model=0x3d|mtl,model=0xc5}
  * lab-all: --clients --machine {skx|icx|spr,chas=4|gnr,chas=4} --driver in-tree --kernel newest
  */
+#include <ctype.h>
 #include <jansson.h>
 
 #include "counters.h"
@@ -19,6 +22,18 @@
 static const char *field(const json_t *event, const char *key)
 {
 	return json_string_value(json_object_get(event, key)) ?: "";
+}
+
+/* perf names a unit, its alias, or one of its boxes. */
+static bool find_box(const char *name, struct lab_box_info *info)
+{
+	const char *last = strrchr(name, '_');
+
+	if (!strcmp(name, "hac_cbo"))
+		return first_box("hac_cbox", info);
+	if (!last || !isdigit(last[1]))
+		return first_box(name, info);
+	return lab_describe(LAB_BOX(strndupa(name, last - name), 0, atoi(last + 1)), 0, info);
 }
 
 /* Returns what went wrong, or NULL. */
@@ -70,10 +85,16 @@ static void events_open_and_count(void **state)
 		/* Those with no topic come from sysfs. */
 		if (!*field(event, "Topic") || strncmp(unit, "uncore_", 7))
 			continue;
-		if (strcmp(unit + 7, info.unit) && !first_box(unit + 7, &info))
+		if (strcmp(unit + 7, info.unit) && !find_box(unit + 7, &info))
 			fail_msg("the model has no %s", unit);
 		fault = try_event(&info, strchr(field(event, "Encoding"), '/') + 1,
 				  placed);
+		/* On some clients, perf looks for this in a unit that has no fixed counter. */
+		if (!info.fixed && !strcasecmp(field(event, "EventName"), "UNC_CLOCK.SOCKET")) {
+			assert_string_equal(fault ?: "it counts", strerror(EINVAL));
+			printf("# %s is rightly refused\n", field(event, "Encoding"));
+			continue;
+		}
 		tried++;
 		if (fault && failed++ < SHOWN)
 			printf("# %s: %s\n", field(event, "Encoding"), fault);
@@ -82,7 +103,8 @@ static void events_open_and_count(void **state)
 	json_decref(placed);
 
 	printf("# %u events tried, %u passed\n", tried, tried - failed);
-	assert_true(tried - failed >= 200);
+	/* Only servers have a PCU. */
+	assert_true(tried - failed >= (pmu_count("uncore_pcu*") ? 200 : 3));
 	assert_true(!failed || driver_is("in-tree"));
 }
 

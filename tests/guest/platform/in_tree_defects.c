@@ -5,8 +5,8 @@
  *
  * lab: --driver in-tree --kernel newest --machine {spr|gnr}
  * lab-all: --driver in-tree --kernel newest --machine @servers
- * lab-all: --driver in-tree --kernel newest --machine {skl|adl}
- * lab-all: --driver in-tree --kernel newest --machine skx,dies=2
+ * lab-all: --driver in-tree --kernel newest --machine {skl|adl|@rings|snr|snb|mtl}
+ * lab-all: --driver in-tree --kernel newest --machine {skx,dies=2|hsx,ex|hsx,chas=3}
  */
 #include "boxes.h"
 
@@ -80,6 +80,30 @@ static bool high_dword_of_pcie(void)
 static bool third_pcu_band(void)
 {
 	return counts(LAB_BOX("pcu", 0, 0), LAB_FILTERED(0x0d, 24 << 16));
+}
+
+static bool control_written_twice(void)
+{
+	lab_option("write-twice");
+	return counts(LAB_BOX("sbox", 0, 0), PLAIN);
+}
+
+static bool filter_of_third_qpi_link(void)
+{
+	int fd = event_open(0, "uncore_qpi_2/event=0x138,match0=1,mask0=1/");
+
+	lab_inject(LAB_BOX("qpi", 0, 2), LAB_FILTERED(0x200038, 0), AMOUNT);
+	return gives(event_count(fd), 0);
+}
+
+static bool ninth_bit_of_pcu_event(void)
+{
+	return counts(LAB_BOX("pcu", 0, 0), LAB_EVENT(1 << 21 | PLAIN_CODE));
+}
+
+static bool slice_without_a_core(void)
+{
+	return gives(pmu_count("uncore_cbox_*"), 3);
 }
 
 static bool constraint_of_intels_list(void)
@@ -223,7 +247,7 @@ static bool clock_wraps_at_44_bits(void)
 
 static bool clock_refuses_other_events(void)
 {
-	int fd = open_disabled("uncore_clock/event=1/");
+	int fd = open_disabled(text("uncore_%s/event=1/", machine_is("mtl") ? "cncu" : "clock"));
 
 	return gives(fd < 0 ? -fd : 0, EINVAL);
 }
@@ -241,23 +265,27 @@ static const struct defect {
 	DEFECT(second_m3upi_link, "spr"),
 	DEFECT(fourth_m2pcie, "skx"),
 	DEFECT(high_dword_of_upi, "skx icx"),
-	DEFECT(high_dword_of_m2m, "icx"),
+	DEFECT(high_dword_of_m2m, "icx snr"),
 	DEFECT(high_dword_of_cxlcm, "spr gnr"),
 	DEFECT(high_dword_of_pcie, "dmr"),
-	DEFECT(third_pcu_band, "skx icx"),
+	DEFECT(third_pcu_band, "hsx skx icx snr"),
+	DEFECT(control_written_twice, "hsx"),
+	DEFECT(filter_of_third_qpi_link, "hsx,ex"),
+	DEFECT(ninth_bit_of_pcu_event, "snbep"),
+	DEFECT(slice_without_a_core, "hsx,chas=3"),
 	DEFECT(constraint_of_intels_list, "gnr"),
 	DEFECT(read_from_the_other_die, "skx,dies=2"),
 	DEFECT(load_writes_only_registers, "icx"),
 	DEFECT(load_spares_other_tools, "spr"),
 	DEFECT(wraps_of_36_bits, "skx"),
 	DEFECT(carry_between_halves, "skx icx spr"),
-	DEFECT(two_thread_filters, "icx"),
+	DEFECT(two_thread_filters, "icx snr"),
 	DEFECT(thread_filter_beside_state_filter, "skx"),
 	DEFECT(dead_channels_have_no_pmu, "icx"),
 	DEFECT(channel_dies_while_counting, "spr"),
 	DEFECT(cbox_has_two_counters, "skl"),
-	DEFECT(clock_wraps_at_44_bits, "skl"),
-	DEFECT(clock_refuses_other_events, "adl"),
+	DEFECT(clock_wraps_at_44_bits, "snb skl"),
+	DEFECT(clock_refuses_other_events, "adl mtl"),
 };
 
 static bool is_right_with(const struct defect *defect, const char *driver)

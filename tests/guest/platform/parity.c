@@ -169,7 +169,7 @@ static void survey(enum driver driver)
 	for_each_box(&info) {
 		char pmu[64];
 
-		if (!any_pmu(&info))
+		if (!any_pmu(&info) || is_left_out_of_driver(&info))
 			continue;
 		snprintf(pmu, sizeof(pmu), "%s", any_pmu(&info));
 		survey_box(&info, pmu);

@@ -6,7 +6,7 @@
  * lab-all: --machine snbep,ivb-ex -- ivy_*
  * lab-all: --machine {hsx,ex|hsx,bdx,ex} -- any_*
  * lab-all: --machine {hsx,ex|hsx,bdx,ex} -- haswell_*
- * lab-all: --machine hsx,sboxes=2,chas=5 -- any_slice*
+ * lab-all: --machine hsx,sboxes=2,chas=5,absent-faults -- any_slice*
  */
 #include "counters.h"
 

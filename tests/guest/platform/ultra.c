@@ -4,6 +4,7 @@
  *
  * lab: --machine ptl -- cold*
  * lab-all: --machine ptl -- former*
+ * lab-all: --machine mtl --clients -- perf*
  * lab-all: --machine {mtl,model=0xc5,crossed-gates,high-mchbar|mtl,open-gates,one-controller} -- cold*
  * lab-all: --machine lnl,frozen-sockets,high-safbar,slices=2,absent-faults -- cold*
  * lab-all: --machine ptl,model=0xd5,two-globals,wide-freeze,slices=2 -- cold*
@@ -137,6 +138,19 @@ static void former_names_still_count(void **state)
 	}
 }
 
+/* perf has HAC_CBO for the unit, and cmask for the threshold. */
+static void perf_counts_under_its_own_names(void **state)
+{
+	const char *output = shell("perf-newest stat -a -x ';' -e %s,%s sh -c '%s; %s'",
+				   "unc_hac_cbo_tor_allocation.all",
+				   "uncore_arb/event=0x70,cmask=2,name=deep/",
+				   "labctl inject hac_cbox 0x0835 100",
+				   "labctl inject arb 0x2000070 7");
+
+	assert_int_equal(perf_stat_find(output, NULL, "tor_allocation").value, 2 * 100);
+	assert_int_equal(perf_stat_find(output, NULL, "deep").value, 2 * 7);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -146,6 +160,7 @@ int main(void)
 		guest_test(cold_memory_totals_give_the_true_bytes),
 		guest_test(no_table_leaves_the_other_units_and_a_warning),
 		guest_test(former_names_still_count),
+		guest_test(perf_counts_under_its_own_names),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
