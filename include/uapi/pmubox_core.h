@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note */
 /*
- * The pmubox_core PMU, for programs that call perf_event_open() themselves.
+ * The core PMUs, for programs that call perf_event_open() themselves.
  * Documentation/user/core.rst says what each field does.
  */
 #ifndef _UAPI_PMUBOX_CORE_H
@@ -21,6 +21,10 @@
 #define PMUBOX_CORE_SET			0x0000f00000000000ULL
 #define PMUBOX_CORE_SWITCH_AFTER	0xffff000000000000ULL
 
+/* On AMD's CPUs these two replace their namesakes, and there is no PC or ANY. */
+#define PMUBOX_CORE_AMD_EVENT		0x0000000f000000ffULL
+#define PMUBOX_CORE_AMD_COUNTER_MASK	0x000007f000000000ULL
+
 /* Fields of config1. */
 #define PMUBOX_CORE_LONG_PERIOD		0x00000000ffffffffULL
 #define PMUBOX_CORE_RANDOM_MASK		0xffffffff00000000ULL
@@ -30,7 +34,7 @@
 #define PMUBOX_CORE_RECORD		0x0000ffff00000000ULL
 #define PMUBOX_CORE_RESET		0xffff000000000000ULL
 
-/* Puts @value into one of the fields above. */
+/* Puts @value into one of the fields above, if its bits are adjacent. */
 #define PMUBOX_CORE_FIELD(field, value) \
 	((__u64)(value) << __builtin_ctzll(field))
 

@@ -21,9 +21,9 @@ build/tests/events/builtins: $(filter-out %/main.o, \
 	$(link)
 
 CORE_ENCODER := $(addprefix build/obj/,tests/events/core_encoder.o \
-	src/core/encode.o src/core/hardware.o src/core/models.o \
+	src/core/amd.o src/core/encode.o src/core/intel.o src/core/models.o \
 	src/lib/layout.o src/lib/schedule.o)
-CORE_ON_HOST := tests/events/core_list tests/host/core_events
+CORE_ON_HOST := tests/events/core_list tests/host/core_cpuid tests/host/core_events
 
 build/obj/src/core/%.o: BASE_FLAGS += -iquote tests/events/shim
 build/obj/tests/events/core_encoder.o $(CORE_ON_HOST:%=build/obj/%.o): \

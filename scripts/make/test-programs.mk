@@ -24,7 +24,7 @@ build/tests/%: build/obj/tests/%.o build/obj/tests/guest/lib/start.o \
 build/obj/tests/host/flow.o: BASE_FLAGS += -Isrc
 build/tests/host/flow: build/obj/src/cli/measure/flow.o
 
-build/tests/guest/core/core_perf: | $(EXAMPLES)
+build/tests/guest/core/core_hybrid build/tests/guest/core/core_perf: | $(EXAMPLES)
 
 build/tests/guest/clients/published: LDLIBS += -ljansson
 

@@ -6,7 +6,6 @@
 #ifndef PMUBOX_COMPAT_SAMPLING_H
 #define PMUBOX_COMPAT_SAMPLING_H
 
-#include <linux/device.h>
 #include <linux/irq_work.h>
 #include <linux/perf_event.h>
 
@@ -30,16 +29,14 @@
 #ifdef PMUBOX_HAVE_PMU_CPU_CONTEXT
 
 /*
- * The built-in core PMU, if it shares a context with @ours, which is registered.
- * It is never freed.
+ * The built-in PMU of this CPU's kind of core, which owns the context that @ours
+ * shares; or NULL if there is none. It is never freed.
  */
 static inline struct pmu *pmubox_built_in_pmu(const struct pmu *ours)
 {
-	struct device *dev = bus_find_device_by_name(ours->dev->bus, NULL, "cpu");
-	struct pmu *pmu = dev ? dev_get_drvdata(dev) : NULL;
+	struct pmu *pmu = this_cpu_ptr(ours->pmu_cpu_context)->ctx.pmu;
 
-	put_device(dev);
-	return pmu && pmu->pmu_cpu_context == ours->pmu_cpu_context ? pmu : NULL;
+	return pmu->module ? NULL : pmu;
 }
 
 /*

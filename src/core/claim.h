@@ -7,7 +7,6 @@
 extern const struct pmubox_provider core_provider;
 
 void core_open_claimed(struct core_cpu *cpu);
-int core_claims_init(void);
-void core_claims_exit(void);
+void core_claims_follow_cpu(const struct core_pmu *pmu, bool online);
 
 #endif

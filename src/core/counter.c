@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The registers of this CPU's counters.
+ * The events on this CPU's counters.
  *
  * A counter is loaded below zero by what is left of its period, and interrupts
  * when it gets there. One that only counts does the same with the longest
@@ -10,24 +10,22 @@
  * A step counts only if nothing shows that another tool has been at the counter.
  * Otherwise the whole group drops its steps, and the time that they took.
  */
+#include <linux/delay.h>
 #include <linux/sched/clock.h>
-#include <asm/apic.h>
 
-#include "compat/msr.h"
 #include "core/counter.h"
 #include "core/loss.h"
 #include "core/period.h"
+#include "core/registers.h"
 #include "core/stats.h"
-#include "lib/ops.h"
 #include "lib/schedule.h"
 #include "lib/width.h"
 
-/* One counter's field of IA32_FIXED_CTR_CTRL. */
-#define FIXED_OS		BIT(0)
-#define FIXED_USR		BIT(1)
-#define FIXED_ANY		BIT(2)
-#define FIXED_INT		BIT(3)
-#define FIXED_FIELD_BITS	4
+/* The second counter of a pair holds bits 63:48 of their value. */
+#define PAIR_BELOW_ZERO		0xffff
+
+/* Ten times what the built-in driver waits for an NMI, as we lose a step without it. */
+#define NMI_WAIT_US		500
 
 /* The built-in NMI handler has long finished so long after ours. */
 #define HANDLERS_NS		NSEC_PER_MSEC
@@ -46,134 +44,32 @@ struct look {
 	u64 status;
 };
 
-static const struct pmubox_window msrs;
-
-/* CPUID has said that these MSRs exist, so there is no failure to pass on. */
-static u64 read_register(u32 msr)
-{
-	u64 value = 0;
-
-	core_hw.type.ops->read(&msrs, msr, true, &value);
-	return value;
-}
-
-static void write_register(u32 msr, u64 value)
-{
-	core_hw.type.ops->write(&msrs, msr, true, value);
-}
-
-u64 core_overflow_status(u64 counters)
-{
-	return read_register(MSR_CORE_PERF_GLOBAL_STATUS) & counters;
-}
-
-/* Clears the status of @counters, and returns what it was. */
-u64 core_take_status(u64 counters)
-{
-	u64 status = core_overflow_status(counters);
-
-	if (status)
-		write_register(MSR_CORE_PERF_GLOBAL_OVF_CTRL, status);
-	return status;
-}
-
-/* The APIC masks the entry at each delivery. apic_write() is not exported. */
-void core_unmask_interrupt(void)
-{
-	apic->write(APIC_LVTPC, APIC_DM_NMI);
-}
-
-void core_enable_globally(struct core_cpu *cpu, u64 counters)
-{
-	u64 enabled = read_register(core_hw.type.global_ctl);
-
-	if (counters & ~enabled) {
-		write_register(core_hw.type.global_ctl, enabled | counters);
-		/* A bit that does not read back says nothing when it is clear. */
-		enabled = read_register(core_hw.type.global_ctl);
-	}
-	cpu->open = (cpu->open & ~counters) | (enabled & counters);
-}
-
-static bool is_fixed(unsigned int counter)
-{
-	return counter >= CORE_FIXED;
-}
-
-static u32 counter_msr(unsigned int counter)
-{
-	return is_fixed(counter) ? core_hw.type.fixed_ctr + counter - CORE_FIXED :
-				   core_hw.type.perf_ctr + counter;
-}
-
-static u64 counter_mask(unsigned int counter)
-{
-	return pmubox_mask(is_fixed(counter) ? core_hw.type.fixed_ctr_bits :
-					       core_hw.type.perf_ctr_bits);
-}
-
 /*
  * Short enough to leave the top bit set until the counter overflows. Without
  * full-width writes, Linux trusts no more bits of a fixed counter either.
  */
-static u64 longest_period(unsigned int counter)
+static u64 longest_period(const struct core_event *ev)
 {
-	return (counter_mask(counter) & pmubox_mask(core_hw.write_bits)) >> 1;
-}
-
-/* What @select comes to in IA32_FIXED_CTR_CTRL, for a fixed @counter. */
-static u64 fixed_field(unsigned int counter, u64 select)
-{
-	u64 field = (select & CORE_SELECT_OS ? FIXED_OS : 0) |
-		    (select & CORE_SELECT_USR ? FIXED_USR : 0) |
-		    (select & PMUBOX_CORE_ANY ? FIXED_ANY : 0) |
-		    (select & CORE_SELECT_INT ? FIXED_INT : 0);
-
-	return field << (counter - CORE_FIXED) * FIXED_FIELD_BITS;
-}
-
-static void write_control(unsigned int counter, u64 select)
-{
-	u64 others;
-
-	if (!is_fixed(counter)) {
-		write_register(core_hw.type.event_ctl + counter, select);
-		return;
-	}
-
-	/* The other fields may belong to a claim. */
-	others = read_register(core_hw.type.fixed_ctl) &
-		 ~fixed_field(counter, U64_MAX);
-	write_register(core_hw.type.fixed_ctl,
-		       others | fixed_field(counter, select));
-}
-
-static u64 read_control(unsigned int counter)
-{
-	if (is_fixed(counter))
-		return read_register(core_hw.type.fixed_ctl) &
-		       fixed_field(counter, U64_MAX);
-	return read_register(core_hw.type.event_ctl + counter);
+	return (core_counter_mask(ev->hw, ev->counter) & pmubox_mask(ev->hw->write_bits)) >> 1;
 }
 
 static void switch_on(struct core_event *ev)
 {
+	const struct core_hardware *hw = ev->hw;
+	unsigned int i;
+
 	ev->running = true;
 	ev->doubted = false;
-	write_control(ev->counter, ev->request.select | core_hw.type.enable);
+	if (ev->request.pair)
+		core_write_control(hw, ev->counter + 1, hw->merge_event | CORE_SELECT_ENABLE);
+	core_write_control(hw, ev->counter, ev->request.select | hw->type.enable);
 
 	/* Not every core keeps every bit as it was written. */
 	if (ev->control_of != ev->counter) {
 		ev->control_of = ev->counter;
-		ev->control = read_control(ev->counter);
+		for (i = 0; i <= ev->request.pair; i++)
+			ev->control[i] = core_read_control(hw, ev->counter + i);
 	}
-}
-
-/* Other tools take a counter to be in use unless its whole select is 0. */
-void core_clear_controls(u64 counters)
-{
-	for (; counters; counters &= counters - 1)
-		write_control(__ffs64(counters), 0);
 }
 
 static void add_to_count(struct core_event *ev, u64 step)
@@ -184,11 +80,6 @@ static void add_to_count(struct core_event *ev, u64 step)
 	if (count != ev->count + step)
 		ev->base = 0;
 	ev->count = count;
-}
-
-static bool is_below_zero(unsigned int counter, u64 value)
-{
-	return value > counter_mask(counter) >> 1;
 }
 
 /* The count since the last reset= or PERF_EVENT_IOC_RESET. */
@@ -223,15 +114,17 @@ static u64 events_to_load(struct core_event *ev)
 	u64 events = max_t(u64, events_to_interrupt(ev), rule->least);
 	u64 low = pmubox_mask(rule->zero_bits);
 
-	return min(events + low, longest_period(ev->counter)) & ~low;
+	return min(events + low, longest_period(ev)) & ~low;
 }
 
 static void load(struct core_event *ev, u64 now)
 {
-	u64 value = -events_to_load(ev) & counter_mask(ev->counter);
+	u64 value = -events_to_load(ev) & core_counter_mask(ev->hw, ev->counter);
 
 	local64_set(&ev->event->hw.prev_count, value);
-	write_register(counter_msr(ev->counter), value);
+	core_write_counter(ev->hw, ev->counter, value);
+	if (ev->request.pair)
+		core_write_counter(ev->hw, ev->counter + 1, PAIR_BELOW_ZERO);
 	ev->since = now;
 }
 
@@ -249,32 +142,64 @@ static bool status_may_be_gone(struct core_cpu *cpu, const struct core_event *ev
 	       (!in_nmi() || look->now - ev->since < HANDLERS_NS);
 }
 
-/* A counter never goes back, and passes zero only with its status set. */
+/* Whether an overflow's NMI has come since core_enter(), or does so very soon. */
+static bool nmi_comes(struct core_cpu *cpu)
+{
+	unsigned int patience = NMI_WAIT_US;
+
+	while (!READ_ONCE(cpu->deferred) && patience--)
+		udelay(1);
+	core_expect_late_nmi(cpu);
+	return READ_ONCE(cpu->deferred);
+}
+
+/* Whether a counter that is now past zero has counted its way there, by @step. */
+static bool has_overflowed(struct core_cpu *cpu, const struct core_event *ev,
+			   const struct look *look, u64 step)
+{
+	u64 floor = pmubox_step_floor(core_counter_mask(ev->hw, ev->counter));
+	u64 bit = BIT_ULL(ev->counter);
+
+	/* With no status, an NMI must vouch for it, and the time must have sufficed. */
+	if (!ev->hw->status)
+		return (step <= floor ||
+			pmubox_time_for(step, ev->hw->type.max_rate) <= look->now - ev->since) &&
+		       (look->interrupt || in_nmi() || nmi_comes(cpu));
+
+	if (look->interrupt ? look->status & bit : core_overflow_status(cpu, bit))
+		return true;
+	return step <= floor && status_may_be_gone(cpu, ev, look);
+}
+
+/* A counter never goes back, and passes zero only in an overflow. */
 static bool was_written(struct core_cpu *cpu, const struct core_event *ev,
 			const struct look *look, u64 before, u64 after)
 {
-	u64 mask = counter_mask(ev->counter);
-	u64 bit = BIT_ULL(ev->counter);
+	bool below = core_is_below_zero(ev->hw, ev->counter, after);
+	u64 mask = core_counter_mask(ev->hw, ev->counter);
 
-	if (is_below_zero(ev->counter, before) == is_below_zero(ev->counter, after))
+	if (below == core_is_below_zero(ev->hw, ev->counter, before))
 		return after < before;
-	if (is_below_zero(ev->counter, after))
-		return true;
-	if (look->interrupt ? look->status & bit : core_overflow_status(bit))
-		return false;
-	return pmubox_step(before, after, mask) > pmubox_step_floor(mask) ||
-	       !status_may_be_gone(cpu, ev, look);
+	return below || !has_overflowed(cpu, ev, look, pmubox_step(before, after, mask));
 }
 
-static void check_control(struct core_event *ev)
+/* Returns those of its counters whose control is as we left it. */
+static u64 check_control(struct core_event *ev)
 {
-	ev->intact = read_control(ev->counter) == ev->control;
+	u64 intact = 0;
+	unsigned int i;
+
+	for (i = 0; i <= ev->request.pair; i++)
+		if (core_read_control(ev->hw, ev->counter + i) == ev->control[i])
+			intact |= BIT_ULL(ev->counter + i);
+	ev->intact = intact == core_counters_of(ev);
 	ev->checked = true;
+	return intact;
 }
 
 static bool is_counting(const struct core_event *ev, const struct look *look)
 {
-	return ev->intact && !(look->closed & BIT_ULL(ev->counter));
+	return ev->intact && !(look->closed & core_counters_of(ev));
 }
 
 /* Once doubted, always: a tool may put the registers back when it is done. */
@@ -283,18 +208,18 @@ static void read_step(struct core_cpu *cpu, struct core_event *ev,
 {
 	struct hw_perf_event *hw = &ev->event->hw;
 	u64 before = local64_read(&hw->prev_count);
-	u64 after = read_register(counter_msr(ev->counter));
+	u64 after = core_read_counter(ev->hw, ev->counter);
 
 	local64_set(&hw->prev_count, after);
 	if (ev->doubted)
 		return;
 	if (!is_counting(ev, look) || was_written(cpu, ev, look, before, after)) {
 		ev->doubted = true;
-		core_note_conflict();
+		core_note_conflict(cpu->pmu);
 		return;
 	}
 
-	ev->step = pmubox_step(before, after, counter_mask(ev->counter));
+	ev->step = pmubox_step(before, after, core_counter_mask(ev->hw, ev->counter));
 	if (is_sampling_event(ev->event) &&
 	    local64_sub_return(ev->step, &hw->period_left) <= 0)
 		ev->overflowed = true;
@@ -321,10 +246,10 @@ static void drop_group(struct core_cpu *cpu, struct core_event *culprit,
 }
 
 /* The counter is ours, but may be past zero, where it would not interrupt. */
-static void reload(struct core_event *ev, u64 now)
+static void reload(struct core_cpu *cpu, struct core_event *ev, u64 now)
 {
-	write_control(ev->counter, 0);
-	core_take_status(BIT_ULL(ev->counter));
+	core_clear_controls(ev->hw, core_counters_of(ev));
+	core_clear_status(cpu, BIT_ULL(ev->counter));
 	load(ev, now);
 	switch_on(ev);
 }
@@ -338,13 +263,13 @@ static void finish_step(struct core_cpu *cpu, struct core_event *ev,
 
 	if (ev->running) {
 		if (ev->doubted && is_counting(ev, look))
-			reload(ev, look->now);
+			reload(cpu, ev, look->now);
 		return;
 	}
 
 	/* If it has passed zero, the interrupt may still be on its way. */
 	if (!ev->intact ||
-	    is_below_zero(ev->counter, local64_read(&ev->event->hw.prev_count)))
+	    core_is_below_zero(ev->hw, ev->counter, local64_read(&ev->event->hw.prev_count)))
 		cpu->armed &= ~BIT_ULL(ev->counter);
 }
 
@@ -353,7 +278,7 @@ static void take_steps(struct core_cpu *cpu, struct look *look)
 {
 	struct core_event *ev;
 
-	look->closed = cpu->open & ~read_register(core_hw.type.global_ctl);
+	look->closed = core_closed_counters(cpu);
 	look->now = local_clock();
 
 	list_for_each_entry(ev, &cpu->events, node)
@@ -370,9 +295,7 @@ static void take_steps(struct core_cpu *cpu, struct look *look)
 /* If another tool has taken the counter, it is left to run. */
 static void switch_off(struct core_event *ev)
 {
-	check_control(ev);
-	if (ev->intact)
-		write_control(ev->counter, 0);
+	core_clear_controls(ev->hw, check_control(ev));
 	ev->running = false;
 }
 
@@ -427,7 +350,7 @@ u64 core_halt_for_interrupt(struct core_cpu *cpu)
 	struct look look = { .interrupt = true };
 
 	switch_all_off(cpu);
-	look.status = core_take_status(cpu->armed | cpu->listening);
+	look.status = core_take_status(cpu, cpu->armed | cpu->listening);
 	if (!list_empty(&cpu->events))
 		take_steps(cpu, &look);
 	return look.status;
@@ -443,7 +366,7 @@ static bool should_start(const struct core_event *ev)
 void core_run_all(struct core_cpu *cpu)
 {
 	struct core_event *ev;
-	u64 starting = 0, doubted = 0;
+	u64 starting = 0, doubted = 0, taken = 0;
 	u64 now = 0;
 
 	list_for_each_entry(ev, &cpu->events, node) {
@@ -454,15 +377,16 @@ void core_run_all(struct core_cpu *cpu)
 		if (ev->doubted)
 			doubted |= BIT_ULL(ev->counter);
 		starting |= BIT_ULL(ev->counter);
+		taken |= core_counters_of(ev);
 	}
 	if (!starting)
 		return;
 
 	/* A status that another tool has left would pass for an overflow's. */
 	if (doubted & ~cpu->armed)
-		core_take_status(doubted & ~cpu->armed);
+		core_clear_status(cpu, doubted & ~cpu->armed);
 	cpu->armed |= starting;
-	core_enable_globally(cpu, starting);
+	core_enable_globally(cpu, taken);
 	core_unmask_interrupt();
 
 	/* Last, so that the events see as little of this work as they can. */

@@ -4,11 +4,6 @@
 
 #include "core/state.h"
 
-u64 core_overflow_status(u64 counters);
-u64 core_take_status(u64 counters);
-void core_unmask_interrupt(void);
-void core_enable_globally(struct core_cpu *cpu, u64 counters);
-void core_clear_controls(u64 counters);
 void core_update(struct core_cpu *cpu, struct core_event *ev);
 u64 core_recorded_value(struct core_event *ev);
 void core_halt(struct core_cpu *cpu, struct core_event *ev);

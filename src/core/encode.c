@@ -9,11 +9,14 @@
 #define GENERAL_ONLY	(PMUBOX_CORE_EDGE | PMUBOX_CORE_PC | PMUBOX_CORE_INV | \
 			 PMUBOX_CORE_CMASK | PMUBOX_CORE_COUNTER_MASK)
 
+#define DRIVERS_BITS	(CORE_SELECT_USR | CORE_SELECT_OS | CORE_SELECT_INT | CORE_SELECT_ENABLE)
+#define EVEN_COUNTERS	(0x5555 & CORE_GENERAL_MASK)
+
 static int check_attr(const struct core_hardware *hw,
 		      const struct perf_event_attr *attr,
 		      struct pmubox_reason *why)
 {
-	if (attr->config & U32_MAX & ~hw->type.event_mask)
+	if (attr->config & DRIVERS_BITS)
 		return pmubox_because(why, -EINVAL,
 				      "config sets usr, os, int or en; leave those bits to the driver and use :u or :k");
 	if (pmubox_later_configs(attr))
@@ -31,6 +34,12 @@ static int check_attr(const struct core_hardware *hw,
 	if (attr->config & PMUBOX_CORE_ANY && !hw->any_thread)
 		return pmubox_because(why, -EINVAL,
 				      "this CPU does not support any=1; count on each thread and add");
+	if (attr->config & PMUBOX_CORE_PC & ~hw->type.event_mask)
+		return pmubox_because(why, -EINVAL,
+				      "this CPU has no pin control; clear bit 19 of config");
+	if (hw->merge_event && (attr->config & hw->event_field) == hw->merge_event)
+		return pmubox_because(why, -EINVAL,
+				      "the Merge event counts nothing; the driver adds it to the event that needs it");
 	return 0;
 }
 
@@ -95,13 +104,18 @@ static u64 fixed_equivalent(u64 config)
 	}
 }
 
+static bool needs_pair(const struct core_hardware *hw, u64 config)
+{
+	return hw->merge_event && (config & hw->event_field) == hw->wide_event;
+}
+
 static int choose_counters(const struct core_hardware *hw, u64 config,
 			   u64 *counters, struct pmubox_reason *why)
 {
-	u64 asked = FIELD_GET(PMUBOX_CORE_COUNTER_MASK, config);
+	u64 asked = (config & hw->counter_field) >> __ffs64(hw->counter_field);
 	u64 allowed;
 
-	if (!(config & PMUBOX_CORE_EVENT))
+	if (hw->fixed_codes && !(config & hw->event_field))
 		return choose_fixed(hw, config, counters, why);
 
 	if (asked & ~hw->counters)
@@ -112,6 +126,8 @@ static int choose_counters(const struct core_hardware *hw, u64 config,
 	allowed = pmubox_allowed_counters(&hw->type, config) |
 		  fixed_equivalent(config);
 	allowed &= hw->counters;
+	if (needs_pair(hw, config))
+		allowed &= EVEN_COUNTERS & (hw->counters >> 1);
 	*counters = asked ? asked & allowed : allowed;
 	if (!*counters)
 		return pmubox_because(why, -EINVAL,
@@ -159,6 +175,7 @@ int core_encode(const struct core_hardware *hw,
 		.select = (config & hw->type.event_mask) |
 			  (attr->exclude_user ? 0 : CORE_SELECT_USR) |
 			  (attr->exclude_kernel ? 0 : CORE_SELECT_OS),
+		.pair = needs_pair(hw, config),
 		.period_rule = period_rule(hw->model, config),
 		.notify = FIELD_GET(PMUBOX_CORE_NOTIFY, config),
 		.set = FIELD_GET(PMUBOX_CORE_SET, config),

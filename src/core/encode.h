@@ -8,8 +8,9 @@ struct perf_event_attr;
 
 /* What an event asks for. From long_period on, these are its format fields. */
 struct core_request {
-	u64 select;		/* IA32_PERFEVTSELx, less int and enable */
+	u64 select;		/* less int and enable */
 	u64 counters;		/* those that it may run on */
+	bool pair;		/* it needs the next counter too */
 	struct core_period_rule period_rule;
 	u32 long_period;
 	u32 random_mask;

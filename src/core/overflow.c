@@ -7,6 +7,7 @@
 #include "core/counter.h"
 #include "core/overflow.h"
 #include "core/period.h"
+#include "core/registers.h"
 #include "core/sample.h"
 
 static void tell_claims(struct core_cpu *cpu, u64 overflowed, struct pt_regs *regs)
@@ -36,7 +37,7 @@ static int handle_overflows(struct core_cpu *cpu, struct pt_regs *regs)
 	/* Claimed counters run on, and raised no interrupt while it was masked. */
 	if (cpu->listening) {
 		core_unmask_interrupt();
-		overflowed |= core_take_status(cpu->listening);
+		overflowed |= core_take_status(cpu, cpu->listening);
 	}
 
 	core_take_samples(cpu, regs, start);
@@ -55,9 +56,9 @@ static int handle_overflows(struct core_cpu *cpu, struct pt_regs *regs)
 }
 
 /* Returns NULL if an NMI or a tracepoint has come from in there. */
-struct core_cpu *core_enter(void)
+struct core_cpu *core_enter(const struct core_pmu *pmu)
 {
-	struct core_cpu *cpu = this_cpu_ptr(&core_cpus);
+	struct core_cpu *cpu = this_cpu_ptr(pmu->cpu);
 
 	if (READ_ONCE(cpu->inside))
 		return NULL;
@@ -83,24 +84,24 @@ void core_leave(struct core_cpu *cpu)
 		WRITE_ONCE(cpu->inside, false);
 		if (!READ_ONCE(cpu->deferred))
 			return;
-		core_enter();
+		core_enter(cpu->pmu);
 		WRITE_ONCE(cpu->deferred, false);
 		handle_deferred(cpu);
 	}
 }
 
-static int core_nmi(unsigned int type, struct pt_regs *regs)
+/* Returns the number of overflows. */
+static int take_interrupt(struct core_cpu *cpu, struct pt_regs *regs)
 {
-	struct core_cpu *cpu = this_cpu_ptr(&core_cpus);
 	u64 ours = cpu->armed | cpu->listening;
 	int handled;
 
 	if (!ours)
-		return NMI_DONE;
+		return 0;
 
-	/* The status stays set and the interrupt masked until core_leave(). */
-	if (!core_enter()) {
-		handled = hweight64(core_overflow_status(ours));
+	/* The status stays set, and the interrupt may stay masked, until core_leave(). */
+	if (!core_enter(cpu->pmu)) {
+		handled = hweight64(core_overflow_status(cpu, ours));
 		if (handled)
 			WRITE_ONCE(cpu->deferred, true);
 		return handled;
@@ -112,14 +113,31 @@ static int core_nmi(unsigned int type, struct pt_regs *regs)
 	return handled;
 }
 
+static int core_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct core_pmu *pmu = this_cpu_read(core_own_pmu);
+	struct core_cpu *cpu;
+	int handled;
+
+	if (!pmu)
+		return NMI_DONE;
+
+	cpu = this_cpu_ptr(pmu->cpu);
+	handled = take_interrupt(cpu, regs);
+	if (!handled)
+		return local_clock() < READ_ONCE(cpu->late_until) ? NMI_HANDLED : NMI_DONE;
+	core_expect_late_nmi(cpu);
+	return handled;
+}
+
 int core_overflow_init(void)
 {
 	/* While Intel PT runs, the built-in handler would take our status. */
 	return register_nmi_handler(NMI_LOCAL, core_nmi, NMI_FLAG_FIRST,
-				    CORE_NAME);
+				    KBUILD_MODNAME);
 }
 
 void core_overflow_exit(void)
 {
-	unregister_nmi_handler(NMI_LOCAL, CORE_NAME);
+	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
 }

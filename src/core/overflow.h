@@ -4,7 +4,7 @@
 
 #include "core/state.h"
 
-struct core_cpu *core_enter(void);
+struct core_cpu *core_enter(const struct core_pmu *pmu);
 void core_leave(struct core_cpu *cpu);
 int core_overflow_init(void);
 void core_overflow_exit(void);

@@ -12,19 +12,19 @@
 
 #include "compat/sampling.h"
 #include "core/owner.h"
+#include "lib/reason.h"
 
 static DEFINE_MUTEX(owner_lock);
-/* Events and claims. */
+/* Events and claims, of every kind of core. */
 static unsigned long holders;
-static struct pmu *built_in;
 
 /* Returns 0 or -EBUSY. */
-int core_hold_counters(void)
+int core_hold_counters(const struct core_hardware *hw)
 {
 	int error = 0;
 
 	mutex_lock(&owner_lock);
-	if (holders || reserve_evntsel_nmi(core_hw.type.event_ctl))
+	if (holders || reserve_evntsel_nmi(hw->reservation))
 		holders++;
 	else
 		error = -EBUSY;
@@ -34,47 +34,81 @@ int core_hold_counters(void)
 
 static bool is_armed(int cpu, void *unused)
 {
-	return READ_ONCE(per_cpu(core_cpus, cpu).armed);
+	struct core_pmu *pmu = READ_ONCE(per_cpu(core_own_pmu, cpu));
+
+	return pmu && READ_ONCE(per_cpu_ptr(pmu->cpu, cpu)->armed);
 }
 
 /* An interrupt that has not come by now never will; later ones are not ours. */
 static void disarm(void *unused)
 {
-	this_cpu_write(core_cpus.armed, 0);
+	struct core_pmu *pmu = this_cpu_read(core_own_pmu);
+
+	this_cpu_write(pmu->cpu->armed, 0);
 }
 
-void core_drop_counters(void)
+void core_drop_counters(const struct core_hardware *hw)
 {
 	mutex_lock(&owner_lock);
 	if (!--holders) {
 		on_each_cpu_cond(is_armed, disarm, NULL, true);
-		release_evntsel_nmi(core_hw.type.event_ctl);
+		release_evntsel_nmi(hw->reservation);
 	}
 	mutex_unlock(&owner_lock);
 }
 
-/* Once our PMU is registered. */
-void __init core_find_built_in(void)
+/*
+ * Tries whether the reservation keeps the built-in driver out. A pinned, exclusive
+ * event of its PMU would not: an older pinned one throws it off when it is enabled,
+ * and the driver zeroes idle counters for any task that maps an event.
+ */
+int core_check_reservation(const struct core_hardware *hw, struct pmubox_reason *why)
 {
-	WRITE_ONCE(built_in, pmubox_built_in_pmu(&core_pmu));
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_RAW,
+		.size = sizeof(attr),
+		.config = CORE_CODE(0xc0, 0x00),
+		.disabled = 1,
+		.exclude_guest = 1,
+	};
+	struct perf_event *event;
+
+	/* If it is taken, the built-in driver has shown that it reserves. */
+	if (!hw->reservation_in_doubt || core_hold_counters(hw))
+		return 0;
+	event = perf_event_create_kernel_counter(&attr, -1, current, NULL, NULL);
+	core_drop_counters(hw);
+
+	if (!IS_ERR(event)) {
+		perf_event_release_kernel(event);
+		return pmubox_because(why, -ENODEV,
+				      "PMU version %u is not supported on this kernel: its built-in driver reserves no counter, so it cannot be kept off them",
+				      hw->version);
+	}
+	/* With -ENOENT, there is no built-in driver. */
+	if (PTR_ERR(event) == -EBUSY || PTR_ERR(event) == -ENOENT)
+		return 0;
+	return pmubox_because(why, PTR_ERR(event),
+			      "cannot tell whether the built-in driver can be kept off the counters: error %ld",
+			      PTR_ERR(event));
 }
 
 /*
  * Even with no event, the built-in driver clears the global control while perf
- * works on a context that it is part of, and sets it afterwards. That would look
- * like another tool's write, and wipe out the trace of a real one. So it is
- * stopped from the first event on a CPU to the last.
+ * works on a context that it is part of, and afterwards sets the bits that it
+ * knows. That would look like another tool's write, wipe out the trace of a real
+ * one, and stop any other counter. So it is stopped while a CPU has events or claims.
  */
-void core_guard_global_control(struct core_cpu *cpu)
+void core_guard_global_control(struct core_cpu *cpu, enum core_guard reason, bool wanted)
 {
-	cpu->built_in = READ_ONCE(built_in);
-	if (cpu->built_in)
-		pmubox_hold_enabled(cpu->built_in);
-}
+	cpu->guards = wanted ? cpu->guards | reason : cpu->guards & ~reason;
 
-void core_unguard_global_control(struct core_cpu *cpu)
-{
-	if (cpu->built_in)
+	if (cpu->guards && !cpu->built_in) {
+		cpu->built_in = pmubox_built_in_pmu(&cpu->pmu->perf);
+		if (cpu->built_in)
+			pmubox_hold_enabled(cpu->built_in);
+	} else if (!cpu->guards && cpu->built_in) {
 		pmubox_release_enabled(cpu->built_in);
-	cpu->built_in = NULL;
+		cpu->built_in = NULL;
+	}
 }

@@ -90,7 +90,7 @@ void core_next_period(struct core_cpu *cpu, struct core_event *ev, u64 now)
 			ev->stretch--;
 	} else if (hw->last_period <= S32_MAX && ev->stretch < 31) {
 		ev->stretch++;
-		core_note_throttled();
+		core_note_throttled(cpu->pmu);
 	}
 
 	core_begin_period(ev, hw->sample_period);

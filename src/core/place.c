@@ -17,6 +17,7 @@
  * @set: that set
  * @sets: all the sets that were met in that group
  * @count: events that take part, even if the arrays cannot hold them
+ * @pairs: a bit for each that needs the next counter too
  * @allowed: the counters that each may use
  * @counter: where each is, and then where it is to go
  */
@@ -26,6 +27,7 @@ struct plan {
 	unsigned int set;
 	unsigned int sets;
 	unsigned int count;
+	u32 pairs;
 	u64 allowed[CORE_MAX_COUNTERS];
 	s8 counter[CORE_MAX_COUNTERS];
 };
@@ -40,15 +42,47 @@ static void include(struct plan *plan, const struct core_event *ev, s8 counter)
 	if (plan->count < CORE_MAX_COUNTERS) {
 		plan->allowed[plan->count] = ev->request.counters & plan->usable;
 		plan->counter[plan->count] = counter;
+		plan->pairs |= (u32)ev->request.pair << plan->count;
 	}
 	plan->count++;
 }
 
+/* With the pairs on the counters @firsts, and the other events around them. */
+static bool solve_around(struct plan *plan, u64 firsts)
+{
+	u64 allowed[CORE_MAX_COUNTERS];
+	s8 counter[CORE_MAX_COUNTERS];
+	unsigned int i;
+
+	for (i = 0; i < plan->count; i++) {
+		allowed[i] = plan->allowed[i] &
+			     (plan->pairs & BIT(i) ? firsts : ~(firsts | firsts << 1));
+		counter[i] = plan->counter[i];
+	}
+	if (pmubox_schedule(allowed, counter, plan->count) != plan->count)
+		return false;
+	memcpy(plan->counter, counter, plan->count);
+	return true;
+}
+
 static bool solve(struct plan *plan)
 {
-	return plan->count <= CORE_MAX_COUNTERS &&
-	       pmubox_schedule(plan->allowed, plan->counter, plan->count) ==
-	       plan->count;
+	u64 choices = 0, firsts = 0;
+	unsigned int i;
+
+	if (plan->count > CORE_MAX_COUNTERS)
+		return false;
+	for (i = 0; i < plan->count; i++)
+		if (plan->pairs & BIT(i))
+			choices |= plan->allowed[i] & (plan->usable >> 1);
+
+	/* Each subset of the few places that suit a pair, from the empty one. */
+	do {
+		if (hweight64(firsts) == hweight32(plan->pairs) && solve_around(plan, firsts))
+			return true;
+		firsts = (firsts - choices) & choices;
+	} while (firsts);
+	return false;
 }
 
 static void include_member(struct plan *plan, struct perf_event *event)
@@ -63,7 +97,7 @@ bool core_group_valid(struct core_event *newcomer)
 	struct perf_event *leader = core_leader(newcomer);
 	struct perf_event *sibling;
 	struct plan plan = {
-		.usable = core_hw.counters,
+		.usable = newcomer->hw->counters,
 		.switcher = leader,
 		.set = newcomer->request.set,
 	};
@@ -126,6 +160,7 @@ static bool set_fits(struct plan *plan, struct core_cpu *cpu,
 	struct core_event *ev;
 
 	plan->count = 0;
+	plan->pairs = 0;
 	list_for_each_entry(ev, &cpu->events, node)
 		include(plan, ev, ev->counter);
 	if (leader) {
@@ -145,7 +180,7 @@ static bool set_fits(struct plan *plan, struct core_cpu *cpu,
 bool core_fits(struct core_cpu *cpu, struct perf_event *leader, u64 claimed)
 {
 	struct plan plan = {
-		.usable = core_hw.counters & ~claimed,
+		.usable = cpu->hw->counters & ~claimed,
 		.switcher = find_switcher(cpu),
 		.sets = BIT(0),
 	};
@@ -185,7 +220,7 @@ static s8 propose(const struct core_event *ev, u64 *free)
  */
 void core_place(struct core_cpu *cpu)
 {
-	struct plan plan = { .usable = core_hw.counters & ~cpu->claimed };
+	struct plan plan = { .usable = cpu->hw->counters & ~cpu->claimed };
 	u64 free = plan.usable;
 	struct core_event *ev;
 	unsigned int i = 0;
@@ -193,7 +228,7 @@ void core_place(struct core_cpu *cpu)
 
 	list_for_each_entry(ev, &cpu->events, node)
 		if (!ev->waiting && ev->counter != PMUBOX_NO_COUNTER)
-			free &= ~BIT_ULL(ev->counter);
+			free &= ~core_counters_of(ev);
 	list_for_each_entry(ev, &cpu->events, node)
 		if (!ev->waiting)
 			include(&plan, ev, propose(ev, &free));

@@ -2,6 +2,9 @@
 /*
  * The struct pmu callbacks. Counters are programmed at once, with no
  * transaction: on 6.1, perf sends those to the built-in PMU instead of us.
+ *
+ * perf may add an event on a core of another kind, where it is "absent": it has
+ * no counter, and is not among that CPU's events.
  */
 #include <linux/capability.h>
 #include <linux/module.h>
@@ -25,11 +28,6 @@
 
 #define HALTED	(PERF_HES_STOPPED | PERF_HES_UPTODATE)
 
-static struct pmubox_pin pin;
-static struct attribute_group *formats, *events;
-static const struct attribute_group *groups[4];
-static DEFINE_PER_CPU(struct irq_work, adoption);
-
 /* Numbers follow the order of opening, and stay when a member is closed. */
 static u16 next_member(struct perf_event *leader)
 {
@@ -44,7 +42,7 @@ static u16 next_member(struct perf_event *leader)
 
 static int check_member(struct core_event *ev, struct perf_event *member)
 {
-	if (!core_of(member) && !is_software_event(member))
+	if (member->pmu != ev->event->pmu && !is_software_event(member))
 		return pmubox_refuse(ev->event, -EINVAL,
 				     "the group has an event of %s; only software events can share it",
 				     member->pmu->name);
@@ -92,10 +90,10 @@ static int prepare(struct core_event *ev)
 	if (event->parent) {
 		ev->request = core_of(event->parent)->request;
 		ev->member = core_of(event->parent)->member;
-		return core_hold_counters();
+		return core_hold_counters(ev->hw);
 	}
 
-	error = core_encode(&core_hw, &event->attr, &ev->request, &why);
+	error = core_encode(ev->hw, &event->attr, &ev->request, &why);
 	if (error)
 		return pmubox_refuse(event, error, "%s", why.text);
 
@@ -105,7 +103,7 @@ static int prepare(struct core_event *ev)
 			return error;
 	}
 
-	error = core_hold_counters();
+	error = core_hold_counters(ev->hw);
 	return error ? pmubox_refuse(event, error, CORE_BUSY_TEXT) : 0;
 }
 
@@ -117,24 +115,30 @@ static void pin_module(void)
 	if (atomic_xchg(&pinned, 1))
 		return;
 	__module_get(THIS_MODULE);
-	pr_info(CORE_NAME ": after a per-task event, this kernel cannot unload the module\n");
+	pr_info(KBUILD_MODNAME ": after a per-task event, this kernel cannot unload the module\n");
 }
 
 static void core_event_destroy(struct perf_event *event)
 {
+	struct core_pmu *pmu = to_core_pmu(event->pmu);
+
 	kfree(event->pmu_private);
 	event->pmu_private = NULL;
-	core_drop_counters();
-	pmubox_pin_close(&pin, event);
+	core_drop_counters(&pmu->hw);
+	pmubox_pin_close(&pmu->pin, event);
 }
 
 static int core_event_init(struct perf_event *event)
 {
+	struct core_pmu *pmu = to_core_pmu(event->pmu);
 	struct core_event *ev;
 	int error;
 
-	if (event->attr.type != core_pmu.type)
+	if (event->attr.type != pmu->perf.type)
 		return -ENOENT;
+	/* The load may still fail, and take this PMU with it. */
+	if (READ_ONCE(THIS_MODULE->state) != MODULE_STATE_LIVE)
+		return -ENODEV;
 
 	/* One event shuts everyone else out. A child is opened by its fork. */
 	if (!event->parent && !perfmon_capable())
@@ -148,6 +152,7 @@ static int core_event_init(struct perf_event *event)
 	if (!ev)
 		return -ENOMEM;
 	ev->event = event;
+	ev->hw = &pmu->hw;
 	ev->counter = PMUBOX_NO_COUNTER;
 	ev->control_of = PMUBOX_NO_COUNTER;
 	INIT_LIST_HEAD(&ev->node);
@@ -168,7 +173,7 @@ static int core_event_init(struct perf_event *event)
 
 	event->pmu_private = ev;
 	event->destroy = core_event_destroy;
-	pmubox_pin_open(&pin);
+	pmubox_pin_open(&pmu->pin);
 	return 0;
 }
 
@@ -187,16 +192,39 @@ static bool admit(struct core_cpu *cpu, struct core_event *ev)
 		u64 taken = cpu->claimed & ev->request.counters;
 
 		ev->starved = true;
-		core_note_starved((*core_claim_of(cpu, taken ?: cpu->claimed))->tag);
+		core_note_starved(cpu->pmu, (*core_claim_of(cpu, taken ?: cpu->claimed))->tag);
 	}
 	return false;
 }
 
+/*
+ * A task's event has no running time there, as on the built-in PMUs. A CPU's event
+ * would never have any, and perf stat would scale the other CPUs' counts up to make
+ * good for it. So that one is disabled, unless its records may be needed.
+ */
+static void add_absent(struct core_event *ev)
+{
+	struct perf_event *event = ev->event;
+
+	core_settle_loss(ev);
+	if (event->attach_state & PERF_ATTACH_TASK || is_sampling_event(event))
+		ev->timeless = true;
+	else
+		pmubox_disable_later(event);
+}
+
 static int core_event_add(struct perf_event *event, int flags)
 {
+	struct core_pmu *pmu = to_core_pmu(event->pmu);
 	struct core_event *ev = core_of(event);
-	struct core_cpu *cpu = core_enter();
+	struct core_cpu *cpu = core_enter(pmu);
 
+	ev->absent = this_cpu_read(core_own_pmu) != pmu;
+	if (ev->absent) {
+		add_absent(ev);
+		core_leave(cpu);
+		return 0;
+	}
 	if (!admit(cpu, ev)) {
 		core_leave(cpu);
 		return -EAGAIN;
@@ -204,11 +232,9 @@ static int core_event_add(struct perf_event *event, int flags)
 
 	event->hw.state = flags & PERF_EF_START ? 0 : HALTED;
 	ev->paused = false;
-	if (list_empty(&cpu->events))
-		core_guard_global_control(cpu);
+	core_guard_global_control(cpu, CORE_GUARD_EVENTS, true);
 	list_add_tail(&ev->node, &cpu->events);
-	core_report_loss(ev);
-	perf_event_update_userpage(event);
+	core_settle_loss(ev);
 	core_sets_add(ev);
 
 	/* A group starts as one, so that no overflow meets half of it. */
@@ -227,7 +253,7 @@ static int core_event_add(struct perf_event *event, int flags)
  */
 static void adopt(struct irq_work *work)
 {
-	struct core_cpu *cpu = core_enter();
+	struct core_cpu *cpu = core_enter(container_of(work, struct core_cpu, adoption)->pmu);
 	bool room = core_fits(cpu, NULL, cpu->claimed);
 	struct core_event *ev;
 
@@ -259,26 +285,19 @@ static void watch_members(struct core_cpu *cpu, struct core_event *leader)
 
 	list_for_each_entry(ev, &cpu->events, node) {
 		if (core_same_group(ev, leader) && (ev->waiting || ev->paused))
-			irq_work_queue(this_cpu_ptr(&adoption));
+			irq_work_queue(&cpu->adoption);
 	}
 }
 
-static void core_event_del(struct perf_event *event, int unused)
+static void del_present(struct core_cpu *cpu, struct core_event *ev)
 {
-	struct core_event *ev = core_of(event);
-	struct core_cpu *cpu;
-	unsigned long flags;
+	struct perf_event *event = ev->event;
 
-	/* On PREEMPT_RT, 6.1 disables a paused event with interrupts on. */
-	local_irq_save(flags);
-	cpu = core_enter();
 	core_halt(cpu, ev);
 	event->hw.state = HALTED;
 	ev->counter = PMUBOX_NO_COUNTER;
 	list_del_init(&ev->node);
-	if (list_empty(&cpu->events))
-		core_unguard_global_control(cpu);
-	core_report_loss_later(cpu, ev);
+	core_guard_global_control(cpu, CORE_GUARD_EVENTS, !list_empty(&cpu->events));
 	perf_event_update_userpage(event);
 
 	if (ev->wake) {
@@ -290,13 +309,27 @@ static void core_event_del(struct perf_event *event, int unused)
 	if (core_leader(ev) == event)
 		watch_members(cpu, ev);
 	core_run_all(cpu);
+}
+
+static void core_event_del(struct perf_event *event, int unused)
+{
+	struct core_event *ev = core_of(event);
+	struct core_cpu *cpu;
+	unsigned long flags;
+
+	/* On PREEMPT_RT, 6.1 disables a paused event with interrupts on. */
+	local_irq_save(flags);
+	cpu = core_enter(to_core_pmu(event->pmu));
+	if (!ev->absent)
+		del_present(cpu, ev);
+	core_report_loss_later(cpu, ev);
 	core_leave(cpu);
 	local_irq_restore(flags);
 }
 
 static void core_event_start(struct perf_event *event, int flags)
 {
-	struct core_cpu *cpu = core_enter();
+	struct core_cpu *cpu = core_enter(to_core_pmu(event->pmu));
 
 	event->hw.state = 0;
 	core_run_all(cpu);
@@ -309,7 +342,7 @@ static void core_event_start(struct perf_event *event, int flags)
  */
 static void core_event_stop(struct perf_event *event, int flags)
 {
-	struct core_cpu *cpu = core_enter();
+	struct core_cpu *cpu = core_enter(to_core_pmu(event->pmu));
 
 	event->hw.state = HALTED;
 	if (!cpu)
@@ -320,7 +353,7 @@ static void core_event_stop(struct perf_event *event, int flags)
 
 static void core_event_read(struct perf_event *event)
 {
-	struct core_cpu *cpu = core_enter();
+	struct core_cpu *cpu = core_enter(to_core_pmu(event->pmu));
 
 	if (!cpu)
 		return;
@@ -336,31 +369,52 @@ static void core_pmu_disable(struct pmu *pmu)
 
 static void core_pmu_enable(struct pmu *pmu)
 {
-	core_report_leavers(this_cpu_ptr(&core_cpus));
+	core_report_leavers(this_cpu_ptr(to_core_pmu(pmu)->cpu));
 }
 
-static void free_groups(void)
+/*
+ * Not "cpus", as the built-in PMUs have it. The perf tool takes a PMU with that file
+ * for one of the CPU's own, and "perf stat -e cycles" would show each count twice.
+ */
+static ssize_t cpulist_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	pmubox_free_group(events);
-	pmubox_free_group(formats);
+	struct core_pmu *pmu = to_core_pmu(dev_get_drvdata(dev));
+
+	return sysfs_emit(buf, "%*pbl\n", cpumask_pr_args(&pmu->online));
+}
+static DEVICE_ATTR_RO(cpulist);
+
+static struct attribute *own_attrs[] = {
+	&dev_attr_cpulist.attr,
+	NULL
+};
+
+static const struct attribute_group own_group = {
+	.attrs = own_attrs,
+};
+
+static void free_groups(struct core_pmu *pmu)
+{
+	pmubox_free_group(pmu->events);
+	pmubox_free_group(pmu->formats);
 }
 
-int __init core_pmu_register(void)
+int core_pmu_register(struct core_pmu *pmu)
 {
 	int cpu, error = -ENOMEM;
 
-	/* A module's per-CPU data is not relocated, so no initializer would do. */
 	for_each_possible_cpu(cpu)
-		pmubox_init_hard_irq_work(&per_cpu(adoption, cpu), adopt);
+		pmubox_init_hard_irq_work(&per_cpu_ptr(pmu->cpu, cpu)->adoption, adopt);
 
-	formats = pmubox_format_group(core_hw.type.formats);
-	events = pmubox_events_group(core_hw.type.events);
-	groups[0] = formats;
-	groups[1] = events;
-	groups[2] = &core_stats_group;
-	core_pmu = (struct pmu) {
+	pmu->formats = pmubox_format_group(pmu->hw.type.formats);
+	pmu->events = pmubox_events_group(pmu->hw.type.events);
+	pmu->groups[0] = pmu->formats;
+	pmu->groups[1] = pmu->events;
+	pmu->groups[2] = &core_stats_group;
+	pmu->groups[3] = &own_group;
+	pmu->perf = (struct pmu) {
 		.module = THIS_MODULE,
-		.attr_groups = groups,
+		.attr_groups = pmu->groups,
 		.task_ctx_nr = perf_hw_context,
 		.capabilities = PMUBOX_CORE_PMU_CAPS,
 		.pmu_disable = core_pmu_disable,
@@ -373,21 +427,23 @@ int __init core_pmu_register(void)
 		.read = core_event_read,
 	};
 
-	if (formats && events)
-		error = pmubox_pmu_register(&core_pmu, CORE_NAME, &pin);
-	if (error)
-		free_groups();
-	else
-		core_find_built_in();
-	return error;
+	if (pmu->formats && pmu->events)
+		error = pmubox_pmu_register(&pmu->perf, pmu->name, &pmu->pin);
+	if (error) {
+		free_groups(pmu);
+		return error;
+	}
+	/* A claim needs perf's part too. */
+	smp_store_release(&pmu->registered, true);
+	return 0;
 }
 
-void core_pmu_unregister(void)
+void core_pmu_unregister(struct core_pmu *pmu)
 {
 	int cpu;
 
-	pmubox_pmu_unregister(&pin);
-	free_groups();
+	pmubox_pmu_unregister(&pmu->pin);
+	free_groups(pmu);
 	for_each_possible_cpu(cpu)
-		irq_work_sync(per_cpu_ptr(&adoption, cpu));
+		irq_work_sync(&per_cpu_ptr(pmu->cpu, cpu)->adoption);
 }

@@ -4,7 +4,7 @@
 
 #include "core/state.h"
 
-int core_pmu_register(void);
-void core_pmu_unregister(void);
+int core_pmu_register(struct core_pmu *pmu);
+void core_pmu_unregister(struct core_pmu *pmu);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The run-time state of the core PMU.
+ * The run-time state of the core PMUs.
  *
  * Only a CPU itself touches its counters, its struct core_cpu and the events on
  * it, with interrupts off, so there is no lock. That leaves the NMI: work is
@@ -10,14 +10,54 @@
 #ifndef PMUBOX_CORE_STATE_H
 #define PMUBOX_CORE_STATE_H
 
+#include <linux/irq_work.h>
+#include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/perf_event.h>
+#include <linux/sched/clock.h>
 
 #include "claim/provider.h"
+#include "compat/pmu.h"
 #include "compat/times.h"
 #include "core/encode.h"
 
-#define CORE_NAME	"pmubox_core"
+/* What the name of each PMU starts with. */
+#define CORE_PREFIX	"pmubox_"
+
+enum core_incident {
+	CORE_STARVED,
+	CORE_THROTTLED,
+	CORE_CONFLICT,
+	CORE_INCIDENTS
+};
+
+/**
+ * struct core_pmu - the PMU of one kind of core
+ * @perf: perf's part
+ * @name: the name that it has there
+ * @hw: what it is like
+ * @cpu: its state on every CPU, also on those of another kind
+ * @online: the CPUs of its kind that are online
+ * @registered: perf knows it
+ * @pin: keeps the module loaded for its contexts
+ * @formats: its format/ directory
+ * @events: its events/ directory
+ * @groups: all of its sysfs groups
+ * @incidents: the numbers in its stats/ directory
+ */
+struct core_pmu {
+	struct pmu perf;
+	const char *name;
+	struct core_hardware hw;
+	struct core_cpu __percpu *cpu;
+	struct cpumask online;
+	bool registered;
+	struct pmubox_pin pin;
+	struct attribute_group *formats;
+	struct attribute_group *events;
+	const struct attribute_group *groups[5];
+	atomic_long_t incidents[CORE_INCIDENTS];
+};
 
 /**
  * struct core_turns - the turns that a group's sets take
@@ -45,9 +85,12 @@ struct core_loss {
 /**
  * struct core_event - our part of a perf event
  * @event: perf's part
+ * @hw: that of its PMU
  * @request: what it asks for
- * @node: in &core_cpu.events, from add to del
+ * @node: in &core_cpu.events, from add to del, unless it is @absent
  * @leaving: in &core_cpu.leaving, or empty
+ * @absent: perf has added it on a core of another kind
+ * @timeless: none of the time since then is to be running time
  * @member: its place in its group
  * @counter: where it sits, or %PMUBOX_NO_COUNTER
  * @running: that counter is enabled
@@ -55,7 +98,7 @@ struct core_loss {
  * @intact: the control was as we left it, at the last check
  * @doubted: the counter may have been in other hands since we loaded it
  * @control_of: the counter that @control is from, or %PMUBOX_NO_COUNTER
- * @control: what the control reads as after we have written it
+ * @control: what the control reads as after we have written it; for a pair, both
  * @step: what the counter has added, while @checked
  * @since: when the counter was last loaded or read
  * @loss: its own lost time
@@ -75,9 +118,12 @@ struct core_loss {
  */
 struct core_event {
 	struct perf_event *event;
+	const struct core_hardware *hw;
 	struct core_request request;
 	struct list_head node;
 	struct list_head leaving;
+	bool absent;
+	bool timeless;
 	u16 member;
 	s8 counter;
 	bool running;
@@ -85,7 +131,7 @@ struct core_event {
 	bool intact;
 	bool doubted;
 	s8 control_of;
-	u64 control;
+	u64 control[2];
 	u64 step;
 	u64 since;
 	struct core_loss loss;
@@ -105,9 +151,13 @@ struct core_event {
 };
 
 /**
- * struct core_cpu - one CPU's box
+ * struct core_cpu - one PMU on one CPU
+ * @pmu: that PMU
+ * @hw: its hardware
  * @events: those that perf has added, in that order
  * @leaving: those that it has just deleted, and that have lost time
+ * @adoption: looks after the members of a leader that has left
+ * @guards: why we want @built_in; see &enum core_guard
  * @built_in: the built-in PMU, while we keep it from writing the global control
  * @open: counters whose bit in the global control we have seen set
  * @claimed: counters that events stay off
@@ -116,12 +166,17 @@ struct core_event {
  * @armed: counters of events whose interrupt may yet arrive
  * @inside: between core_enter() and core_leave()
  * @deferred: an overflow interrupt came meanwhile
+ * @late_until: until this time, an NMI with no overflow is taken for a late one
  * @debt: nanoseconds by which interrupts are ahead of their allowance
  * @debt_time: when that was so
  */
 struct core_cpu {
+	struct core_pmu *pmu;
+	const struct core_hardware *hw;
 	struct list_head events;
 	struct list_head leaving;
+	struct irq_work adoption;
+	unsigned int guards;
 	struct pmu *built_in;
 	u64 open;
 	u64 claimed;
@@ -130,18 +185,46 @@ struct core_cpu {
 	u64 armed;
 	bool inside;
 	bool deferred;
+	u64 late_until;
 	u64 debt;
 	u64 debt_time;
 };
 
-DECLARE_PER_CPU(struct core_cpu, core_cpus);
-extern struct core_hardware core_hw;
-extern struct pmu core_pmu;
+/* NULL until a CPU of that kind has been online. It then stays. */
+extern struct core_pmu *core_pmus[CORE_KINDS];
+/* The PMU of a CPU's own kind, or NULL while that is not known. */
+DECLARE_PER_CPU(struct core_pmu *, core_own_pmu);
 
-/* NULL for an event of another PMU. */
+static inline struct core_pmu *core_pmu_of_kind(enum core_kind kind)
+{
+	/* Pairs with add_kind(). */
+	return smp_load_acquire(&core_pmus[kind]);
+}
+
+static inline struct core_pmu *to_core_pmu(struct pmu *pmu)
+{
+	return container_of(pmu, struct core_pmu, perf);
+}
+
+/* NULL for an event of another driver. */
 static inline struct core_event *core_of(const struct perf_event *event)
 {
-	return event->pmu == &core_pmu ? event->pmu_private : NULL;
+	return event->pmu->module == THIS_MODULE ? event->pmu_private : NULL;
+}
+
+/* The counters that @ev takes up. It must have one. */
+static inline u64 core_counters_of(const struct core_event *ev)
+{
+	return (ev->request.pair ? 3ULL : 1ULL) << ev->counter;
+}
+
+/* The built-in driver allows an NMI as long to arrive. */
+#define CORE_LATE_NMI_NS	(100 * NSEC_PER_MSEC)
+
+static inline void core_expect_late_nmi(struct core_cpu *cpu)
+{
+	if (cpu->hw->late_nmis)
+		WRITE_ONCE(cpu->late_until, local_clock() + CORE_LATE_NMI_NS);
 }
 
 /* Never kept: a member becomes its own leader when the leader is closed. */

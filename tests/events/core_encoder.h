@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 #include "core/encode.h"
+#include "core/intel.h"
 #include "core/models.h"
 
 /* A model number that no CPU has. */
@@ -22,7 +23,10 @@ struct encoded {
 	struct pmubox_reason why;
 };
 
-/* What the driver makes of @config on a CPU with eight general counters. */
+/* What the driver makes of @config on a hybrid CPU's core, with ten general counters. */
+struct encoded encode_on_core(unsigned int family, unsigned int model, u32 core_type,
+			      u64 config);
+/* The same on a CPU that is not hybrid, with eight. */
 struct encoded encode_on(unsigned int family, unsigned int model, u64 config);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The core PMU's part of scripts/check-events.  One of Intel's lists comes on
- * standard input, and its CPU in CPU_FAMILY and CPU_MODEL.
+ * standard input, and its CPU in CPU_FAMILY and CPU_MODEL.  For a hybrid CPU,
+ * CPU_CORE_TYPE has EAX of CPUID leaf 0x1A.
  */
 #include <ctype.h>
 #include <errno.h>
@@ -15,7 +16,7 @@
 #define CODES 0x10000
 #define PRECISE_ONLY 2
 
-static unsigned int family, model;
+static unsigned int family, model, core_type;
 static json_t *list, *events;
 
 /* By event and umask: one of the list's names, and whether any has an MSR. */
@@ -87,7 +88,7 @@ static int read_list(void **state)
 
 static bool is_refused(unsigned int on_model, unsigned int code)
 {
-	return encode_on(family, on_model, code).error == -EOPNOTSUPP;
+	return encode_on_core(family, on_model, core_type, code).error == -EOPNOTSUPP;
 }
 
 static void assert_refused_on(unsigned int on_model)
@@ -179,7 +180,7 @@ static void events_reach_only_the_counters_they_may_use(void **state)
 	for (size_t i = 0; i < json_array_size(events); i++) {
 		const json_t *event = json_array_get(events, i);
 		u64 config = config_of(event);
-		u64 used = encode_on(family, model, config).request.counters;
+		u64 used = encode_on_core(family, model, core_type, config).request.counters;
 		u64 allowed = listed_counters(event);
 
 		if (!allowed || !(used & present & ~allowed) ||
@@ -203,9 +204,10 @@ int main(void)
 
 	family = strtoul(getenv("CPU_FAMILY") ?: "", NULL, 0);
 	model = strtoul(getenv("CPU_MODEL") ?: "", NULL, 0);
+	core_type = strtoul(getenv("CPU_CORE_TYPE") ?: "", NULL, 0);
 
 	/* On a core that it does not know, the driver only promises to refuse. */
-	if (!core_find_model(family, model)->name) {
+	if (!core_find_model(family, model, core_type, core_type)->name) {
 		printf("# the driver does not know this core\n");
 		cmocka_set_test_filter("an_unknown_core_*");
 	}

@@ -32,6 +32,24 @@ static const struct {
 	{ 0xdd, { 0x01b7, 0x02b7, 0x05d0, 0x0127, 0x0227 } },
 };
 
+/* The same for hybrid CPUs, by the type of core. */
+static const struct {
+	u8 family;
+	u8 model;
+	u8 type;
+	u16 codes[18];
+} hybrid_extra[] = {
+	{ 6, 0x97, 0x40, { 0x012a, 0x012b, 0x01cd, 0x01c6, 0x40ad, 0x04c2 } },
+	{ 6, 0x97, 0x20, { 0x01b7, 0x02b7, 0x05d0 } },
+	{ 6, 0xaa, 0x40, { 0x012a, 0x012b, 0x01cd, 0x02c6, 0x03c6, 0x40ad, 0x04c2 } },
+	{ 6, 0xaa, 0x20, { 0x01b7, 0x02b7, 0x05d0, 0x0127, 0x0227 } },
+	{ 6, 0xcc, 0x40, { 0x012a, 0x012b, 0x01cd, 0x02c6, 0x03c6, 0x40ad, 0x04c2 } },
+	{ 6, 0xcc, 0x20, { 0x01b7, 0x02b7, 0x05d0, 0x0127, 0x0227 } },
+	{ 18, 0x01, 0x40, { 0x012a, 0x022a, 0x042a, 0x082a, 0x014f, 0x024f, 0x044f, 0x084f, 0x01d6,
+			    0x02d6, 0x04d6, 0x08d6, 0x01cd, 0x02c6, 0x03c6, 0x40ad, 0x04c2 } },
+	{ 18, 0x01, 0x20, { 0x01b7, 0x02b7, 0x04b7, 0x08b7, 0x05d0, 0x0127, 0x0227 } },
+};
+
 static bool is_among(const u16 *codes, unsigned int code)
 {
 	while (*codes && *codes != code)
@@ -64,6 +82,7 @@ static void no_other_field_hides_such_an_event(void **state)
 {
 	expect(true, 6, 0xad, 0x03c6 | PMUBOX_CORE_EDGE | PMUBOX_CORE_CMASK);
 	expect(true, 6, 0xaf, 0x05d0 | PMUBOX_CORE_INV);
+	expect(true, 19, 1, 0x082a | PMUBOX_CORE_INV);
 }
 
 static void unknown_core_takes_other_events(void **state)
@@ -77,13 +96,29 @@ static void unknown_core_takes_other_events(void **state)
 static void unknown_core_never_takes_what_another_refuses(void **state)
 {
 	for (unsigned int model = 0; model <= 0xff; model++) {
-		const u16 *code = core_find_model(6, model)->extra_msr;
+		const u16 *code = core_find_model(6, model, 0, false)->extra_msr;
 
 		for (; code && *code; code++)
 			expect(true, 6, UNKNOWN_MODEL, *code);
 	}
-	/* Diamond Rapids, which a hypervisor may show with version 2. */
-	expect(true, 19, 1, 0x082a);
+	for (size_t i = 0; i < ARRAY_SIZE(hybrid_extra); i++)
+		for (const u16 *code = hybrid_extra[i].codes; *code; code++)
+			expect(true, 6, UNKNOWN_MODEL, *code);
+}
+
+static void each_kind_of_core_refuses_its_own(void **state)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(hybrid_extra); i++) {
+		const typeof(*hybrid_extra) *row = &hybrid_extra[i];
+
+		for (unsigned int code = 0; code < CODES; code++) {
+			int error = encode_on_core(row->family, row->model, row->type << 24,
+						   code).error;
+
+			if (code & 0xff && error != (is_among(row->codes, code) ? -EOPNOTSUPP : 0))
+				fail_msg("row %zu gives %d for %#06x", i, error, code);
+		}
+	}
 }
 
 static void older_cores_keep_events_on_their_counters(void **state)
@@ -104,6 +139,7 @@ int main(void)
 		cmocka_unit_test(no_other_field_hides_such_an_event),
 		cmocka_unit_test(unknown_core_takes_other_events),
 		cmocka_unit_test(unknown_core_never_takes_what_another_refuses),
+		cmocka_unit_test(each_kind_of_core_refuses_its_own),
 		cmocka_unit_test(older_cores_keep_events_on_their_counters),
 	};
 

@@ -4,7 +4,7 @@
 
 /* Compiled in, as the module exports none of it. */
 #include "core/encode.c"
-#include "core/hardware.c"
+#include "core/intel.c"
 #include "core/models.c"
 
 #define SKYLAKE		0x55
@@ -14,12 +14,12 @@
 
 #define FIXED(i)	BIT_ULL(CORE_FIXED + (i))
 
-static const struct core_identity version4 = {
+static const struct core_intel_id version4 = {
 	.eax = 0x07300404,
 	.edx = 0x603,
 };
 
-static const struct core_identity version5 = {
+static const struct core_intel_id version5 = {
 	.eax = 0x08300805,
 	.ecx = 0xf,
 	.edx = 0x8604,
@@ -29,10 +29,11 @@ static const struct core_identity version5 = {
 static struct core_hardware pmu;
 static struct pmubox_reason reason;
 
-static int describe(struct core_identity id, unsigned int model)
+static int describe(struct core_intel_id id, unsigned int model)
 {
-	id.model = core_find_model(6, model);
-	return core_describe(&pmu, &id, &reason);
+	id.family = 6;
+	id.model = model;
+	return core_describe_intel(&pmu, &id, &reason);
 }
 
 static bool has_event(const char *name)
@@ -61,7 +62,7 @@ static void reads_version_4(struct kunit *test)
 
 static void reads_version_5(struct kunit *test)
 {
-	struct core_identity id = version5;
+	struct core_intel_id id = version5;
 
 	/* No LLC references, and fixed counters 0, 1 and 3. */
 	id.ebx = BIT(3);
@@ -80,7 +81,7 @@ static void reads_version_5(struct kunit *test)
 
 static void leaves_out_counters_that_cannot_be_used(struct kunit *test)
 {
-	struct core_identity id = version4;
+	struct core_intel_id id = version4;
 
 	id.eax = 0x0730ff04;
 	id.edx = 0x61f;
@@ -92,11 +93,10 @@ static void leaves_out_counters_that_cannot_be_used(struct kunit *test)
 static void refuses_other_cpus(struct kunit *test)
 {
 	static const struct {
-		struct core_identity id;
+		struct core_intel_id id;
 		const char *cause;
 	} cases[] = {
-		{ { .eax = 0x08300805, .hybrid = true }, "hybrid" },
-		{ { .eax = 0x08300806 }, "version 6" },
+		{ { .eax = 0x08300807 }, "version 7" },
 		{ { .eax = 0x07280201 }, "no architectural" },
 		{ { .eax = 0 }, "no architectural" },
 		{ { .eax = 0x07300004 }, "no usable" },

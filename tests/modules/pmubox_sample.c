@@ -58,10 +58,24 @@ static struct {
 	struct pmubox_buffer_entry last;
 } seen;
 
-/* These registers take 32 bits, and extend the sign. */
+static bool is_intel(void)
+{
+	return boot_cpu_data.x86_vendor == X86_VENDOR_INTEL;
+}
+
+/* Intel's registers take 32 bits, and extend the sign. AMD's take all 48. */
 static void load_counter(unsigned int counter)
 {
-	wrmsrq_safe(MSR_ARCH_PERFMON_PERFCTR0 + counter, (u32)-period);
+	if (is_intel())
+		wrmsrq_safe(MSR_ARCH_PERFMON_PERFCTR0 + counter, (u32)-period);
+	else
+		wrmsrq_safe(MSR_F15H_PERF_CTR + 2 * counter, BIT_ULL(48) - period);
+}
+
+static u32 select_msr(unsigned int counter)
+{
+	return is_intel() ? MSR_ARCH_PERFMON_EVENTSEL0 + counter :
+			    MSR_F15H_PERF_CTL + 2 * counter;
 }
 
 static void start_here(void *unused)
@@ -71,7 +85,7 @@ static void start_here(void *unused)
 
 	for_each_set_bit(i, &counters, NUM_COUNTERS) {
 		load_counter(i);
-		wrmsrq_safe(MSR_ARCH_PERFMON_EVENTSEL0 + i,
+		wrmsrq_safe(select_msr(i),
 			    events[i] | ARCH_PERFMON_EVENTSEL_USR |
 			    ARCH_PERFMON_EVENTSEL_INT |
 			    ARCH_PERFMON_EVENTSEL_ENABLE);

@@ -5,6 +5,7 @@
  * lab: --kernel @ends
  * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
+ * lab-all: --machine {ryzen|ryzen,perfmon-v2=0} --driver none --kernel @ends
  */
 #include <signal.h>
 #include <sys/wait.h>
@@ -16,7 +17,6 @@
 #define CPUS 4
 #define SAMPLE_COUNTERS 0xd
 #define PERIOD 10
-#define MSR_GLOBAL_STATUS 0x38e
 
 #define sample_test(function) \
 	cmocka_unit_test_setup_teardown(function, setup, teardown)
@@ -95,7 +95,8 @@ static void handler_gets_the_owners_overflows(void **state)
 	assert_int_equal(seen("on3"), 5);
 	assert_int_equal(seen("interrupts"), 8);
 	assert_int_equal(seen("wrong"), 0);
-	assert_int_equal(lab_core_peek(CORE_CPU, MSR_GLOBAL_STATUS), 0);
+	if (has_global_registers())
+		assert_int_equal(lab_core_peek(CORE_CPU, MSR_GLOBAL_STATUS), 0);
 }
 
 static void one_interrupt_can_bring_several_overflows(void **state)
@@ -170,7 +171,7 @@ static void no_handler_runs_after_release(void **state)
 		cpu_pin(2);
 		spin(UINT64_MAX);
 	}
-	set("events", "0xc0,0,0x3c,0xc4");
+	set("events", text("0xc0,0,%d,%d", CONFIG_CYCLES, CONFIG_BRANCHES));
 	set("period", "20011");
 	for (int round = 0; round < 10; round++) {
 		assert_int_equal(activate(true), 0);
@@ -213,12 +214,16 @@ static void refusals_reach_the_module(void **state)
 		{ "extended", "0x1a6", "0", EOPNOTSUPP },
 		{ "pmu", "uncore_cha_0", CORE, EOPNOTSUPP },
 		{ "pmu", "cpu", CORE, ENOENT },
+		{ "pmu", "pmubox_atom", CORE, ENOENT },
 		{ "threshold", "0", "4", EINVAL },
 		{ "threshold", "1025", "1024", E2BIG },
 		{ "entry_size", "8", "0", EINVAL },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		/* AMD's CPUs have no CHA. */
+		if (is_amd() && !strcmp(cases[i].bad, "uncore_cha_0"))
+			continue;
 		set(cases[i].parameter, cases[i].bad);
 		assert_int_equal(activate(true), -cases[i].error);
 		set(cases[i].parameter, cases[i].good);
@@ -243,7 +248,7 @@ static void claims_collide_by_cpu_and_counter(void **state)
 	assert_int_equal(claim_try(CORE, EVERY_CPU, 0x6, NULL), -EBUSY);
 	assert_contains(log_text(), "counter 2 of CPU 1 is claimed by \"sample\"");
 	assert_int_equal(claim_try(CORE, 0, 1 << 20, NULL), -ERANGE);
-	claim_hold(CORE, 1, 0x2 | 1ULL << PMUBOX_CORE_FIXED_0, NULL);
+	claim_hold(CORE, 1, 0x2 | 1ULL << (is_amd() ? 5 : PMUBOX_CORE_FIXED_0), NULL);
 	claim_hold(CORE, 2, 0, NULL);
 
 	module_unload("pmubox_sample");

@@ -7,6 +7,7 @@
  * lab-all: --kernel @kernels
  * lab-all: --machine skx --kernel {6.12|newest}
  * lab-all: --machine icx
+ * lab-all: --machine ryzen --driver none -- *_excluded
  * lab-all: --machine spr,small --kernel debug
  */
 #include <sys/syscall.h>
@@ -398,9 +399,6 @@ static void what_cannot_be_counted_is_refused(void **state)
 	attr.precise_ip = 1;
 	assert_refused(attr, -1, EOPNOTSUPP, "no precise samples");
 	attr.precise_ip = 0;
-	attr.exclude_host = 1;
-	assert_refused(attr, -1, EINVAL, "cannot be excluded");
-	attr.exclude_host = 0;
 	attr.sigtrap = 1;
 	attr.remove_on_exec = 1;
 	/* There perf itself knows no such bit. */
@@ -408,6 +406,35 @@ static void what_cannot_be_counted_is_refused(void **state)
 		assert_int_equal(event_open_attr(&attr, 0, -1, -1), -EINVAL);
 	else
 		assert_refused(attr, -1, EOPNOTSUPP, "sigtrap");
+}
+
+static void only_host_and_idle_cannot_be_excluded(void **state)
+{
+	const struct perf_event_attr both = event_attr("pmubox_core/" EVENT_A "/");
+	struct perf_event_attr host = both, idle = both, user = both, kernel = both;
+	struct perf_event_attr others = both;
+	int no_user, no_kernel, all;
+
+	host.exclude_host = 1;
+	assert_refused(host, -1, EINVAL, "cannot be excluded");
+	idle.exclude_idle = 1;
+	assert_refused(idle, -1, EINVAL, "cannot be excluded");
+
+	user.exclude_user = 1;
+	no_user = core_open_attr(user, -1);
+	kernel.exclude_kernel = 1;
+	no_kernel = core_open_attr(kernel, -1);
+	others.exclude_hv = 1;
+	others.exclude_guest = 1;
+	others.exclude_callchain_kernel = 1;
+	others.exclude_callchain_user = 1;
+	all = core_open_attr(others, -1);
+
+	lab_core_inject(CORE_CPU, CONFIG_A, 300);
+	lab_core_inject(CORE_CPU, CONFIG_A | LAB_CORE_IN_KERNEL, 20);
+	assert_int_equal(event_count(no_user), 20);
+	assert_int_equal(event_count(no_kernel), 300);
+	assert_int_equal(event_count(all), 320);
 }
 
 /* The model complains of a reserved bit, or a counter that does not exist. */
@@ -459,6 +486,7 @@ int main(void)
 		core_test(members_outlive_their_leader),
 		core_test(outside_writer_is_noticed),
 		core_test(what_cannot_be_counted_is_refused),
+		core_test(only_host_and_idle_cannot_be_excluded),
 		core_test(no_config_bit_reaches_a_register_unchecked),
 	};
 

@@ -6,6 +6,7 @@
  * lab: --kernel @ends --machine spr,small
  * lab-all: --kernel @kernels --machine spr,small
  * lab-all: --machine skx,no-full-width
+ * lab-all: --machine {ryzen|ryzen,perfmon-v2=0} --driver none --kernel @ends
  */
 #include <fcntl.h>
 #include <sched.h>
@@ -16,8 +17,7 @@
 #include "core.h"
 
 #define MSR_FIXED_COUNTER 0x309
-#define MSR_GLOBAL_CONTROL 0x38f
-#define MSR_STATUS_SET 0x391
+#define MSR_STATUS_SET (is_amd() ? 0xc0000303 : 0x391)
 #define SELECT_CMASK_1 (1ULL << 24)
 
 /* The instructions of one part of a run. */
@@ -37,19 +37,26 @@ struct disturbance {
 	uint64_t set;
 };
 
-static const struct disturbance disturbances[] = {
-	{ ON_GENERAL, MSR_SELECT(0), UINT64_MAX },
-	{ ON_GENERAL, MSR_SELECT(0), 0, SELECT_CMASK_1 },
-	{ ON_GENERAL, MSR_COUNTER(0), UINT64_MAX },
-	{ ON_GENERAL, MSR_GLOBAL_CONTROL, 1 },
-	{ ON_FIXED, MSR_FIXED_CONTROL, 0xf },
-	{ ON_FIXED, MSR_FIXED_COUNTER, UINT64_MAX },
-	{ ON_FIXED, MSR_GLOBAL_CONTROL, 1ULL << 32 },
-};
+/* The list ends at the first that this CPU has no register for. */
+static struct disturbance disturbances[8];
 
-#define for_each_disturbance(d)                            \
-	for (const struct disturbance *(d) = disturbances; \
-	     (d) < disturbances + ARRAY_SIZE(disturbances); (d)++)
+static void list_disturbances(void)
+{
+	const struct disturbance all[] = {
+		{ ON_GENERAL, MSR_SELECT(0), UINT64_MAX },
+		{ ON_GENERAL, MSR_SELECT(0), 0, SELECT_CMASK_1 },
+		{ ON_GENERAL, MSR_COUNTER(0), UINT64_MAX },
+		{ has_global_registers() ? ON_GENERAL : NULL, MSR_GLOBAL_CONTROL, 1 },
+		{ is_amd() ? NULL : ON_FIXED, MSR_FIXED_CONTROL, 0xf },
+		{ ON_FIXED, MSR_FIXED_COUNTER, UINT64_MAX },
+		{ ON_FIXED, MSR_GLOBAL_CONTROL, 1ULL << 32 },
+	};
+
+	memcpy(disturbances, all, sizeof(all));
+}
+
+#define for_each_disturbance(d) \
+	for (const struct disturbance *(d) = disturbances; (d)->event; (d)++)
 
 static void work(void)
 {
@@ -310,7 +317,8 @@ static void old_status_hides_no_zeroing(void **state)
 {
 	int fd;
 
-	lab_core_poke(CORE_CPU, MSR_STATUS_SET, 1);
+	if (has_global_registers())
+		lab_core_poke(CORE_CPU, MSR_STATUS_SET, 1);
 	fd = open_for_cpu(core_attr(EVENT_A ",counter_mask=1"));
 	lab_core_poke(CORE_CPU, MSR_COUNTER(0), 0);
 	assert_int_equal(event_count(fd), 0);
@@ -359,6 +367,12 @@ static void tool_puts_the_register_back(void **state)
 	}
 }
 
+/* As a tool would, for a test that uses only counter 0. */
+static void stop_all(void)
+{
+	lab_core_poke(CORE_CPU, has_global_registers() ? MSR_GLOBAL_CONTROL : MSR_SELECT(0), 0);
+}
+
 /* On Linux 6.1, perf disables and enables the built-in PMU at each new event. */
 static void built_in_driver_hides_no_gate(void **state)
 {
@@ -366,7 +380,7 @@ static void built_in_driver_hides_no_gate(void **state)
 
 	work();
 	event_read(fd);
-	lab_core_poke(CORE_CPU, MSR_GLOBAL_CONTROL, 0);
+	stop_all();
 	work();
 	work();
 	open_clock(-1, CORE_CPU);
@@ -378,7 +392,7 @@ static void built_in_driver_counts_afterwards(void **state)
 	struct perf_event_attr attr = event_attr("cpu/instructions/u");
 	int fd = open_for_cpu(core_attr(ON_GENERAL));
 
-	lab_core_poke(CORE_CPU, MSR_GLOBAL_CONTROL, 0);
+	stop_all();
 	close(fd);
 	fd = open_for_cpu(attr);
 	work();
@@ -420,5 +434,6 @@ int main(void)
 		core_test(built_in_driver_counts_afterwards),
 	};
 
+	list_disturbances();
 	return cmocka_run_group_tests(tests, avoid_preemption, restore_watchdog);
 }

@@ -5,6 +5,7 @@
  * lab: --kernel 6.1
  * lab-all: --kernel @kernels
  * lab-all: --kernel @stock --clients --env PERF=perf-newest
+ * lab-all: --machine ryzen --driver none -- record_*
  */
 #include "core.h"
 

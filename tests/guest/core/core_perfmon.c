@@ -6,6 +6,8 @@
  * lab-all: --kernel rt -- *of_a_cpu
  * lab-all: --kernel @kernels
  * lab-all: --machine spr,small --kernel debug
+ * lab-all: --machine {ryzen|ryzen,perfmon-v2=0} --driver none --kernel @ends
+ * lab-all: --machine lnl,core-kinds=P --driver none
  */
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -569,7 +571,6 @@ static void contradictions_are_refused(void **state)
 		{ "reset=1", "need a sample period" },
 		{ "period=9,random_seed=1", "add random_mask" },
 		{ "period=9,long_period=99", "add notify" },
-		{ "counter_mask=0x400", "that this CPU lacks" },
 	};
 	struct perf_event_attr attr, software = {
 		.size = sizeof(software),
@@ -579,6 +580,9 @@ static void contradictions_are_refused(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
 		assert_refused(core_attr(EVENT_A ",%s", cases[i][0]), -1, EINVAL,
 			       cases[i][1]);
+
+	assert_refused(core_attr(EVENT_A ",counter_mask=%d", 1 << general_counters()), -1,
+		       EINVAL, "that this CPU lacks");
 
 	attr = core_attr(EVENT_A ",period=9,notify");
 	assert_refused(attr, core_open(-1, EVENT_B), EINVAL, "on the leader");

@@ -6,6 +6,8 @@
  * lab-all: --kernel @kernels
  * lab-all: --machine skx,no-full-width
  * lab-all: --machine spr,small --kernel debug
+ * lab-all: --machine {ryzen|ryzen,perfmon-v2=0} --driver none --kernel @ends
+ * lab-all: --machine lnl,core-kinds=P --driver none
  */
 #include <fcntl.h>
 #include <signal.h>
@@ -16,6 +18,9 @@
 
 /* In kernel instructions: a prime, and longer than one NMI, which takes 2,500 on Linux 7.3. */
 #define FOREIGN_NMI_INTERVAL (kernel_is("debug") ? 30011 : 3511)
+
+/* On a fixed counter, where there is one. */
+#define INSTRUCTIONS (is_amd() ? "arch_instructions" : "fixed_instructions")
 
 static uint64_t throttled(void)
 {
@@ -30,8 +35,7 @@ static struct perf_event_attr with_kernel(struct perf_event_attr attr)
 
 static void samples_come_once_a_period(void **state)
 {
-	static const char *const events[] = { "fixed_instructions",
-					      "event=0xc0,counter_mask=1" };
+	const char *const events[] = { INSTRUCTIONS, "event=0xc0,counter_mask=1" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
 		int fd = core_open(-1, "%s,period=100000", events[i]);
@@ -60,9 +64,10 @@ static void period_may_be_longer_than_the_counter(void **state)
 {
 	const uint64_t step = 1ULL << 45;
 
-	ring_attach(core_open(-1, EVENT_A ",period=%" PRIu64, 20 * step + 2));
+	ring_attach(core_open_on(CORE_CPU, core_attr(EVENT_A ",period=%" PRIu64, 20 * step + 2),
+				 -1));
 	for (int i = 0; i < 20; i++)
-		lab_core_inject(CORE_CPU, CONFIG_A, step);
+		happen_often(CONFIG_A, step);
 	happen(CONFIG_A, 1);
 	assert_int_equal(ring_drain(), 0);
 	happen(CONFIG_A, 1);
@@ -186,6 +191,8 @@ static void flood(int cpu, const char *event)
 
 static void period_of_one_leaves_the_machine_responsive(void **state)
 {
+	static const char *const fixed[] = { "fixed_cycles", "fixed_ref_cycles",
+					     "fixed_topdown_slots" };
 	const uint64_t loops = 10000000;
 	uint64_t before = throttled(), idle, busy;
 	int user = -1;
@@ -195,14 +202,13 @@ static void period_of_one_leaves_the_machine_responsive(void **state)
 	idle = now_ns() - idle;
 
 	for (int cpu = 0; cpu < 2; cpu++) {
-		for (unsigned int i = 0; i < general_counters(); i++)
+		/* With no fixed counter, the last general one is for the instructions. */
+		for (unsigned int i = 0; i < general_counters() - is_amd(); i++)
 			flood(cpu, text("arch_cycles,counter_mask=%d", 1 << i));
-		flood(cpu, "fixed_cycles");
-		flood(cpu, "fixed_ref_cycles");
-		if (!machine_is("skx"))
-			flood(cpu, "fixed_topdown_slots");
-		user = core_open_on(cpu, core_attr("fixed_instructions,period=1"),
-				    -1);
+		for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
+			if (file_exists(PMU_DIR "/pmubox_core/events/%s", fixed[i]))
+				flood(cpu, fixed[i]);
+		user = core_open_on(cpu, core_attr("%s,period=1", INSTRUCTIONS), -1);
 	}
 
 	/* Past the first burst, which the limit lets through. */
@@ -319,7 +325,9 @@ static void foreign_nmis_disturb_nothing(void **state)
 	for (unsigned int i = 0; i < rounds / 3; i++)
 		assert_int_equal(ring_next().value[1], 6);
 	assert_true(nmis > rounds);
-	assert_int_equal(atoi(file_read("%s", sunk)), nmis);
+	/* On AMD's cores, those that follow an overflow pass for late ones. */
+	if (!is_amd())
+		assert_int_equal(atoi(file_read("%s", sunk)), nmis);
 	module_unload("nmi_sink");
 }
 
@@ -330,7 +338,8 @@ static void foreign_nmis_amid_throttling(void **state)
 	lab_nmi_every(CORE_CPU, 10 * FOREIGN_NMI_INTERVAL);
 	throttled_samples_keep_their_weight(state);
 	lab_nmi_every(CORE_CPU, 0);
-	assert_true(atoi(file_read("/sys/module/nmi_sink/parameters/count")) > 100);
+	if (!is_amd())
+		assert_true(atoi(file_read("/sys/module/nmi_sink/parameters/count")) > 100);
 	module_unload("nmi_sink");
 }
 

@@ -5,6 +5,7 @@
  * lab: --tmpfs --kernel 6.12
  * lab-all: --tmpfs --kernel @kernels
  * lab-all: --tmpfs --kernel debug --machine spr,small
+ * lab-all: --tmpfs --machine {ryzen|ryzen,perfmon-v2=0|mtl,core-kinds=PPPE} --driver none
  */
 #include "core.h"
 
@@ -15,7 +16,7 @@ static void counts_and_periods_survive_suspend(void **state)
 	/* The boot CPU is the one that keeps its events. */
 	cpu_pin(0);
 	sampled = core_open_on(0, core_attr(EVENT_A ",period=100"), -1);
-	fixed = core_open_on(0, core_attr("fixed_instructions"), -1);
+	fixed = core_open_on(0, core_attr("arch_instructions"), -1);
 	other = core_open_on(2, core_attr(EVENT_A), -1);
 	task = core_open(-1, EVENT_A);
 	ring_attach(sampled);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include "claims.h"
 #include "core.h"
 #include "internal.h"
 
@@ -13,8 +14,52 @@
 static struct perf_event_mmap_page *ring;
 static int ring_fd;
 
+struct leaf {
+	unsigned int eax, ebx, ecx, edx;
+};
+
+/* All 0 if there is none. */
+static struct leaf read_leaf(unsigned int number, unsigned int subleaf)
+{
+	struct leaf leaf = { 0 };
+
+	__get_cpuid_count(number, subleaf, &leaf.eax, &leaf.ebx, &leaf.ecx, &leaf.edx);
+	return leaf;
+}
+
+bool is_amd(void)
+{
+	return read_leaf(0, 0).ebx != signature_INTEL_ebx;
+}
+
+bool has_global_registers(void)
+{
+	return !is_amd() || read_leaf(0x80000022, 0).eax & 1;
+}
+
+static bool is_version_6(void)
+{
+	return (read_leaf(0xa, 0).eax & 0xff) == 6;
+}
+
+uint32_t counter_msr(unsigned int counter)
+{
+	if (is_amd())
+		return 0xc0010201 + 2 * counter;
+	return is_version_6() ? 0x1900 + 4 * counter : 0xc1 + counter;
+}
+
+uint32_t select_msr(unsigned int counter)
+{
+	if (is_amd())
+		return 0xc0010200 + 2 * counter;
+	return is_version_6() ? 0x1901 + 4 * counter : 0x186 + counter;
+}
+
 int core_setup(void **state)
 {
+	if (!module_loaded("pmubox"))
+		assert_int_equal(module_try_load("pmubox", "uncore=0"), 0);
 	if (!module_loaded("pmubox_core"))
 		module_load("pmubox_core");
 	cpu_pin(CORE_CPU);
@@ -35,10 +80,17 @@ void happen(uint64_t config, unsigned int times)
 		lab_core_inject(CORE_CPU, config, 1);
 }
 
-struct perf_event_attr core_attr(const char *format, ...)
+void happen_often(uint64_t config, uint64_t times)
 {
-	struct perf_event_attr attr =
-		event_attr("pmubox_core/%s/u", FORMATTED(format));
+	/* 2^39 events a second, and a little less. */
+	if (!has_global_registers())
+		sleep_ms(times >> 29);
+	lab_core_inject(CORE_CPU, config, times);
+}
+
+struct perf_event_attr core_attr_of(const char *pmu, const char *format, ...)
+{
+	struct perf_event_attr attr = event_attr("%s/%s/u", pmu, FORMATTED(format));
 
 	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ID |
 			   PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW;
@@ -86,10 +138,19 @@ int child_status(void)
 
 unsigned int general_counters(void)
 {
-	unsigned int eax, ebx, ecx, edx;
+	if (is_amd())
+		return 6;
+	return __builtin_popcount(read_leaf(0x23, 1).eax) ?: read_leaf(0xa, 0).eax >> 8 & 0xff;
+}
 
-	__cpuid(0xa, eax, ebx, ecx, edx);
-	return eax >> 8 & 0xff;
+uint64_t counters_of_pmu(const char *pmu)
+{
+	int claim = claim_hold(pmu, EVERY_CPU, 0, NULL);
+	struct pmubox_claim_info info;
+
+	claim_count(&info);
+	close(claim);
+	return info.counters;
 }
 
 int counter_of(uint64_t config)

@@ -11,8 +11,10 @@
 /* The tests run on this CPU, which can go offline. */
 #define CORE_CPU 1
 
-#define MSR_COUNTER(counter) (0xc1 + (counter))
-#define MSR_SELECT(counter) (0x186 + (counter))
+#define MSR_COUNTER(counter) counter_msr(counter)
+#define MSR_SELECT(counter) select_msr(counter)
+#define MSR_GLOBAL_STATUS (is_amd() ? 0xc0000300 : 0x38e)
+#define MSR_GLOBAL_CONTROL (is_amd() ? 0xc0000301 : 0x38f)
 #define MSR_FIXED_CONTROL 0x38d
 #define SELECT_ENABLE (1ULL << 22)
 
@@ -24,7 +26,16 @@
 #define CONFIG_B 0x4f2e
 #define CONFIG_C 0x00c5
 
-/* A test that starts on CORE_CPU, with pmubox_core loaded. */
+#define CONFIG_CYCLES (is_amd() ? 0x76 : 0x3c)
+#define CONFIG_BRANCHES (is_amd() ? 0xc2 : 0xc4)
+
+bool is_amd(void);
+/* All have them but AMD's without PerfMonV2. */
+bool has_global_registers(void);
+uint32_t counter_msr(unsigned int counter);
+uint32_t select_msr(unsigned int counter);
+
+/* A test that starts on CORE_CPU, with pmubox_core loaded, with or without the uncore. */
 #define core_test(function) \
 	cmocka_unit_test_setup_teardown(function, core_setup, core_teardown)
 int core_setup(void **state);
@@ -38,9 +49,12 @@ static inline void spin(uint64_t loops)
 
 /* One at a time, so that an overflow comes on just the right one. */
 void happen(uint64_t config, unsigned int times);
+/* All at once, but where the driver asks for that, not sooner than a core could. */
+void happen_often(uint64_t config, uint64_t times);
 
 /* A user-only event, whose samples have the fields of struct sample. */
-__printf(1, 2) struct perf_event_attr core_attr(const char *format, ...);
+__printf(2, 3) struct perf_event_attr core_attr_of(const char *pmu, const char *format, ...);
+#define core_attr(...) core_attr_of("pmubox_core", __VA_ARGS__)
 /* For this thread.  No @group is -1. */
 int core_open_attr(struct perf_event_attr attr, int group);
 #define core_open(group, ...) core_open_attr(core_attr(__VA_ARGS__), group)
@@ -53,7 +67,10 @@ void assert_refused(struct perf_event_attr attr, int group, int error,
 /* Waits for a child, and gives 0 if there was one and it succeeded. */
 int child_status(void);
 
+/* Of the CPU that this runs on, as CPUID lists them. */
 unsigned int general_counters(void);
+/* The counters that @pmu offers to a claim. */
+uint64_t counters_of_pmu(const char *pmu);
 /* The general counter of CORE_CPU that is running @config, or -1. */
 int counter_of(uint64_t config);
 
