@@ -128,6 +128,14 @@ static void print_header(FILE *out, bool *printed, const char *family,
 	*printed = true;
 }
 
+/* Parts that took turns weigh as their traffic does, so that bytes over seconds is the rate. */
+static double counted_seconds(const struct flow *flow, double seconds)
+{
+	if (flow->parts > 1 && flow_share(flow) < 1 && flow->rate > 0)
+		return flow->bytes / flow->rate;
+	return seconds * flow->running / flow->parts;
+}
+
 static void advance_flow(struct textfile *textfile, const char *series, int which,
 			 const struct flow *flow, double seconds, FILE *out)
 {
@@ -138,8 +146,7 @@ static void advance_flow(struct textfile *textfile, const char *series, int whic
 			set(textfile->totals, series, total + flow->bytes));
 	else if (which == RUNNING_SECONDS)
 		fprintf(out, "%s %.6f\n", series,
-			set(textfile->totals, series,
-			    total + seconds * flow->running / flow->parts));
+			set(textfile->totals, series, total + counted_seconds(flow, seconds)));
 	else
 		fprintf(out, "%s %g\n", series, flow_share(flow));
 }
@@ -188,6 +195,7 @@ static void advance_events(struct textfile *textfile, const struct panel *panel,
 			set(seen, series, 0);
 			print_header(out, &printed, family, event_families[which].help);
 			flow.bytes /= gauge->terms[i].boxes;
+			flow.rate /= gauge->terms[i].boxes;
 			if (timed)
 				fprintf(out, "%s %.0f\n", series, gauge->terms[i].rate);
 			else
