@@ -95,18 +95,25 @@ static bool take(const struct claimant *claimant, const char *pmu,
 }
 
 /* As for perf, "uncore_cha" stands for uncore_cha_0, uncore_cha_1 and so on. */
+static bool stands_for(const char *pattern, const char *name)
+{
+	auto_char *numbered = xasprintf("%s_+([0-9])", pattern);
+
+	return !fnmatch(pattern, name, 0) || !fnmatch(numbered, name, FNM_EXTMATCH);
+}
+
 static void take_matches(const struct claimant *claimant,
 			 const struct target *target, const struct pmu_list *pmus)
 {
-	auto_char *numbered = xasprintf("%s_+([0-9])", target->name);
 	bool matched = false, taken = false;
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, pmus) {
-		bool exact = !strcmp(target->name, pmu->name);
+		const char *in_perf = basename(pmu->dir);
+		bool exact = !strcmp(target->name, pmu->name) || !strcmp(target->name, in_perf);
 
-		if (fnmatch(target->name, pmu->name, 0) &&
-		    fnmatch(numbered, pmu->name, FNM_EXTMATCH))
+		if (!(stands_for(target->name, pmu->name) || stands_for(target->name, in_perf)) ||
+		    !is_ours(pmu))
 			continue;
 		matched = true;
 		/* The driver would log each of these as a refusal. */

@@ -141,6 +141,19 @@ static void name_users(const char *module)
 	free_pmus(&pmus);
 }
 
+static void refuse_busy(const char *module)
+{
+	warnx("%s is in use, so it stays", module);
+	name_users(module);
+}
+
+static bool is_busy(const char *module)
+{
+	uint64_t users;
+
+	return sysfs_read_u64(&users, "/sys/module/%s/refcnt", module) && users;
+}
+
 static bool take_out(const char *module)
 {
 	if (!syscall(SYS_delete_module, module, O_NONBLOCK) || errno == ENOENT)
@@ -149,14 +162,13 @@ static bool take_out(const char *module)
 		warn("cannot unload %s", module);
 		return false;
 	}
-	warnx("%s is in use, so it stays", module);
-	name_users(module);
+	refuse_busy(module);
 	return false;
 }
 
 static int replace(const char *old, const char *new)
 {
-	bool had_driver = drives_uncore(old);
+	bool had_driver = drives_uncore(old) || (!strcmp(old, OURS) && is_beside());
 	sigset_t signals;
 
 	if (drives_uncore(new)) {
@@ -167,6 +179,11 @@ static int replace(const char *old, const char *new)
 		errx(EXIT_FAILURE, "only root can change the driver");
 	if (!run_modprobe("--dry-run", new))
 		errx(EXIT_FAILURE, "%s is not installed for this kernel", new);
+	/* It has to be loaded anew, and the old one would reset boxes if it came back. */
+	if (is_busy(new)) {
+		refuse_busy(new);
+		return EXIT_FAILURE;
+	}
 
 	/* A hangup must not leave the machine with neither driver. */
 	sigfillset(&signals);
@@ -206,12 +223,10 @@ static int take_over(void)
 
 static int give_back(void)
 {
-	if (!is_beside())
+	if (!is_beside() || !(in_tree_is_built_in() || drives_uncore(IN_TREE)))
 		return replace(OURS, IN_TREE);
 	if (!take_out(OURS))
 		return EXIT_FAILURE;
-	if (!in_tree_is_built_in() && !drives_uncore(IN_TREE))
-		return replace(OURS, IN_TREE);
 	printf(IN_TREE " now drives the uncore alone\n");
 	return EXIT_SUCCESS;
 }

@@ -48,6 +48,39 @@ test_list_and_claim_have_the_same_names() {
 	printed uncore_imc_1
 }
 
+test_claim_takes_perfs_names_and_only_our_pmus() {
+	exits 0 pmubox claim box_imc_0 box_upi -- pmubox claims
+	printed uncore_imc_0 uncore_upi_1 '!uncore_imc_1'
+	# A PMU of the in-tree driver that we have no stand-in for.
+	mkdir -p "$work/pmus/uncore_a_0"
+	ln -s /sys/devices/box_imc_0 "$work/pmus"
+	mount --bind "$work/pmus" /sys/bus/event_source/devices
+	at_end 'umount /sys/bus/event_source/devices'
+	exits 0 pmubox claim 'uncore_*' -- pmubox claims
+	printed uncore_imc_0
+	exits 1 pmubox claim uncore_a_0 -- true
+	printed 'pmubox has no such PMU'
+}
+
+test_switch_changes_nothing_while_we_are_in_use() {
+	local before
+
+	before=$(stat -c %i /sys/module/intel_uncore)
+	in_background pmubox export --interval 1 "$work/busy.prom"
+	eventually test -s "$work/busy.prom"
+	exits 1 pmubox switch
+	printed 'pmubox is in use' "process $! \(pmubox\)" '!is back'
+	equal "$(stat -c %i /sys/module/intel_uncore)" "$before"
+}
+
+test_switch_back_keeps_us_if_the_other_is_missing() {
+	at_end 'modprobe -r pmubox; load-driver both'
+	rmmod intel_uncore
+	exits 1 env MODPROBE_OPTIONS=--dirname=/nowhere pmubox switch --back
+	printed 'intel_uncore is not installed'
+	equal "$(drivers) $(</sys/module/pmubox/mode)" 'pmubox beside'
+}
+
 test_switch_takes_over_or_leaves() {
 	at_end 'modprobe -r pmubox; load-driver both'
 	contains "$(pmubox switch --back)" 'intel_uncore now'
