@@ -122,10 +122,21 @@ test_genoa_labels() {
 		'^pmubox_upi_bytes_total\{socket="1",die="0",node="1",link="7",direction="transmit"\} [1-9]' \
 		'^pmubox_pcie_bytes_total\{socket="0",die="0",node="0",bus="stack3",direction="write"\} 0' \
 		'^pmubox_events_total\{socket="1",event="llc_miss_sampled_ns"\} 0' \
+		'^pmubox_events_total\{socket="1",event="llc_miss_samples"\} 0' \
 		'!die="[^0]' '!direction="receive"' '!incomplete.*\} 1'
 	exits 0 pmubox top --count 1
 	printed 'memory socket 1 total +read 6(39|40)\... MB/s +write +0\.00  B/s$' \
 		'upi +socket 1 link 7 +transmit 3(19|20)\... MB/s\*$' '!receive'
+}
+
+test_genoa_links_or_stacks_alone_are_exact() {
+	local kind
+
+	start_load
+	for kind in upi pcie; do
+		exits 0 pmubox stat --json -n 1 -i 0.2 -m $kind
+		records_are 'any(.value > 0) and all(.estimate | not)'
+	done
 }
 
 test_genoa_total_of_both_directions_by_name() {

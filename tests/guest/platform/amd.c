@@ -476,7 +476,7 @@ static void other_perf_zen2_counts_its_own_events_once(void **state)
 
 	assert_within(perf_stat_find(output, NULL, "all_l3_req_typs").value, 640, 0);
 	assert_within(perf_stat_find(output, NULL, "data_controller_0").value, 1000000, 0);
-	assert_contains(output, ";320.00;");
+	assert_contains(output, ";320.0;");
 }
 
 static void other_perf_zen4_counts_its_own_events_once(void **state)
