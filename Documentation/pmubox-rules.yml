@@ -75,6 +75,10 @@ groups:
                         "event", "${1}s", "event", "(.*)_cycles")
           / (event:pmubox_events:rate5m > 0)
           / ignoring (event) group_left socket:pmubox_uncore_frequency:hertz
+          or label_replace(
+            event:pmubox_events:rate5m{event="llc_miss_sampled_ns"} / 1e9
+            / ignoring (event) (event:pmubox_events:rate5m{event="llc_miss_samples"} > 0),
+            "event", "llc_miss_reads", "event", "")
 
       - record: socket:pmubox_remote_reads:ratio
         expr: >
@@ -90,11 +94,13 @@ groups:
           event:pmubox_events:rate5m{event="llc_misses"}
           / ignoring (event) (event:pmubox_events:rate5m{event="llc_lookups"} > 0)
 
-      # This also fires when the export has stopped and its file is stale.
+      # This also fires when the export has stopped and its file is stale. Channels
+      # with the direction "both" may have to take turns, and so have half of the time.
       - alert: PmuboxNotCounting
         expr: >
-          min by (instance, socket)
-          (rate(pmubox_memory_running_seconds_total[10m])) < 0.9
+          min by (instance, socket) (
+            2 * rate(pmubox_memory_running_seconds_total{direction="both"}[10m])
+            or rate(pmubox_memory_running_seconds_total[10m])) < 0.9
         annotations:
           summary: A memory channel was counted for less than 90% of the time.
 

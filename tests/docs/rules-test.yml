@@ -159,3 +159,31 @@ tests:
       - expr: socket:pmubox_memory_utilisation:ratio or socket:pmubox_remote_reads:ratio
         eval_time: 15m
         exp_samples: []
+  # On AMD, socket 0's channels take turns as usual, and socket 1's have too few.
+  - interval: 1m
+    input_series:
+      - series: pmubox_memory_running_seconds_total{instance="a",socket="0",channel="0",direction="both"}
+        values: 0+30x20
+      - series: pmubox_memory_running_seconds_total{instance="a",socket="1",channel="0",direction="both"}
+        values: 0+15x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_sampled_ns"}
+        values: 0+66000x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_sampled_ns"}
+        values: 0+60x20
+      - series: pmubox_events_total{socket="0",event="llc_miss_samples"}
+        values: 0+600x20
+      - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_samples"}
+        values: 0+60x20
+    promql_expr_test:
+      - expr: round(1e9 * socket:pmubox_read_latency:seconds)
+        eval_time: 15m
+        exp_samples:
+          - labels: '{socket="0",event="llc_miss_reads"}'
+            value: 110
+    alert_rule_test:
+      - alertname: PmuboxNotCounting
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {instance: a, socket: "1"}
+            exp_annotations:
+              summary: A memory channel was counted for less than 90% of the time.

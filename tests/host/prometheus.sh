@@ -24,12 +24,14 @@ fetch_tools() {
 	rm usr/bin/prometheus
 }
 
+# tests/guest/cli/amd_command.sh has those that only AMD's CPUs count.
 rules_name_exported_events() {
 	local event
 
 	while read -r event; do
 		matches "$(<"$work/textfiles/pmubox.prom")" "event=\"($event)\""
-	done < <(sed -nE 's/.*event=~?"([^"]*)".*/\1/p' Documentation/pmubox-rules.yml)
+	done < <(sed -nE 's/.*event=~?"([^"]*)".*/\1/p' Documentation/pmubox-rules.yml |
+		grep -v ^llc_miss_sample)
 }
 
 test_promtool_accepts_the_export() {
