@@ -22,6 +22,7 @@
 static const struct pair {
 	const char *ours, *theirs;
 	double factor;
+	const char *machine;	/* if set, it holds only for the lab's that start so */
 } metric_pairs[] = {
 	{ "memory_read", "memory_bandwidth_read", 1e6 },
 	{ "memory_write", "memory_bandwidth_write", 1e6 },
@@ -41,6 +42,10 @@ static const struct pair {
 	{ "upi_receive", "upi_data_receive_bw", 1e6 },
 	{ "pcie_read", "iio_bandwidth_read", 1e6 },
 	{ "pcie_write", "iio_bandwidth_write", 1e6 },
+	{ "upi_transmit", "qpi_data_transmit_bw", 1e6 },
+	{ "pcie_read", "io_bandwidth_read", 1e6, "hsx" },
+	/* Haswell's leaves out the writes of part of a line. */
+	{ "pcie_write", "io_bandwidth_write", 1e6, "hsx,bdx" },
 };
 
 /* For the events that none of Intel's metrics uses. Ours has the bits of all that match. */
@@ -51,6 +56,7 @@ static const struct pair event_pairs[] = {
 	{ "llc_miss_read_cycles", "UNC_CHA_TOR_OCCUPANCY.IA_MISS_DRD_OPT" },
 	{ "llc_miss_local_reads", "UNC_CHA_TOR_INSERTS.IA_MISS_DRD_OPT_LOCAL" },
 	{ "llc_miss_local_prefetches", "UNC_CHA_TOR_INSERTS.IA_MISS_DRD_OPT_PREF_LOCAL" },
+	{ "memory_peak_bytes", "UNC_M_DCLOCKTICKS" },
 	{ "memory_peak_bytes", "UNC_M_CLOCKTICKS" },
 	{ "upi_peak_bytes", "UNC_UPI_CLOCKTICKS" },
 	{ "upi_transmit_busy_bytes", "UNC_UPI_TxL_FLITS.@(ALL|NON)_DATA" },
@@ -63,6 +69,22 @@ static const struct pair event_pairs[] = {
 	{ "cxl_read_bytes", "UNC_CXLCM_RxC_PACK_BUF_INSERTS.MEM_DATA" },
 	{ "cxl_write_bytes", "UNC_CXLCM_TxC_PACK_BUF_INSERTS.MEM_DATA" },
 	{ "cxl_write_bytes", "UNC_CXLDP_TxC_AGF_INSERTS.M2S_DATA" },
+	{ "memory_read_bytes", "UNC_M_@(CAS_COUNT.RD|RD_DATA)" },
+	{ "memory_write_bytes", "UNC_M_@(CAS_COUNT.WR|WR_DATA)" },
+	{ "llc_clockticks", "UNC_@(C|CHA)_CLOCKTICKS" },
+	{ "llc_lookups", "UNC_@(C_LLC_LOOKUP.ANY|CBO_CACHE_LOOKUP.ANY_MESI)" },
+	{ "llc_misses", "UNC_@(C_LLC_LOOKUP.ANY|CBO_CACHE_LOOKUP.ANY_I)" },
+	{ "llc_miss_reads", "UNC_C_TOR_INSERTS.MISS_OPCODE" },
+	{ "llc_miss_read_cycles", "UNC_C_TOR_OCCUPANCY.MISS_OPCODE" },
+	{ "llc_miss_local_reads", "UNC_C_TOR_INSERTS.MISS_LOCAL_OPCODE" },
+	{ "llc_miss_local_read_cycles", "UNC_C_TOR_OCCUPANCY.MISS_LOCAL_OPCODE" },
+	{ "llc_miss_remote_reads", "UNC_C_TOR_INSERTS.MISS_REMOTE_OPCODE" },
+	{ "llc_miss_remote_read_cycles", "UNC_C_TOR_OCCUPANCY.MISS_REMOTE_OPCODE" },
+	{ "upi_peak_bytes", "UNC_Q_CLOCKTICKS" },
+	{ "upi_transmit_bytes", "UNC_Q_TxL_FLITS_G0.DATA" },
+	{ "upi_receive_bytes", "UNC_Q_RxL_FLITS_G0.DATA" },
+	{ "upi_transmit_busy_bytes", "UNC_Q_TxL_FLITS_G0.?(NON_)DATA" },
+	{ "upi_receive_busy_bytes", "UNC_Q_RxL_FLITS_G0.?(NON_)DATA" },
 };
 
 static struct perfmon perfmon;
@@ -81,10 +103,15 @@ static double count_of(const char *unit, uint64_t config, uint64_t filter)
 /* An event for both schedulers also counts the next code. */
 static double total_count(const struct total *total)
 {
-	const uint64_t *config = total->events->config;
+	double count = 0;
 
-	return count_of(total->unit, config[0], config[1]) +
-	       (config[2] ? count_of(total->unit, config[0] + 1, config[1]) : 0);
+	for (unsigned int i = 0; i < total->num_events; i++) {
+		const uint64_t *config = total->events[i].config;
+
+		count += count_of(total->unit, config[0], config[1]) +
+			 (config[2] ? count_of(total->unit, config[0] + 1, config[1]) : 0);
+	}
+	return count;
 }
 
 static double evaluate(const struct metric *metric)
@@ -126,7 +153,8 @@ static void check_metric(const struct totals *totals, const struct pair *pair)
 	struct metric_list ours = {}, theirs = {};
 	const struct metric *own;
 
-	if (!is_published(pair->theirs))
+	if (!is_published(pair->theirs) ||
+	    (pair->machine && strncmp(getenv("LAB_MACHINE"), pair->machine, strlen(pair->machine))))
 		return;
 	add_metric(&ours, totals, NULL, pair->ours);
 	add_metric(&theirs, totals, &perfmon, pair->theirs);

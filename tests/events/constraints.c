@@ -17,6 +17,8 @@ static const char *unit_of(const json_t *event)
 	static const char *const renamed[][2] = {
 		{ "upi ll", "upi" }, { "cbo", "cbox" },
 		{ "mchbm", "hbm" },  { "mdf", "mdf_sbo" },
+		{ "qpi ll", "qpi" }, { "sbo", "sbox" },
+		{ "hac_cbo", "hac_cbox" },
 	};
 	static char unit[LAB_NAME_MAX];
 	struct lab_box_info info;
@@ -41,14 +43,16 @@ static uint64_t allowed_counters(const json_t *event)
 		return 0;
 	for (; isdigit(*list); list = end + (*end == ','))
 		mask |= 1ULL << strtoul(list, &end, 10) % 64;
-	return mask;
+	/* Ice Lake's one arb counter is at the address of the second. */
+	return machine_is("icl") ? mask >> 1 : mask;
 }
 
-/* No constraint looks at the bits above the unit mask. */
+/* No constraint looks at the bits of the upper unit mask. */
 static void check_event(const json_t *event, json_t *known)
 {
 	uint64_t config = strtoul(field(event, "EventCode"), NULL, 16) |
-			  strtoul(field(event, "UMask"), NULL, 16) << 8;
+			  strtoul(field(event, "UMask"), NULL, 16) << 8 |
+			  strtoul(field(event, "ExtSel"), NULL, 16) << 21;
 	uint64_t allowed = allowed_counters(event), reached;
 	const char *unit = unit_of(event);
 	struct lab_box_info info;

@@ -4,6 +4,7 @@
  * bits from "pmubox encode" as from the newest perf, or differs in a known way.
  */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <jansson.h>
 
@@ -12,21 +13,26 @@
 #define OURS "/tmp/ours.json"
 #define PERFS "/tmp/perf.json"
 #define UMASK 0xff00ULL
+#define EXT_SEL (1ULL << 21)
 
 enum verdict {
 	SAME, NO_UNIT, NO_ADDRESS, DEPRECATED, OTHER_NAME, NOT_IN_PERF,
-	EXTENSION_DROPPED, FILTER_MISPLACED, UNEXPLAINED, NUM_VERDICTS
+	EXTENSION_DROPPED, FILTER_MISPLACED, NINTH_BIT_DROPPED, FILTER_CHOSEN,
+	CLOCK_MISPLACED, UNEXPLAINED, NUM_VERDICTS
 };
 
 static const char *const verdicts[NUM_VERDICTS] = {
 	[SAME] = "have the same bits",
 	[NO_UNIT] = "are for a unit that this machine does not expose",
-	[NO_ADDRESS] = "are Ice Lake's outbound free-running counters, whose addresses are unknown",
+	[NO_ADDRESS] = "are outbound free-running counters, whose addresses are unknown",
 	[DEPRECATED] = "are deprecated, and not in perf",
 	[OTHER_NAME] = "are for hbm or mdf_sbo, which perf looks for under another name",
 	[NOT_IN_PERF] = "are not in perf's copy of the list",
 	[EXTENSION_DROPPED] = "lose their UMaskExt in perf, as their UMask is 0",
 	[FILTER_MISPLACED] = "have Filter1's value in filter 0 in perf",
+	[NINTH_BIT_DROPPED] = "lose their ExtSel in perf",
+	[FILTER_CHOSEN] = "leave a filter open, for which perf has chosen a value",
+	[CLOCK_MISPLACED] = "are a clock that perf looks for in a unit with no fixed counter",
 	[UNEXPLAINED] = "differ for no known reason",
 };
 
@@ -50,6 +56,9 @@ static const char *first_pmu(const char *string)
 	const char *name = text("%.*s", (int)strcspn(string, "/"), string);
 	glob_t found;
 
+	/* That is its alias. */
+	if (!strcmp(name, "uncore_hac_cbo"))
+		name = "uncore_hac_cbox";
 	if (pmu_exists(name))
 		return name;
 	if (glob(text(PMU_DIR "/%s_[0-9]*", name), 0, NULL, &found))
@@ -60,11 +69,14 @@ static const char *first_pmu(const char *string)
 }
 
 static enum verdict compare(const struct perf_event_attr *ours,
-			    const char *encoding)
+			    const char *encoding, bool open_filter)
 {
 	struct perf_event_attr perfs = event_attr("%s%s", first_pmu(encoding),
 						  strchr(encoding, '/'));
 
+	if (!fnmatch("uncore_@(arb|santa)/event=0xff/", encoding, FNM_EXTMATCH) &&
+	    ours->config == perfs.config)
+		return CLOCK_MISPLACED;
 	if (perfs.type != ours->type || perfs.config2 != ours->config2)
 		return UNEXPLAINED;
 	if (perfs.config == ours->config && perfs.config1 == ours->config1)
@@ -74,6 +86,10 @@ static enum verdict compare(const struct perf_event_attr *ours,
 	if (perfs.config1 == ours->config1 && !(ours->config & UMASK) &&
 	    perfs.config == (uint32_t)ours->config)
 		return EXTENSION_DROPPED;
+	if (perfs.config1 == ours->config1 && perfs.config == (ours->config & ~EXT_SEL))
+		return NINTH_BIT_DROPPED;
+	if (perfs.config == ours->config && open_filter)
+		return FILTER_CHOSEN;
 	return UNEXPLAINED;
 }
 
@@ -90,13 +106,13 @@ static enum verdict judge(const json_t *event, const char *encoding)
 	ours = event_attr("%s/%s/", pmu, field(event, "terms"));
 	fd = event_open_attr(&ours, -1, 0, -1);
 	if (fd < 0)
-		return machine_is("icx") && !encoding &&
+		return (machine_is("icx") || machine_is("snr")) && !encoding &&
 		       strstr(field(event, "name"), "BANDWIDTH_OUT") ?
 		       NO_ADDRESS : UNEXPLAINED;
 	close(fd);
 
 	if (encoding)
-		return compare(&ours, encoding);
+		return compare(&ours, encoding, *field(event, "needs_filter"));
 	if (strstr(pmu, "uncore_hbm") || strstr(pmu, "uncore_mdf_sbo"))
 		return OTHER_NAME;
 	return json_is_true(json_object_get(event, "deprecated")) ?

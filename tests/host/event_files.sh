@@ -125,6 +125,14 @@ test_modifiers() {
 	done
 }
 
+test_qpis_packets_need_their_filter() {
+	entry '. + {Unit: "QPI LL", EventCode: "0x38", UMask: "0", ExtSel: "1", Filter: "null"}'
+	refused 'depends on the filter of packets' encode -e "$work/entry.json" unc_m_reads
+	encodes "$work/entry.json" <<-END
+		UNC_M_READS:match0=0x1c00:mask_opc=15 uncore_qpi/event=0x138,match0=0x1c00,mask_opc=0xf
+	END
+}
+
 test_a_file_of_another_kind_is_named() {
 	refused 'is a file of metrics' list -e $metrics
 	refused 'is a directory' list -e tests

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns an entry of an event file into perf's terms. */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@
 #define MAX_TEXT_LENGTH 256
 #define TOR_INSERTS 0x35
 #define TOR_OCCUPANCY 0x36
+#define QPI_PACKETS 0x38
 #define THREAD_FILTER 0x3ffULL
 #define IIO_MASKS 0x7fff0ULL
 
@@ -133,8 +135,8 @@ const char *threshold_term(const struct intel_event *event)
 
 bool is_filter_term(const char *name)
 {
-	return !strcmp(name, "config1") ||
-	       (!strncmp(name, "filter_", 7) && !name[strspn(name, WORD_LETTERS)]);
+	return !fnmatch("@(config1|filter_*|@(match|mask)[01_]*)", name, FNM_EXTMATCH) &&
+	       !name[strspn(name, WORD_LETTERS)];
 }
 
 /* The functions that return char * give NULL, or an error to be freed. */
@@ -297,6 +299,9 @@ static void add_filter(const char *filter, uint64_t value, struct intel_event *e
 	} else if (strchr(filter, '=')) {
 		add_filter_terms(filter, event);
 		place_opcode_filter(event);
+	} else if (!strcmp(event->unit, "qpi") && (event->code & 0xff) == QPI_PACKETS) {
+		/* Ivy Bridge's list names this for each kind of message, and gives no filter. */
+		event->open_filter = xstrdup("of packets (:match0, :mask0, :match1 and :mask1)");
 	} else if (!is_listed(filter, no_filters)) {
 		event->open_filter = xstrdup(filter);
 	}
