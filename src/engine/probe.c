@@ -145,12 +145,12 @@ static bool holds_a_control(struct pmubox_box *box, unsigned int index)
 	return control;
 }
 
-/* Free-running counters take no writes, so nothing can be said of them. */
+/* Free-running counters take no writes, and a fixed one's control has but one bit to go by. */
 static bool is_inert(struct pmubox_box *box)
 {
 	unsigned int i, tested = 0;
 
-	if (box->num_counters != pmubox_controlled_counters(box->type))
+	if (!box->type->num_counters || box->num_counters != pmubox_controlled_counters(box->type))
 		return false;
 	for (i = 0; is_present(box, i); i++, tested++) {
 		if (!reads_zero(box, &box->counters[i]) || holds_a_control(box, i))
