@@ -23,7 +23,16 @@ static void behave(const struct quirk *quirk, struct lab_box box)
 
 static void stick(const struct quirk *quirk, struct lab_box box)
 {
+	struct lab_box_info info;
+
 	lab_stick(box, quirk->reg, quirk->kind, quirk->value);
+	if (quirk->reg != LAB_CONTROL || !(quirk->value & ENABLE))
+		return;
+	/* AMD's memory controllers have theirs elsewhere. */
+	for (unsigned int i = 0; lab_describe(box, i, &info); i++)
+		if (info.enable_bit > ENABLE)
+			lab_stick(box_of(&info), quirk->reg, quirk->kind,
+				  (quirk->value & ~ENABLE) | info.enable_bit);
 }
 
 /* A bit that most units reserve may be a field of another's events. */

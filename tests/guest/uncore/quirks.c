@@ -14,6 +14,10 @@
  * With sparse ids, the in-tree driver reads past its table of dmr's addresses.
  * lab-all: --kernel newest --machine dmr,small,sparse-ids --tolerate uncore_snbep -- *mixtures
  *
+ * amd_uncore does not expect the write of a counter to fault.
+ * lab-all: --kernel newest --machine {rome|genoa} --tolerate unchecked.MSR
+ * lab-all: --kernel newest --machine {turin|ryzen} --tolerate unchecked.MSR -- *mixtures
+ *
  * The in-tree driver uses two counters that the model's Skylake lacks.
  * lab-all: --kernel newest --machine skl --tolerate unchecked.MSR
  */
@@ -21,7 +25,7 @@
 #include "quirks.h"
 
 #define MAX_TRIALS 1024
-#define MAX_EVENTS 10
+#define MAX_EVENTS 16
 #define MAX_BOXES 128
 
 struct verdicts {
@@ -62,28 +66,26 @@ static void miss(struct trial *trial, const char *detail)
 	trial->verdict->exact = false;
 }
 
-/* The model numbers the dies in the order of their CPUs. */
-static int first_cpu_of_die(int die)
+/* On AMD each driver has its own names, and the PMU of the caches has no number. */
+static const char *pmu_of(const struct lab_box_info *info)
 {
-	int cpu = 0;
+	const struct lab_box first = LAB_BOX(info->unit, 0, LAB_ALL);
 
-	for (;; cpu++) {
-		const char *list = file_read("/sys/devices/system/cpu/cpu%d/topology/die_cpus_list",
-					     cpu);
-
-		if (atoi(list) == cpu && !die--)
-			return cpu;
-	}
+	if (!pmu_exists("amd_df"))
+		return any_pmu(info);
+	if (strcmp(info->unit, "imc"))
+		return text("%s_%s", ours ? "uncore" : "amd", info->unit);
+	return ours ? any_pmu(info) :
+		      text("amd_umc_%d", info->socket * lab_count_boxes(first) + info->box);
 }
 
-static void add_event(struct trial *trial, const char *pmu, int socket,
+static void add_event(struct trial *trial, const char *pmu, int cpu,
 		      struct lab_event event)
 {
 	/* PCM, too, opens a box on a socket that its cpumask leaves out. */
 	struct perf_event_attr attr =
 		event_attr("%s/config=%#" PRIx64 ",config1=%#" PRIx64 "/", pmu,
 			   event.config, event.filter);
-	int cpu = first_cpu_of_die(socket);
 
 	cpu_pin(cpu);
 	assert_true(trial->count < MAX_BOXES);
@@ -129,7 +131,7 @@ static void count_events(const struct lab_box_info *info, const char *pmu,
 
 	begin(&trial, info, what);
 	for (unsigned int i = 0; pmu && i < count; i++)
-		add_event(&trial, pmu, info->socket, events[i]);
+		add_event(&trial, pmu, info->cpu, events[i]);
 	if (!pmu && info->fault == LAB_HEALTHY)
 		miss(&trial, "there is no PMU");
 
@@ -155,7 +157,7 @@ static void take_turns(const struct lab_box_info *info, const char *pmu)
 
 	begin(&trial, info, "multiplexed");
 	for (unsigned int i = 0; pmu && i <= info->counters; i++)
-		add_event(&trial, pmu, info->socket, LAB_EVENT(PLAIN_CODE + i));
+		add_event(&trial, pmu, info->cpu, LAB_EVENT(PLAIN_CODE + i));
 	sleep_ms(60);
 	for (unsigned int i = 0; i < trial.count; i++) {
 		struct event_reading got = event_read(trial.fds[i]);
@@ -181,6 +183,9 @@ static const char *total_pmu(const struct lab_box_info *info)
 {
 	const char *pmu = text("socket_%s", info->unit);
 
+	/* Its socket PMU counts one core complex on each CPU. */
+	if (!strcmp(info->unit, "l3"))
+		return NULL;
 	if (!pmu_exists(pmu))
 		pmu = text("socket_type_%d", info->type_id);
 	if (!pmu_exists(pmu) && machine_is("tgl") && info->free_running)
@@ -199,15 +204,15 @@ static void count_total(const struct lab_box_info *first)
 
 	begin(&trial, first, "the socket's total");
 	if (summed)
-		add_event(&trial, total_pmu(first), first->socket, event);
+		add_event(&trial, total_pmu(first), first->cpu, event);
 	for (unsigned int i = 0; lab_describe(unit, i, &info); i++) {
-		const char *pmu = any_pmu(&info);
+		const char *pmu = pmu_of(&info);
 		uint64_t amount;
 
 		if (info.fault != LAB_HEALTHY)
 			continue;
 		if (!summed && pmu)
-			add_event(&trial, pmu, info.socket, event);
+			add_event(&trial, pmu, info.cpu, event);
 		else if (!summed)
 			miss(&trial, "a box has no PMU");
 		amount = inject(&info, event);
@@ -224,8 +229,8 @@ static void try_box(const struct lab_box_info *info)
 	struct lab_event events[MAX_EVENTS];
 	char name[64], *pmu = NULL;
 
-	if (any_pmu(info))
-		pmu = strcpy(name, any_pmu(info));
+	if (pmu_of(info))
+		pmu = strcpy(name, pmu_of(info));
 	/* What a cleared control selects if its enable bit or bit 4 is stuck. */
 	for (int code = 0; count && code <= 0x10; code += 0x10)
 		lab_inject_steady(box_of(info), LAB_EVENT(code), 100000000);
