@@ -57,6 +57,11 @@ static const struct part {
 #define for_each_part(it) \
 	for (const struct part *(it) = parts; (it) < parts + ARRAY_SIZE(parts); (it)++)
 
+static const struct pmubox_family *family_of(const struct part *part)
+{
+	return pmubox_amd_family(part->family, part->model);
+}
+
 struct size {
 	int boxes;
 	unsigned int counters;
@@ -65,7 +70,7 @@ struct size {
 
 static struct size size_of(const struct part *part, const char *name)
 {
-	const struct pmubox_unit *unit = pmubox_amd_family(part->family, part->model)->unlisted;
+	const struct pmubox_unit *unit = family_of(part)->unlisted;
 	unsigned int boxes = 0;
 	struct size size = {};
 
@@ -86,7 +91,7 @@ static void each_part_gets_its_boxes_or_a_reason(void **state)
 	for_each_part(part) {
 		struct size umc;
 
-		assert_string_equal(pmubox_amd_family(part->family, part->model)->name, part->name);
+		assert_string_equal(family_of(part)->name, part->name);
 		assert_int_equal(size_of(part, "df").counters, part->fabric_counters);
 		assert_int_equal(size_of(part, "l3").counters, 6);
 		umc = size_of(part, "imc");
@@ -116,7 +121,7 @@ static void check_fit(const struct pmubox_type *type, const struct pmubox_named_
 static void each_named_event_fits_on_the_counters(void **state)
 {
 	for_each_part(part) {
-		const struct pmubox_unit *unit = pmubox_amd_family(part->family, part->model)->unlisted;
+		const struct pmubox_unit *unit = family_of(part)->unlisted;
 
 		for (; unit->type; unit++) {
 			unsigned int counters = size_of(part, unit->type->name).counters;

@@ -216,8 +216,8 @@ static int take_over(void)
 {
 	if (in_tree_is_built_in())
 		errx(EXIT_FAILURE,
-		     IN_TREE " is built into this kernel, so it stays. %s beside it; to replace it, boot with initcall_blacklist=intel_uncore_init",
-		     is_beside() ? OURS " counts" : "After 'modprobe " OURS "', " OURS " counts");
+		     "%s is built into this kernel, so it stays. %s counts beside it; to replace it, boot with initcall_blacklist=intel_uncore_init",
+		     IN_TREE, is_beside() ? OURS : "After 'modprobe " OURS "', " OURS);
 	return replace(IN_TREE, OURS);
 }
 

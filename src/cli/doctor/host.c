@@ -153,7 +153,8 @@ static void report_beside(struct exam *exam)
 		       "pmubox is loaded; it leaves the amd_* PMUs to the kernel, and gives way to them");
 	else
 		report(exam, "driver", LEVEL_NOTE,
-		       removable ? "pmubox switch" : "boot with initcall_blacklist=intel_uncore_init",
+		       removable ? "pmubox switch" :
+				   "boot with initcall_blacklist=intel_uncore_init",
 		       "pmubox is loaded beside the in-tree driver, which goes first. Alone, it would also check, share and claim the counters of the uncore_* PMUs");
 }
 
@@ -168,7 +169,8 @@ static void check_driver(struct exam *exam)
 	else if (is_beside())
 		report_beside(exam);
 	else
-		report(exam, "driver", LEVEL_OK, NULL, "pmubox is loaded, and drives the uncore alone");
+		report(exam, "driver", LEVEL_OK, NULL,
+		       "pmubox is loaded, and drives the uncore alone");
 	report_units(exam);
 }
 
@@ -191,13 +193,23 @@ static void check_secure_boot(struct exam *exam)
 		       "the kernel loads only signed modules");
 }
 
+static bool has_core_pmu(const struct exam *exam)
+{
+	const struct pmu *pmu;
+
+	for_each_pmu(pmu, &exam->pmus)
+		if (pmu->kind == PMU_CORE)
+			return true;
+	return false;
+}
+
 static void check_watchdog(struct exam *exam)
 {
 	uint64_t on;
 
 	if (!sysfs_read_u64(&on, "/proc/sys/kernel/nmi_watchdog") || !on)
 		return;
-	if (find_pmu(&exam->pmus, "pmubox_core"))
+	if (has_core_pmu(exam))
 		report(exam, "nmi-watchdog", LEVEL_PROBLEM,
 		       "sysctl kernel.nmi_watchdog=0",
 		       "the NMI watchdog holds the core counters, so pmubox_core cannot count");

@@ -64,7 +64,8 @@ char *pmu_dir(const char *name)
 {
 	const char *box = prefixes[PMU_BOX];
 
-	if (strstr(name, box) == name && sysfs_exists(PMU_DIR "/" STAND_IN "%s", name + strlen(box)))
+	if (strstr(name, box) == name &&
+	    sysfs_exists(PMU_DIR "/" STAND_IN "%s", name + strlen(box)))
 		return xasprintf(PMU_DIR "/" STAND_IN "%s", name + strlen(box));
 	return xasprintf(PMU_DIR "/%s", name);
 }

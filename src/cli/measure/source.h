@@ -27,7 +27,7 @@ extern const struct traffic_names traffic_names[TRAFFIC_KINDS];
 enum source_shape {
 	SOURCE_BOXES,
 	SOURCE_INSTANCES,	/* an event of one box, as in AMD's fabric */
-	SOURCE_WHOLE,		/* nothing: its boxes say nothing of the bus, so only their sum does */
+	SOURCE_WHOLE,		/* nothing, since its boxes have no bus of their own */
 };
 
 struct source {

@@ -2,6 +2,8 @@
 /*
  * Bytes through memory channels, UPI links and PCIe root buses, from perf_event
  * and sysfs alone, so that it works on either driver.
+ *
+ * One macro is the head of a loop; checkpatch ignores: COMPLEX_MACRO
  */
 #ifndef PMUBOX_CLI_MEASURE_TRAFFIC_H
 #define PMUBOX_CLI_MEASURE_TRAFFIC_H

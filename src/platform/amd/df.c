@@ -4,7 +4,8 @@
  * channel, a link or an I/O stack. So a total takes a counter for each port. The ports'
  * numbers are known only for EPYC.
  *
- * The macros stand for rows of a table; checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE
+ * The macros stand for rows of a table, and so all take the same arguments.
+ * checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE,MACRO_ARG_UNUSED
  */
 #include "platform/amd/df.h"
 #include "platform/intel/layouts.h"

@@ -162,9 +162,10 @@ static void check_instances(const struct instances *row)
 
 static void any_quick_fabric_names_what_is_known(void **state)
 {
+	const struct instances *row = instances;
 	unsigned int expected = 0;
 
-	for (const struct instances *row = instances; row < instances + ARRAY_SIZE(instances); row++) {
+	for (; row < instances + ARRAY_SIZE(instances); row++) {
 		if (machine_has("venice") || machine_has("family=0x18") ||
 		    !(machine_has("naples") ? !strcmp(row->machines, "naples") :
 					      machine_is(row->machines)))
@@ -187,7 +188,8 @@ static void any_l3_masks_mean_what_they_do_for_amd_uncore(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(old); i++) {
 		const char *terms = (is_new ? new : old)[i];
 		uint64_t config = event_attr("uncore_l3/event=4,umask=0xff%s/", terms).config;
-		int ours = open_code(0, "uncore_l3", config), theirs = open_code(0, "amd_l3", config);
+		int ours = open_code(0, "uncore_l3", config);
+		int theirs = open_code(0, "amd_l3", config);
 
 		lab_inject(LAB_BOX("l3", 0, 0), LAB_EVENT(L3_LOOKUPS), 1 << 20);
 		assert_whole(ours, event_count(theirs));
@@ -302,11 +304,12 @@ static void any_random_mixtures_leave_both_drivers_right(void **state)
 static void umc_rewinding_loses_little_of_a_steady_flow(void **state)
 {
 	int fd = open_code(0, "uncore_imc_0", UMC_READ);
+	const uint64_t amount = 3 * RANGE;
 
-	lab_inject_at(IMC(0, 0), LAB_EVENT(UMC_READ), 3 * RANGE, 1ULL << 40);
+	lab_inject_at(IMC(0, 0), LAB_EVENT(UMC_READ), amount, 1ULL << 40);
 	lab_wait();
-	print_message("%llu counts were lost\n", 3 * RANGE - event_count(fd));
-	assert_within(event_count(fd), 3 * RANGE, 1e-5);
+	print_message("%" PRIu64 " counts were lost\n", amount - event_count(fd));
+	assert_in_range(event_count(fd), amount - amount / 10000000, amount);
 	assert_within(running_percent(fd), 100, 0);
 }
 
@@ -338,16 +341,18 @@ static void umc_readme_command_is_exact_and_so_is_amd_uncore(void **state)
 	static const uint64_t configs[] = { UMC_READ, UMC_WRITE };
 	int df = open_code(0, "amd_df", PLAIN_CODE), l3 = open_code(0, "amd_l3", L3_LOOKUPS);
 	int umc = linux_up_to("6.1") ? -1 : open_code(0, "amd_umc_0", PLAIN_CODE);
-	FILE *perf = popen(text("%s 2>&1", shell("sed -n 's/^# perf stat /perf stat /p' README.md")),
-			   "r");
+	const char *command = shell("sed -n 's/^# perf stat /perf stat /p' README.md");
+	FILE *perf = popen(text("%s 2>&1", command), "r");
 	unsigned int socket, checked = 0;
 	uint64_t expected[2][2];
 	char line[200];
 
-	for (socket = 0; socket < 4; socket++)
-		await_counter(IMC(socket / 2, 11), configs[socket % 2]);
-	for (socket = 0; socket < 4; socket++)
-		expected[socket / 2][socket % 2] = 64 * inject_memory(socket / 2, configs[socket % 2]);
+	for (socket = 0; socket < 2; socket++) {
+		for (int write = 0; write < 2; write++) {
+			await_counter(IMC(socket, 11), configs[write]);
+			expected[socket][write] = 64 * inject_memory(socket, configs[write]);
+		}
+	}
 	lab_inject(LAB_BOX(NULL, 0, 0), LAB_EVENT(PLAIN_CODE), 640);
 	inject_lookups(0, 128);
 	while (fgets(line, sizeof(line), perf)) {
@@ -469,8 +474,8 @@ static void other_umc_random_mixtures(void **state)
 static void other_perf_zen2_counts_its_own_events_once(void **state)
 {
 	const char *output =
-		shell("perf stat -a -x ';' -e l3_lookup_state.all_l3_req_typs -M l3_read_miss_latency "
-		      "-e xi_sys_fill_latency,dram_channel_data_controller_0 sh -c '"
+		shell("perf stat -a -x ';' -e l3_lookup_state.all_l3_req_typs "
+		      "-M l3_read_miss_latency -e dram_channel_data_controller_0 sh -c '"
 		      "labctl inject l3:1:1 0x90 6400; labctl inject l3:1:1 0x3f9a 320;"
 		      "labctl inject l3:0:1 0xff04 640; labctl inject df:1:0 0x3807 1000000'");
 
