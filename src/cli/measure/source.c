@@ -94,13 +94,19 @@ static bool take_instances(const struct pmu *pmu, const char *direction, int slo
 	return true;
 }
 
-static bool try_instances(const struct pmu *pmu, struct source *source)
+static bool try_instances(const struct pmu_list *pmus, const struct pmu *pmu,
+			  struct source *source)
 {
+	auto_char *socket = xasprintf("socket_%s", pmu->unit);
 	bool found = false;
 
 	for (int i = 0; i < DIRECTIONS; i++)
 		found |= take_instances(pmu, traffic_names[source->kind].directions[i], i, source);
-	return found || take_instances(pmu, NULL, 0, source);
+	if (!found && !take_instances(pmu, NULL, 0, source))
+		return false;
+	/* There they multiplex with the unit's totals, which is finer than taking turns. */
+	source->socket = find_pmu(pmus, socket);
+	return true;
 }
 
 /* Takes the event @total or, if the PMU has none, its parts: @total_SUFFIX. */
@@ -164,7 +170,7 @@ bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 		if (try_boxes(&named_memory[i], pmus, source))
 			return true;
 	for_each_pmu(pmu, pmus)
-		if (pmu->kind == PMU_BOX && pmu->box < 0 && try_instances(pmu, source))
+		if (pmu->kind == PMU_BOX && pmu->box < 0 && try_instances(pmus, pmu, source))
 			return true;
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_SOCKET && try_totals(pmu, source))

@@ -34,7 +34,7 @@ struct source {
 	enum traffic_kind kind;
 	enum source_shape shape;
 	char unit[64];		/* whose boxes count it */
-	const struct pmu *socket;		/* if the events are its totals */
+	const struct pmu *socket;		/* the PMU for their sum, or NULL */
 	const char *directions[DIRECTIONS];	/* NULL for one that has no event */
 	struct event events[DIRECTIONS][MAX_INSTANCES];
 	unsigned int num_events[DIRECTIONS];
