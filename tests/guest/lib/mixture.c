@@ -39,7 +39,6 @@ static void judge(struct member *member, struct mixture_result *result)
 static void open_member(struct member *member, const struct shared_unit *unit)
 {
 	struct perf_event_attr attr;
-	struct lab_box_info info;
 	unsigned int rivals = 0;
 	const char *pmu;
 
@@ -52,8 +51,7 @@ static void open_member(struct member *member, const struct shared_unit *unit)
 	/* Their events must fit, or perf would multiplex them. */
 	for_each_member(other)
 		rivals += other->fd && other->theirs && other->box == member->box;
-	assert_true(lab_describe(LAB_BOX(unit->name, 0, 0), 0, &info));
-	member->theirs &= rivals < info.counters;
+	member->theirs &= rivals < unit->their_counters;
 	if (!member->theirs && random() % 2 && unit->numbered)
 		member->box = LAB_ALL;
 

@@ -11,6 +11,7 @@ struct shared_unit {
 	const char *ours;
 	uint64_t config; /* this event and the next two can use any counter */
 	bool numbered; /* it has two boxes or more, and a socket PMU */
+	unsigned int their_counters; /* of a box, which the other driver knows of */
 	unsigned int most_events; /* that are open at once, up to 48 */
 };
 

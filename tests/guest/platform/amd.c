@@ -289,15 +289,17 @@ static void mix(const struct shared_unit *unit)
 		run_mixture(unit, seed, 12 * unit->most_events, &result);
 	/* Both must have happened, or this has shown little. */
 	assert_in_range(result.whole, 10, UINT32_MAX);
-	assert_in_range(result.lost, 1, UINT32_MAX);
+	if (unit->their_counters == describe(unit->name, 0, 0).counters)
+		assert_in_range(result.lost, 1, UINT32_MAX);
 }
 
 static void any_random_mixtures_leave_both_drivers_right(void **state)
 {
-	unsigned int counters = describe("df", 0, 0).counters;
+	/* Linux 5.10 knows only four, and so never reaches ours on Zen 4. */
+	unsigned int df = linux_up_to("5.10") ? 4 : describe("df", 0, 0).counters;
 
-	mix(&(struct shared_unit){ "l3", "amd_l3", "uncore_l3", PLAIN_CODE, false, 18 });
-	mix(&(struct shared_unit){ "df", "amd_df", "uncore_df", PLAIN_CODE, false, 3 * counters });
+	mix(&(struct shared_unit){ "l3", "amd_l3", "uncore_l3", PLAIN_CODE, false, 6, 18 });
+	mix(&(struct shared_unit){ "df", "amd_df", "uncore_df", PLAIN_CODE, false, df, 3 * df });
 }
 
 /* Rewinding takes a read and a write, and what comes between them is lost. */
@@ -468,7 +470,7 @@ static void other_umc_counters_are_left_as_amd_uncore_expects(void **state)
 static void other_umc_random_mixtures(void **state)
 {
 	lab_quirk(IMC(LAB_ALL, LAB_ALL), LAB_IDLE_DEAF_COUNTERS, 0);
-	mix(&(struct shared_unit){ "imc", "amd_umc", "uncore_imc", PLAIN_CODE, true, 14 });
+	mix(&(struct shared_unit){ "imc", "amd_umc", "uncore_imc", PLAIN_CODE, true, 4, 14 });
 }
 
 static void other_perf_zen2_counts_its_own_events_once(void **state)
