@@ -74,7 +74,12 @@ test_self_test() {
 	printed '^ok +clock-test' '^ok +memory-test +wrote' '^ok +memory-test +read' \
 		'!^(warning|PROBLEM)' '!^untested +memory-test'
 	exits 0 pmubox top -n 1 -i 0.1
-	printed 'memory socket 0 total' '!\*'
+	printed 'memory socket 0 total'
+	case $LAB_MACHINE in
+	# There the PCIe events take turns on one filter.
+	snbep* | hsx*) printed ' pcie .*\*' '! (memory|upi) .*\*' ;;
+	*) printed '!\*' ;;
+	esac
 }
 
 test_no_known_events() {

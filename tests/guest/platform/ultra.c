@@ -5,7 +5,7 @@
  * lab: --machine ptl -- cold*
  * lab-all: --machine ptl -- former*
  * lab-all: --machine mtl --clients -- perf*
- * lab-all: --machine {mtl,model=0xc5,crossed-gates,high-mchbar|mtl,open-gates,one-controller} -- cold*
+ * lab-all: --machine mtl,{model=0xc5,crossed-gates,high-mchbar|open-gates,one-controller} -- cold*
  * lab-all: --machine lnl,frozen-sockets,high-safbar,slices=2,absent-faults -- cold*
  * lab-all: --machine ptl,model=0xd5,two-globals,wide-freeze,slices=2 -- cold*
  * lab-all: --machine nvl,model=3,two-globals,slices=8,absent-faults -- cold*
@@ -130,8 +130,9 @@ static void former_names_still_count(void **state)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		const char *output = shell("perf stat -a -x ';' -e %s/event=%d,name=former/ labctl inject %s %d 100",
-					   names[i].pmu, PLAIN_CODE, names[i].unit, PLAIN_CODE);
+		const char *inject = text("labctl inject %s %d 100", names[i].unit, PLAIN_CODE);
+		const char *output = shell("perf stat -a -x ';' -e %s/event=%d,name=former/ %s",
+					   names[i].pmu, PLAIN_CODE, inject);
 
 		assert_int_equal(perf_stat_find(output, NULL, "former").value,
 				 100 * lab_count_boxes(LAB_BOX(names[i].unit, 0, names[i].box)));
