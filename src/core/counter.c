@@ -153,16 +153,19 @@ static bool nmi_comes(struct core_cpu *cpu)
 	return READ_ONCE(cpu->deferred);
 }
 
-/* Whether a counter that is now past zero has counted its way there, by @step. */
+/* Whether a counter that is now past zero, at @after, has counted its way there. */
 static bool has_overflowed(struct core_cpu *cpu, const struct core_event *ev,
-			   const struct look *look, u64 step)
+			   const struct look *look, u64 before, u64 after)
 {
-	u64 floor = pmubox_step_floor(core_counter_mask(ev->hw, ev->counter));
+	u64 mask = core_counter_mask(ev->hw, ev->counter);
+	u64 step = pmubox_step(before, after, mask);
+	u64 floor = pmubox_step_floor(mask);
 	u64 bit = BIT_ULL(ev->counter);
 
-	/* With no status, an NMI must vouch for it, and the time must have sufficed. */
+	/* With no status, a prompt NMI must vouch for it, and the time must have sufficed. */
 	if (!ev->hw->status)
-		return (step <= floor ||
+		return after <= floor &&
+		       (step <= floor ||
 			pmubox_time_for(step, ev->hw->type.max_rate) <= look->now - ev->since) &&
 		       (look->interrupt || in_nmi() || nmi_comes(cpu));
 
@@ -176,11 +179,10 @@ static bool was_written(struct core_cpu *cpu, const struct core_event *ev,
 			const struct look *look, u64 before, u64 after)
 {
 	bool below = core_is_below_zero(ev->hw, ev->counter, after);
-	u64 mask = core_counter_mask(ev->hw, ev->counter);
 
 	if (below == core_is_below_zero(ev->hw, ev->counter, before))
 		return after < before;
-	return below || !has_overflowed(cpu, ev, look, pmubox_step(before, after, mask));
+	return below || !has_overflowed(cpu, ev, look, before, after);
 }
 
 /* Returns those of its counters whose control is as we left it. */
@@ -254,6 +256,12 @@ static void reload(struct core_cpu *cpu, struct core_event *ev, u64 now)
 	switch_on(ev);
 }
 
+/* An NMI that is on its way may need the int bit, which so stays until the step is in. */
+static bool keeps_interrupt(const struct core_event *ev)
+{
+	return ev->hw->late_nmis && ev->intact;
+}
+
 static void finish_step(struct core_cpu *cpu, struct core_event *ev,
 			const struct look *look)
 {
@@ -266,6 +274,9 @@ static void finish_step(struct core_cpu *cpu, struct core_event *ev,
 			reload(cpu, ev, look->now);
 		return;
 	}
+
+	if (keeps_interrupt(ev))
+		core_clear_controls(ev->hw, core_counters_of(ev));
 
 	/* If it has passed zero, the interrupt may still be on its way. */
 	if (!ev->intact ||
@@ -295,7 +306,12 @@ static void take_steps(struct core_cpu *cpu, struct look *look)
 /* If another tool has taken the counter, it is left to run. */
 static void switch_off(struct core_event *ev)
 {
-	core_clear_controls(ev->hw, check_control(ev));
+	u64 ours = check_control(ev);
+
+	if (keeps_interrupt(ev))
+		core_write_control(ev->hw, ev->counter, ev->request.select | CORE_SELECT_INT);
+	else
+		core_clear_controls(ev->hw, ours);
 	ev->running = false;
 }
 

@@ -12,6 +12,7 @@
 
 #include "compat/sampling.h"
 #include "core/owner.h"
+#include "core/registers.h"
 #include "lib/reason.h"
 
 static DEFINE_MUTEX(owner_lock);
@@ -39,12 +40,17 @@ static bool is_armed(int cpu, void *unused)
 	return pmu && READ_ONCE(per_cpu_ptr(pmu->cpu, cpu)->armed);
 }
 
-/* An interrupt that has not come by now never will; later ones are not ours. */
+/*
+ * An interrupt that has not come by now never will; later ones are not ours. Its
+ * status would pass for an overflow of the built-in driver's.
+ */
 static void disarm(void *unused)
 {
 	struct core_pmu *pmu = this_cpu_read(core_own_pmu);
+	struct core_cpu *cpu = this_cpu_ptr(pmu->cpu);
 
-	this_cpu_write(pmu->cpu->armed, 0);
+	core_clear_status(cpu, READ_ONCE(cpu->armed));
+	WRITE_ONCE(cpu->armed, 0);
 }
 
 void core_drop_counters(const struct core_hardware *hw)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The MSRs of this CPU's counters, by the counter's number. */
+#include <linux/smp.h>
 #include <asm/apic.h>
 
 #include "core/registers.h"

@@ -279,6 +279,13 @@ static void zeroed_counter_is_no_overflow_at_another_nmi(void **state)
 	spin(1000);
 	happen(CONFIG_A, 5);
 	assert_int_equal(event_count(fd), 5);
+
+	/* The time would have sufficed, but no overflow's NMI is so late. */
+	sleep_ms(300000);
+	lab_core_poke(CORE_CPU, MSR_COUNTER(0), 1ULL << 31);
+	lab_nmi(CORE_CPU);
+	spin(1000);
+	assert_int_equal(event_count(fd), 5);
 	module_unload("nmi_sink");
 }
 

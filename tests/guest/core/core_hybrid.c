@@ -4,6 +4,7 @@
  *
  * lab: --machine adl -- !perf_*
  * lab-all: --machine adl --kernel {@kernels|backports} -- !perf_*
+ * lab-all: --machine adl --kernel debug -- *pmu*
  * lab-all: --machine {mtl|lnl} --driver none -- !perf_*
  * lab-all: --machine adl --driver none -- perf_*
  * lab-all: --machine adl --kernel newest --driver none --clients --env PERF=perf-newest -- perf_*
