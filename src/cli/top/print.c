@@ -82,7 +82,7 @@ static json_t *json_flow(const struct meter *meter, int direction)
 	const struct traffic_names *names = &traffic_names[meter->kind];
 	const struct flow *flow = &meter->flows[direction];
 
-	return json_pack("{s:s,s:i,s:o,s:o,s:o,s:s,s:o,s:f}",
+	return json_pack("{s:s,s:i,s:o,s:o,s:o,s:s,s:o,s:f,s:b}",
 			 "kind", names->kind,
 			 "socket", meter->socket,
 			 "die", json_known(meter->die),
@@ -90,7 +90,8 @@ static json_t *json_flow(const struct meter *meter, int direction)
 			 "name", json_text(meter->name),
 			 "direction", meter->directions[direction],
 			 "bytes_per_second", json_known(flow->rate),
-			 "running_share", flow_share(flow));
+			 "running_share", flow_share(flow),
+			 "estimate", flow_is_estimate(flow));
 }
 
 void print_json_line(const struct traffic *traffic, double time)

@@ -96,7 +96,8 @@ static const struct pmubox_format zen4_formats[] = {
 	PORT("channel" #port "_write", high, low, how, "64", \
 	     "Data written to memory channel " #port)
 #define NARROW_LINK_OUT(port, high, low, how) \
-	PORT("link" #port "_transmit", high, low, how, "32", "Data sent over link " #port)
+	PORT("link" #port "_transmit", high, low, how, "32", \
+	     "Roughly the data sent over link " #port)
 #define LINK_OUT(port, high, low, how) \
 	PORT("link" #port "_transmit", high, low, how, "64", "Data sent over link " #port)
 #define LINK_IN(port, high, low, how) \
@@ -111,7 +112,7 @@ static const struct pmubox_format zen4_formats[] = {
 #define FABRIC_CLOCK \
 	PLAIN_EVENT("clockticks", "event=0x80,event_ext=0x7,umask=0x01", \
 		    "Clock cycles of the fabric")
-#define TRANSMIT_TOTAL(size)	LINK_SENT(SUM_TERM(ALL_LINKS_OUT), size)
+#define TRANSMIT_TOTAL	LINK_SENT(SUM_TERM(ALL_LINKS_OUT), "64")
 #define DMA_TOTALS \
 	BYTES_TOTAL("pcie_read_bytes", SUM_TERM(ALL_DMA_READS), "64", \
 		    "Data that devices read from memory"), \
@@ -146,7 +147,12 @@ static const struct pmubox_named_event rome_events[] = {
 };
 
 /* Eight channels do not fit on four counters, so memory has no total. */
-static const struct pmubox_named_event rome_totals[] = { TRANSMIT_TOTAL("32"), {} };
+static const struct pmubox_named_event rome_totals[] = {
+	BYTES_TOTAL("upi_transmit_bytes", SUM_TERM(ALL_LINKS_OUT), "32",
+		    "Roughly the data sent to other sockets"),
+	{}
+};
+
 static const struct pmubox_addend rome_addends[] = { ROME_LINKS(LINKS_OUT, 0x02), {} };
 
 const struct pmubox_type pmubox_rome_df = {
@@ -166,7 +172,7 @@ static const struct pmubox_named_event genoa_events[] = {
 	{}
 };
 
-static const struct pmubox_named_event genoa_totals[] = { TRANSMIT_TOTAL("64"), DMA_TOTALS, {} };
+static const struct pmubox_named_event genoa_totals[] = { TRANSMIT_TOTAL, DMA_TOTALS, {} };
 
 static const struct pmubox_addend genoa_addends[] = {
 	GENOA_LINKS(LINKS_OUT, 0xf3e),
@@ -193,7 +199,7 @@ static const struct pmubox_named_event turin_events[] = {
 };
 
 static const struct pmubox_named_event turin_totals[] = {
-	TRANSMIT_TOTAL("64"), LINK_RECEIVED(SUM_TERM(ALL_LINKS_IN), "64"), DMA_TOTALS,
+	TRANSMIT_TOTAL, LINK_RECEIVED(SUM_TERM(ALL_LINKS_IN), "64"), DMA_TOTALS,
 	{}
 };
 

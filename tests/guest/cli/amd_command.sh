@@ -81,6 +81,7 @@ test_any_self_test() {
 		exits 1 pmubox doctor --test
 		printed '^warning +load +imc skipped: CPUID gives 32 counters for 12 boxes' \
 			'^PROBLEM +clock-test +imc: .*refused it'
+		# From Zen 4 on, the model gives the guest's own traffic to the controllers alone.
 		return
 	fi
 	exits 0 pmubox doctor --test
@@ -211,6 +212,8 @@ test_naples_has_a_die_for_each_fabric() {
 	# No multiplexing is needed here, and yet it is only an estimate.
 	exits 0 pmubox top --count 1
 	printed 'socket 0 total +both +(49|50)\... GB/s\*$'
+	prints "pmubox top -n 1 -i 0.1 --json | jq -c '.traffic | map([.estimate, .running_share]) | unique'" \
+		'^\[\[true,1\]\]$'
 	exits 0 pmubox stat --json -n 1 -i 0.2 --per-node -m memory
 	records_are '[at("memory_total")] | map(.node) == [0, 1] and all(near(25e9) and .estimate)'
 }
