@@ -92,12 +92,27 @@ hook_source() {
 	done < <(find "$drafts" -type f -printf '%P\n')
 }
 
+# This header takes a third of the build's time. gcc finds the result by itself, and
+# leaves it aside for a file with other flags than this one's.
+precompile_header() {
+	local sample=libqemuutil.a.p/stubs_gdbstub.c.o command
+
+	quietly ninja -C "$build_dir" -j "$JOBS" $sample
+	command=$(ninja -C "$build_dir" -t commands $sample | tail -n 1)
+	mkdir -p "$build_dir/qemu"
+	# A second #include of it looks where the first one found it.
+	ln -s "$source_dir/include/qemu/osdep.h" "$build_dir/qemu"
+	quietly env -C "$build_dir" sh -c \
+		"${command%% -MD *} -o qemu/osdep.h.gch ../src/include/qemu/osdep.h"
+}
+
 configure() {
 	[[ $(cat "$build_dir/flags" 2>/dev/null) != "${configure_flags[*]}" ]] ||
 		return 0
 	rm -rf "$build_dir"
 	mkdir "$build_dir"
 	quietly env -C "$build_dir" ../src/configure "${configure_flags[@]}"
+	precompile_header
 	echo "${configure_flags[*]}" >"$build_dir/flags"
 }
 
