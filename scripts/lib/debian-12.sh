@@ -39,7 +39,7 @@ check_system() {
 
 bootstrap() {
 	say "fetching Debian 12, for the lab to run in (about a minute)"
-	bootstrap_debian bookworm ca-certificates,make root
+	quietly bootstrap_debian bookworm ca-certificates,make,usrmerge root
 	touch root/etc/{hosts,resolv.conf}
 }
 
@@ -68,7 +68,9 @@ enter() {
 	done
 	share "$build" "$top/build"
 	[[ -d $root$PWD ]] || die "run this in $top"
-	exec chroot "$root" env -C "$PWD" -u TMPDIR LC_ALL=C.UTF-8 \
+	# The root has no other locale.
+	unset TMPDIR LANGUAGE "${!LC_@}"
+	exec chroot "$root" env -C "$PWD" LANG=C.UTF-8 \
 		PATH=/usr/sbin:/usr/bin PMUBOX_CACHE=/var/cache/pmubox "$@"
 }
 

@@ -10,7 +10,7 @@ os_release() {
 	[[ ! -e $file ]] || sed -n "s/[\"']//g; s/^$1=//p" "$file"
 }
 
-system=$(os_release ID)-$(os_release VERSION_ID)-$HOSTTYPE
+system=$(os_release ID)-$(os_release VERSION_ID)-$(uname -m)
 system_kin=" ${system%%-*} $(os_release ID_LIKE) "
 
 system_is_like() {

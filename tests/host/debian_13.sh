@@ -39,6 +39,8 @@ test_cold_demo_counts() {
 
 	as_own_root rm -rf "$root"
 	bootstrap_debian trixie make,passwd,sudo "$root"
+	archive_sources bookworm deb | sed -n s/bookworm-security/trixie-security/p |
+		in_debian_13 'cat >/etc/apt/sources.list.d/security.list'
 	in_debian_13 'useradd -m user && echo "user ALL=NOPASSWD: ALL" >/etc/sudoers.d/user'
 	git ls-files -co --exclude-standard | tar -c --ignore-failed-read -T - |
 		in_debian_13 'su - user -c "mkdir pmubox && tar -x -C pmubox"'
@@ -49,7 +51,7 @@ test_cold_demo_counts() {
 
 test_tests_pass() {
 	as_user scripts/test demo exact schedule
-	[[ ${KEEP_ROOT-} ]] || as_own_root rm -rf "$root"
+	as_own_root rm -rf "$root"
 }
 
 run_tests

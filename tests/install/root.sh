@@ -143,6 +143,8 @@ add_packages() {
 root_with_dkms() {
 	clean_root
 	step add_packages dkms openssl libjansson4 libmuparser2v5 libncursesw6 libpci3
+	# Debian 13 leaves the compiler to the package of the headers.
+	[[ $suite != trixie ]] || step add_packages gcc-14
 }
 
 # dkms_has VERSION: and no other.
