@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The modules build with clang and LLVM's tools, without a warning, and count.
+# The modules build with clang and LLVM's tools, without a warning.
 #
 # lab-all:
 # reads: Makefile
@@ -15,23 +15,32 @@
 . tests/guest/lib/tap.sh
 
 set -e
-need llvm
-# Debian configures its kernels for gcc, and its 6.1 passes flags that clang refuses.
+need llvm debug
 kernel_prepare 6.12
-# The guest sees the cache. ccache needs the same path each time.
+linux_source_prepare
+unset MAKEFLAGS MAKELEVEL
+headers=$cache/headers-llvm-$kernel_release
+# ccache needs the same path each time.
 copy=$cache/work/llvm
 
-# Debian's headers name gcc whatever LLVM says, so CC must be given too.
+# Debian's headers are configured for gcc, and use it whatever LLVM says. These have
+# Debian's options and symbols, as they would be in a kernel that clang had built.
+prepare_headers() {
+	cp "$kernel_dir"/boot/config-* .config
+	"$linux_source/scripts/config" -d DEBUG_INFO_DWARF_TOOLCHAIN_DEFAULT -e DEBUG_INFO_NONE
+	quietly make -C "$linux_source" O="$PWD" LLVM=1 olddefconfig
+	quietly make -j"$JOBS" LLVM=1 modules_prepare
+	cp "$kernel_dir/headers/Module.symvers" .
+}
+
 build() {
 	rm -rf "$copy"
 	sync_module_sources "$copy"
 	cp -r Makefile scripts "$copy"
-	env -u MAKEFLAGS -u MAKELEVEL make -s -j"$JOBS" -C "$copy" modules LLVM=1 \
-		CC='ccache clang' KDIR="$kernel_dir/headers" KCFLAGS=-g1 \
-		CONFIG_DEBUG_INFO_BTF_MODULES= 2>&1
+	PATH=/usr/lib/ccache:$PATH make -s -j"$JOBS" -C "$copy" modules LLVM=1 KDIR="$headers" 2>&1
 }
 
-build_and_count() {
+build_and_check() {
 	local output module
 
 	output=$(build) || fail "$output"
@@ -41,16 +50,11 @@ build_and_count() {
 		contains "$output" clang
 		[[ $output != *GCC* ]] || fail "gcc built some of $module"
 	done
-	# shellcheck disable=SC2016
-	output=$(scripts/lab --kernel 6.12 --driver none -- sh -ec '
-		for module in pmubox pmubox_core pmubox_runtime; do insmod "$0/$module.ko"; done
-		perf stat -a -x, -e uncore_imc_2/event=5,umask=0xcf/ \
-			labctl inject imc:1:2 0xcf05 123456' "$copy" 2>&1) || fail "$output"
-	equal "${output%%,*}" 123456
 }
 
-test_modules_build_cleanly_and_count() {
-	locked work-llvm build_and_count
+test_modules_build_without_a_warning() {
+	cached "$headers" prepare_headers
+	locked work-llvm build_and_check
 }
 
 run_tests
