@@ -83,6 +83,6 @@ fi
 unshare=(as_own_root unshare --mount --propagation unchanged)
 "${unshare[@]}" true ||
 	refuse "On $system the lab runs in a Debian 12 root, for which it must mount." \
-		"If this is a container, use one of Debian 12, or make it privileged."
+		"If this is a container, make it privileged; for 'make demo', one of Debian 12 will do."
 mkdir -p "$top/build"
 "${unshare[@]}" env HOME="$HOME" PMUBOX_CACHE="$cache" "$0" --enter "$@"

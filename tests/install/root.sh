@@ -40,6 +40,8 @@ use_debian() {
 	esac
 	# The first are what the package of the headers would depend on.
 	root_packages+=,systemd,udev,kmod,ccache,make
+	as_own_root unshare --pid --fork --mount-proc true ||
+		die "this test must mount, so a container must be privileged"
 	need clean-guest
 	kernel_prepare "$kernel"
 }
