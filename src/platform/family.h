@@ -51,8 +51,6 @@ enum pmubox_use {
  * @name: replaces the type's, so that units can share one
  * @num_boxes: so does this, for a unit that the table does not list
  * @id: its type id in the discovery table
- * @fallback: replaces the @type of an unlisted unit if the table lacks type @id,
- *	to give that unit's socket events, if less exactly
  * @clock: the terms that count its clock on a general counter, if it has no
  *	event named "clockticks".  This and @use are for "pmubox doctor --test"
  * @use: which of its boxes must count
@@ -75,7 +73,6 @@ struct pmubox_unit {
 	const char *name;
 	u32 num_boxes;
 	u16 id;
-	const struct pmubox_type *fallback;
 	const char *clock;
 	enum pmubox_use use;
 	u16 feature;

@@ -27,13 +27,6 @@ static unsigned int most_boxes(const struct pmubox_found_type *found)
 	return min(most, found->type.num_boxes);
 }
 
-static void fall_back(struct pmubox_found_type *found)
-{
-	found->type = *found->unit->fallback;
-	pr_warn("no discovery table lists type %u, so its socket events come from %s, which is less exact\n",
-		found->unit->id, found->type.name);
-}
-
 static int find_unlisted(void)
 {
 	const struct pmubox_unit *unit = pmubox_machine.family->unlisted;
@@ -44,8 +37,6 @@ static int find_unlisted(void)
 
 		if (!found)
 			return -ENOMEM;
-		if (unit->fallback && !pmubox_listed_type(unit->id))
-			fall_back(found);
 		if (unit->count)
 			found->type.num_boxes = most_boxes(found);
 		err = unit->locate ? unit->locate(found) : 0;

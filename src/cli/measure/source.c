@@ -21,7 +21,6 @@ static const struct recipe named_memory[] = {
 	{ "imc", { { "data_reads" }, { "data_writes" } } },
 };
 
-/* The last resort, since these overstate the traffic of Core Ultra. */
 static const struct recipe free_running_memory = {
 	"imc_free_running", { { "data_read" }, { "data_write" } }
 };
@@ -155,10 +154,22 @@ static bool try_totals(const struct pmu *pmu, struct source *source)
 	return true;
 }
 
+/* Core Ultra has a recipe for memory because its free-running counters overstate it. */
+static bool has_true_free_running_counters(const struct cpu_identity *identity)
+{
+	const struct in_tree_cpu *cpu = find_in_tree_cpu(identity->family, identity->model);
+
+	for (size_t i = 0; cpu && cpu->recipes[i]; i++)
+		if (!strcmp(cpu->recipes[i]->kind, traffic_names[TRAFFIC_MEMORY].kind))
+			return false;
+	return true;
+}
+
 bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 		 struct source *source)
 {
-	const struct in_tree_cpu *cpu = identify_cpu().in_tree;
+	const struct cpu_identity identity = identify_cpu();
+	const struct in_tree_cpu *cpu = identity.in_tree;
 	const struct pmu *pmu;
 
 	*source = (struct source){ .kind = kind };
@@ -169,11 +180,14 @@ bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 	for (size_t i = 0; kind == TRAFFIC_MEMORY && i < ARRAY_SIZE(named_memory); i++)
 		if (try_boxes(&named_memory[i], pmus, source))
 			return true;
+	if (kind == TRAFFIC_MEMORY && has_true_free_running_counters(&identity) &&
+	    try_boxes(&free_running_memory, pmus, source))
+		return true;
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_BOX && pmu->box < 0 && try_instances(pmus, pmu, source))
 			return true;
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_SOCKET && try_totals(pmu, source))
 			return true;
-	return kind == TRAFFIC_MEMORY && try_boxes(&free_running_memory, pmus, source);
+	return false;
 }

@@ -287,7 +287,7 @@ static const struct pmubox_function irps[] = { { 0x39 } };
 	{ PCI_UNIT(r2pcie, r2pcies), CLOCK(0x01) }, \
 	{ PCI_UNIT(&irp, irps), CLOCK(0x00) }
 
-/* Broadwell-DE lacks these. */
+/* For the parts with links to other sockets. */
 #define LARGE_UNITS(count_sboxes, r3qpi) \
 	{ MSR_UNIT(&sbox), .count = count_sboxes, CLOCK(0x00) }, \
 	{ PCI_UNIT(&qpi, qpis), CLOCK(0x14), USE(LINK) }, \
@@ -307,6 +307,8 @@ static const struct pmubox_unit bdx_units[] = {
 
 static const struct pmubox_unit bdx_de_units[] = {
 	COMMON_UNITS(&pmubox_classic_ubox, &bdx_pcu, &bdx_cbox, &bdx_r2pcie),
+	/* It has no link, but Linux takes these functions wherever they show. */
+	{ PCI_UNIT(&bdx_r3qpi, r3qpis), CLOCK(0x01), USE(OPTIONAL) },
 	{}
 };
 

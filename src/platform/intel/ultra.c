@@ -141,8 +141,6 @@ const struct pmubox_family pmubox_lnl = {
 
 /* From Panther Lake on, a discovery table has the MMIO units. */
 
-#define TYPE_IMC	6
-
 /* They start frozen, and the table's global entry need not name this register. */
 static const struct pmubox_freeze_reg sncu_freeze = {
 	.address = 0x380,
@@ -150,12 +148,9 @@ static const struct pmubox_freeze_reg sncu_freeze = {
 };
 
 #define LISTED(number, unit)	.id = number, .type = &pmubox_basic_type, .name = unit
-#define LISTED_IMC		LISTED(TYPE_IMC, "imc"), .label = pmubox_label_channel
+#define LISTED_IMC		LISTED(6, "imc"), .label = pmubox_label_channel
 #define LISTED_SNCU		LISTED(34, "sncu"), .freeze = &sncu_freeze, .freeze_each = true
 #define LISTED_HBO		LISTED(41, "hbo")
-
-#define IMC_FREE_RUNNING \
-	CLIENT_IMC_FREE_RUNNING, .id = TYPE_IMC, .fallback = &pmubox_client_imc_stand_in
 
 static const struct pmubox_unit ptl_listed[] = {
 	{ LISTED_IMC, CLOCK(0x01) }, { LISTED_SNCU }, { LISTED_HBO },
@@ -167,7 +162,7 @@ static const struct pmubox_unit ptl_unlisted[] = {
 	{ BOXES(&box, "santa", 2, 0x2410) },
 	{ BOXES(&box, "ia_core_bridge", 1, 0x2020) },
 	{ BOXES(&clock, "cncu", 2, 0x2400) },
-	{ IMC_FREE_RUNNING },
+	{ CLIENT_IMC_FREE_RUNNING },
 	{}
 };
 
@@ -193,7 +188,7 @@ static const struct pmubox_unit nvl_unlisted[] = {
 	{ SLICES(12, 0x2100) },
 	{ BOXES(&box, "santa", 2, 0x2040) },
 	{ BOXES(&clock, "cncu", 1, 0x2020), USE(ALWAYS) },
-	{ IMC_FREE_RUNNING },
+	{ CLIENT_IMC_FREE_RUNNING },
 	{}
 };
 

@@ -104,7 +104,7 @@ static void events_open_and_count(void **state)
 
 	printf("# %u events tried, %u passed\n", tried, tried - failed);
 	/* Only servers have a PCU. */
-	assert_true(tried - failed >= (pmu_count("uncore_pcu*") ? 200 : 3));
+	assert_true(tried - failed >= (lab_count_boxes(LAB_BOX("pcu", 0, LAB_ALL)) ? 200 : 3));
 	assert_true(!failed || driver_is("in-tree"));
 }
 

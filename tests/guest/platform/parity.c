@@ -11,6 +11,8 @@
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed|ubox|stack-ids=0}
  * lab-all: --driver in-tree --kernel newest --machine skl,cores=8
  * lab-all: --driver in-tree --kernel newest --machine {@others|snbep,ivbep|hsx,bdx,ex|hsx,bdx-de}
+ *
+ * Ivy Bridge-EX is left out: the in-tree driver has no room for its third r3qpi.
  */
 #include <fnmatch.h>
 #include <ftw.h>

@@ -103,18 +103,21 @@ static void cold_memory_totals_give_the_true_bytes(void **state)
 	assert_true(64 * event_count(commands) > 1.2 * READS);
 }
 
-static void no_table_leaves_the_other_units_and_a_warning(void **state)
+/* The free-running counters must not stand in for the memory totals. */
+static void no_table_leaves_the_other_units_but_no_total(void **state)
 {
+	struct command_result top;
 	struct lab_box_info info;
 
 	boot_cold();
-	assert_contains(log_text(), "imc_free_running, which is less exact");
 	assert_true(first_box("cbox", &info));
 	assert_box_counts(&info, 42);
-	lab_option("whole-lines");
-	lab_workload(0, LAB_ALL, text("read=%g write=%g", READS, WRITES));
-	assert_within(rate_of("memory_read_bytes"), READS, 1);
-	assert_within(rate_of("memory_write_bytes"), WRITES, 1);
+	assert_true(first_box("imc_free_running", &info));
+	assert_box_counts(&info, 43);
+	assert_int_equal(pmu_count("socket_*/events/memory_*"), 0);
+	top = shell_try("pmubox top -n 1 -i 0.1");
+	assert_int_equal(top.status, 1);
+	assert_contains(top.output, "no event is known");
 }
 
 /* The last release knew Panther Lake's units only by their numbers. */
@@ -159,7 +162,7 @@ int main(void)
 		guest_test(cold_gate_stays_open_when_another_unit_stops),
 		guest_test(cold_slices_make_a_whole_total),
 		guest_test(cold_memory_totals_give_the_true_bytes),
-		guest_test(no_table_leaves_the_other_units_and_a_warning),
+		guest_test(no_table_leaves_the_other_units_but_no_total),
 		guest_test(former_names_still_count),
 		guest_test(perf_counts_under_its_own_names),
 	};
