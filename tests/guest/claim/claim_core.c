@@ -2,7 +2,7 @@
 /*
  * Claims on core counters, by the sample module and from user space.
  *
- * lab: --kernel @ends
+ * lab:
  * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  * lab-all: --machine {ryzen|ryzen,perfmon-v2=0} --driver none --kernel @ends

@@ -2,7 +2,7 @@
 /*
  * The ioctls of /dev/pmubox: bad arguments, other sizes and privilege.
  *
- * lab: --kernel @ends
+ * lab:
  * lab: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */

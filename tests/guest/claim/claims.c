@@ -2,7 +2,7 @@
 /*
  * Claims on uncore counters, and how perf events get on with them.
  *
- * lab: --kernel @ends
+ * lab:
  * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */

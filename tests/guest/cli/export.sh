@@ -3,7 +3,7 @@
 # pmubox export. tests/host/prometheus.sh gives its output to the real tools.
 #
 # lab: -- @(exact*|restart*|driver_reload*|driver_interval*|driver_box*|driver_exports*|*claim*|odd*)
-# lab: --kernel 6.12 --driver in-tree -- exact*
+# lab: --kernel newest --driver in-tree -- exact*
 # lab-all: --kernel @ends --driver in-tree -- !driver_*
 # lab-all: --kernel newest -- !driver_on_gnr*
 # lab-all: --machine gnr -- driver_on_gnr*

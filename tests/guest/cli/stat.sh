@@ -3,7 +3,7 @@
 # pmubox stat gives back what the lab's workload was set to.
 #
 # lab: -- @(metrics|command*|table)
-# lab: --kernel 6.12 --driver in-tree -- in_tree
+# lab: --kernel newest --driver in-tree -- in_tree
 # lab: --machine gnr -- @(metrics|starts*)
 # lab: --machine gnr,chas=12,snc=2 -- nodes
 # lab-all: -- !@(metrics|command*|table|in_tree|starts*|nodes*|guess*|client|agrees*|modifier*|no_events*)

@@ -2,7 +2,7 @@
 /*
  * Counting with the core PMU.
  *
- * lab: --kernel 6.12
+ * lab: --kernel newest
  * lab: --machine skx,no-full-width
  * lab-all: --kernel @kernels
  * lab-all: --machine skx --kernel {6.12|newest}

@@ -3,7 +3,7 @@
  * The least period that reaches a counter, on each path that loads one.  The
  * events happen only when injected, so a counter still holds what was loaded.
  *
- * lab: --kernel 6.12
+ * lab: --kernel newest
  * lab: --machine spr,small,model=0x3d,pmu-version=3,no-full-width --driver none
  * lab-all: --machine spr,small,model={0x1a|0x3c},pmu-version=3 --driver none
  */

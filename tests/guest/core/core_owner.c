@@ -2,7 +2,7 @@
 /*
  * Who has the core counters, who may ask for them, and the module's lifetime.
  *
- * lab: --kernel @stock
+ * lab: --kernel @ends
  * lab: --kernel backports --machine spr,small
  * lab-all: --kernel @kernels
  * lab-all: --machine skx,no-full-width

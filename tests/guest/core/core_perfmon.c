@@ -2,7 +2,7 @@
 /*
  * The counterparts of the fields of perfmon2's pfarg_pmd_t, by their names.
  *
- * lab: --kernel @stock
+ * lab: --kernel @ends
  * lab-all: --kernel rt -- *of_a_cpu
  * lab-all: --kernel @kernels
  * lab-all: --machine spr,small --kernel debug

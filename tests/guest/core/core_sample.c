@@ -2,7 +2,7 @@
 /*
  * Sampling with the core PMU, and its interrupt.
  *
- * lab: --kernel 6.12
+ * lab: --kernel newest
  * lab-all: --kernel @kernels
  * lab-all: --machine skx,no-full-width
  * lab-all: --machine spr,small --kernel debug

@@ -2,7 +2,7 @@
 /*
  * Suspend to RAM, which loses the core PMU's registers, with events open.
  *
- * lab: --tmpfs --kernel 6.12
+ * lab: --tmpfs --kernel newest
  * lab-all: --tmpfs --kernel @kernels
  * lab-all: --tmpfs --kernel debug --machine spr,small
  * lab-all: --tmpfs --machine {ryzen|ryzen,perfmon-v2=0|mtl,core-kinds=PPPE} --driver none

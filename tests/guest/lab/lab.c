@@ -2,8 +2,8 @@
 /*
  * The guest and the tests' library, judged by the in-tree driver.
  *
- * lab: --driver in-tree --kernel 6.12
- * lab-all: --driver in-tree --kernel newest
+ * lab: --driver in-tree --kernel newest
+ * lab-all: --driver in-tree --kernel 6.12
  */
 #include "guest.h"
 

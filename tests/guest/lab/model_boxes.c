@@ -4,7 +4,7 @@
  * model has for its unit.  With the in-tree driver this proves the model and
  * its names; with ours on Linux 6.1 it proves that we have those names there.
  *
- * lab: --driver in-tree --kernel @stock
+ * lab-all: --driver in-tree --kernel @stock
  * lab: --driver in-tree --kernel newest --machine {spr|gnr}
  * lab-all: --driver in-tree --kernel newest --machine {@families|unknown}
  * lab: --machine {@families|unknown}

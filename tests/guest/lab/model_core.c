@@ -2,7 +2,7 @@
 /*
  * The lab's core PMU, judged by the kernel's own "cpu" PMU.
  *
- * lab: --driver in-tree --kernel 6.12 -- !sibling*
+ * lab: --driver in-tree --kernel newest -- !sibling*
  * lab-all: --driver in-tree --kernel @stock -- !sibling*
  * lab-all: --driver in-tree --machine icx -- !sibling*
  * lab-all: --driver in-tree --machine spr,no-full-width -- !sibling*

@@ -3,7 +3,7 @@
  * The model's traffic, strictness and faults, seen through raw MSRs and through
  * the in-tree driver.
  *
- * lab: --driver in-tree --kernel 6.12
+ * lab: --driver in-tree --kernel newest
  * lab-all: --driver in-tree --kernel @stock
  */
 #include <fcntl.h>

@@ -3,8 +3,8 @@
  * Injected counts come back exactly, per box and per socket.  The in-tree
  * driver must give the same numbers.
  *
- * lab: --kernel @stock
- * lab: --driver in-tree --kernel 6.12
+ * lab: --kernel @ends
+ * lab: --driver in-tree --kernel newest
  * lab-all: --driver in-tree --kernel @stock
  * lab-all: --kernel @kernels
  */

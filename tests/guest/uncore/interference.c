@@ -2,7 +2,7 @@
 /*
  * Another tool writes the registers, or the hardware misreads.
  *
- * lab: --kernel @ends -- !client*
+ * lab: -- !client*
  * lab-all: --kernel debug --machine spr,small -- !client*
  * lab: --machine skl -- client*
  * lab-all: --kernel debug --machine skl -- client*

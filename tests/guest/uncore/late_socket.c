@@ -2,7 +2,7 @@
 /*
  * The driver loads before the second socket has ever run.
  *
- * lab: --append maxcpus=2 --machine spr,small --kernel 6.12
+ * lab: --append maxcpus=2 --machine spr,small --kernel newest
  * lab-all: --append maxcpus=2 --machine spr,small --kernel debug
  * lab-all: --append maxcpus=2 --machine {gnr,srf,small|icx} --kernel @ends
  */

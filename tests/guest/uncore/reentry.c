@@ -3,7 +3,7 @@
  * Reads that do not come from read(2): samples of a software leader, a
  * tracepoint inside the driver, and NMIs.
  *
- * lab: --kernel @ends
+ * lab:
  * lab-all: --kernel @stock
  * lab: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels

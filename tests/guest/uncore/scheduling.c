@@ -2,7 +2,7 @@
 /*
  * Events that share counters, or compete for them.
  *
- * lab: --kernel @stock
+ * lab:
  * lab-all: --kernel debug --machine spr,small
  * lab-all: --kernel @kernels
  */
