@@ -27,7 +27,7 @@ check_system() {
 	ubuntu-*-x86_64)
 		[[ ${DEBIAN_MIRROR-} || -e $home/.complete ]] ||
 			refuse "The lab is made of Debian's packages. On Ubuntu, say where to get them:" \
-				"    export DEBIAN_MIRROR=http://deb.debian.org/debian"
+				"    export DEBIAN_MIRROR=http://YOUR-MIRROR/debian"
 		;;
 	*)
 		refuse "The lab runs on Debian 12, Debian 13 and Ubuntu, on x86_64; this is $system." \
