@@ -12,31 +12,14 @@
  * checkpatch ignores: LONG_LINE_COMMENT
  */
 #include "engine.h"
+#include "mixture.h"
 
 #define SEEDS 6
 #define STEPS 120
-#define CODES 3
 #define MOST_EVENTS 14
 #define COUNTERS 4
 
 static const char *const units[] = { "cha", "imc", "m2m" };
-
-struct member {
-	int fd;
-	bool theirs;
-	bool enabled;
-	unsigned int unit;
-	int box;
-	uint64_t config;
-	uint64_t expected;
-	struct event_reading last;
-};
-
-static struct member members[MOST_EVENTS];
-static unsigned int whole_intervals, lost_intervals;
-
-#define for_each_member(it) \
-	for (struct member *(it) = members; (it) < members + MOST_EVENTS; (it)++)
 
 static void both_keep_their_names(void **state)
 {
@@ -137,102 +120,24 @@ static void loading_and_unloading_spare_its_events(void **state)
 	}
 }
 
-/* Since the last look, theirs has counted all; ours too, unless it shows lost time. */
-static void judge(struct member *member)
-{
-	struct event_reading now = event_read(member->fd);
-	uint64_t count = now.count - member->last.count;
-	bool whole = now.enabled - now.running == member->last.enabled - member->last.running;
-
-	assert_true(whole || !member->theirs);
-	if (whole)
-		assert_int_equal(count, member->expected);
-	else
-		assert_in_range(count, 0, member->expected);
-	whole_intervals += whole && count && !member->theirs;
-	lost_intervals += !whole;
-	member->last = now;
-	member->expected = 0;
-}
-
-static void open_member(struct member *member, unsigned int unit)
-{
-	unsigned int rivals = 0;
-	const char *pmu;
-
-	*member = (struct member){
-		.theirs = random() % 3,
-		.enabled = true,
-		.unit = unit,
-		.box = random() % 4 == 0,
-		.config = PLAIN(random() % CODES),
-	};
-	/* Their events must fit, or perf would multiplex them. */
-	for_each_member(other)
-		rivals += other->fd && other->theirs && other->box == member->box;
-	member->theirs &= rivals < COUNTERS;
-	if (!member->theirs && random() % 2)
-		member->box = LAB_ALL;
-	pmu = member->box == LAB_ALL ? text("socket_%s", units[unit]) :
-	      text("%s_%s_%d", member->theirs ? "uncore" : "box", units[unit], member->box);
-	member->fd = open_config(0, pmu, member->config);
-}
-
-static void inject(unsigned int unit)
-{
-	for (unsigned int i = 0; i < 2 * CODES; i++) {
-		uint64_t amount = 1 + random() % 100000, config = PLAIN(i / 2);
-		int box = i % 2;
-
-		lab_inject(LAB_BOX(units[unit], 0, box), LAB_EVENT(config), amount);
-		for_each_member(member)
-			if (member->fd && member->enabled && member->config == config &&
-			    (member->box == box || member->box == LAB_ALL))
-				member->expected += amount;
-	}
-}
-
-static void take_step(struct member *member, unsigned int unit)
-{
-	if (!member->fd) {
-		open_member(member, unit);
-		return;
-	}
-	switch (random() % 4) {
-	case 0:
-		judge(member);
-		close(member->fd);
-		member->fd = 0;
-		break;
-	case 1:
-		(member->enabled ? event_disable : event_enable)(member->fd);
-		member->enabled = !member->enabled;
-		break;
-	default:
-		judge(member);
-	}
-}
-
 static void random_mixtures(void **state)
 {
-	for (unsigned int seed = 1; seed <= SEEDS; seed++) {
-		unsigned int unit = seed % ARRAY_SIZE(units);
+	struct mixture_result result = {};
 
-		srandom(seed);
-		for (unsigned int step = 0; step < STEPS; step++) {
-			take_step(&members[random() % MOST_EVENTS], unit);
-			inject(unit);
-			sleep_ms(random() % 30);
-		}
-		for_each_member(member)
-			if (member->fd)
-				judge(member);
-		close_events();
-		memset(members, 0, sizeof(members));
+	for (unsigned int seed = 1; seed <= SEEDS; seed++) {
+		const char *name = units[seed % ARRAY_SIZE(units)];
+		char theirs[32], ours[32];
+		const struct shared_unit unit = {
+			name, theirs, ours, PLAIN(0), true, COUNTERS, MOST_EVENTS
+		};
+
+		snprintf(theirs, sizeof(theirs), "uncore_%s", name);
+		snprintf(ours, sizeof(ours), "box_%s", name);
+		run_mixture(&unit, seed, STEPS, &result);
 	}
 	/* Both must have happened often, or this has shown little. */
-	assert_in_range(whole_intervals, 10, UINT32_MAX);
-	assert_in_range(lost_intervals, 10, UINT32_MAX);
+	assert_in_range(result.whole, 10, UINT32_MAX);
+	assert_in_range(result.lost, 10, UINT32_MAX);
 }
 
 /* The in-tree driver of Linux 6.1 has only numbers for this CPU's units. */
