@@ -82,8 +82,8 @@ test_an_upward_call() {
 test_a_declaration_outside_its_own_header() {
 	refused core/pmu.h 'struct core_cpu *core_enter(void);'
 	equal "$output" 'src/core/pmu.h:1: declares core_enter, which belongs in src/core/overflow.h'
-	refused core/main.c 'extern struct pmu core_pmu;'
-	equal "$output" 'src/core/main.c:1: declares core_pmu, which belongs in src/core/state.h'
+	refused core/main.c 'extern struct core_pmu *core_pmus[];'
+	equal "$output" 'src/core/main.c:1: declares core_pmus, which belongs in src/core/state.h'
 }
 
 test_a_file_in_no_layer() {
