@@ -77,7 +77,8 @@ static int check_controls(const struct pmubox_type *type,
 		return invalid(why, "box_reset: goes together with box_freeze");
 	if (type->box_always &&
 	    (!type->box_freeze || (type->box_always & (type->box_freeze | type->box_reset))))
-		return invalid(why, "box_always: needs box_freeze, and none of its or box_reset's bits");
+		return invalid(why,
+			       "box_always: needs box_freeze, and none of its or box_reset's bits");
 	if (type->write_twice && !type->enable)
 		return invalid(why, "write_twice: needs enable bits to leave out");
 	if (type->saturates && type->read_only_counters)
@@ -120,15 +121,16 @@ static int check_cpuid(const struct pmubox_type *type, struct pmubox_reason *why
 static int check_sums(const struct pmubox_type *type, struct pmubox_reason *why)
 {
 	const struct pmubox_addend *addend, *other;
+	u64 used = type->event_mask | type->enable | type->counter_field | type->ignored_config;
 	u64 field = type->sum_field;
 	unsigned int count;
 
-	if (!is_one_run(field) ||
-	    (field & (type->event_mask | type->enable | type->counter_field | type->ignored_config)))
+	if (!is_one_run(field) || (field & used))
 		return invalid(why, "sum_field: must be adjacent bits that have no other use");
 	for (addend = type->addends; addend && addend->sum; addend++) {
 		if (!field || addend->sum > pmubox_field_value(field, field))
-			return invalid(why, "addends: sum %u does not fit in sum_field", addend->sum);
+			return invalid(why, "addends: sum %u does not fit in sum_field",
+				       addend->sum);
 		if (addend->config & ~(type->event_mask | type->counter_field))
 			return invalid(why, "addends: %#llx has bits outside event_mask",
 				       addend->config);
@@ -147,7 +149,8 @@ static int check_defaults(const struct pmubox_type *type, struct pmubox_reason *
 
 	for (rule = type->defaults; rule && rule->set; rule++) {
 		if ((rule->unless | rule->clear | rule->set) & ~type->event_mask)
-			return invalid(why, "defaults: the rule for %#llx has bits outside event_mask",
+			return invalid(why,
+				       "defaults: the rule for %#llx has bits outside event_mask",
 				       rule->set);
 	}
 	return 0;

@@ -30,7 +30,7 @@ bool has_boxes(const struct exam *exam, enum driver driver)
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, &exam->pmus)
-		if (pmu->kind == PMU_BOX && is_ours(pmu) == (driver == OURS))
+		if (pmu->kind == PMU_BOX && driver == (is_ours(pmu) ? OURS : IN_TREE))
 			return true;
 	return false;
 }

@@ -35,7 +35,8 @@ static void it_costs_only_time_that_shows(void **state)
 
 		lab_inject(box, LAB_EVENT(PLAIN(0)), AMOUNT);
 		now = event_read(fds[i]);
-		if (now.count > 2 * AMOUNT || (now.count < 2 * AMOUNT && now.running == now.enabled))
+		if (now.count > 2 * AMOUNT ||
+		    (now.count < 2 * AMOUNT && now.running == now.enabled))
 			fail_msg("%s counted %" PRIu64 " at 100%%", units[i], now.count);
 
 		sleep_ms(200);

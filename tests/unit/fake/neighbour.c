@@ -74,7 +74,8 @@ void their_stop(enum fake_kind kind, unsigned int id, unsigned int counter)
 void their_elapse(unsigned int ms)
 {
 	for (unsigned int i = 0; i < EVERY; i++) {
-		unsigned int kind = i / FAKE_GENERAL / FAKE_BOXES, id = i / FAKE_GENERAL % FAKE_BOXES;
+		unsigned int kind = i / FAKE_GENERAL / FAKE_BOXES;
+		unsigned int id = i / FAKE_GENERAL % FAKE_BOXES;
 		u64 raw = fake_packages[0].boxes[kind][id].count[i % FAKE_GENERAL];
 		struct their_event *event = nth_event(i);
 
