@@ -78,6 +78,8 @@ branches() {
 
 not_compiled() {
 	cat <<-'END'
+		# For RHEL 8 and 9. Debian's stable updates have all brought this macro.
+		helpers.h: #ifndef __uninitialized
 		# For RHEL 8, which the lab cannot fetch.
 		lockdown.h: !#ifdef PMUBOX_HAVE_LOCKDOWN_REASONS
 		# Every kernel that we know has the field. This is for one that renames it.
