@@ -78,7 +78,7 @@ branches() {
 
 not_compiled() {
 	cat <<-'END'
-		# For RHEL 8 and 9. Debian's stable updates have all brought this macro.
+		# For RHEL 8.10 and 9.2. Debian's stable updates have all brought this macro.
 		helpers.h: #ifndef __uninitialized
 		# For RHEL 8, which the lab cannot fetch.
 		lockdown.h: !#ifdef PMUBOX_HAVE_LOCKDOWN_REASONS
