@@ -2,9 +2,23 @@
 /* What a module can leak without kmemleak's noticing. */
 #include "guest.h"
 
+#define MOST_READS 50
+
+/* A read skips or repeats a line if the list changes meanwhile, as when a stack is freed. */
+static const char *read_mappings(void)
+{
+	const char *last = "", *now = file_read("/proc/vmallocinfo");
+
+	for (int reads = 1; strcmp(last, now) && reads < MOST_READS; reads++) {
+		last = now;
+		now = file_read("/proc/vmallocinfo");
+	}
+	return now;
+}
+
 static unsigned int count_mappings(void)
 {
-	const char *rest = file_read("/proc/vmallocinfo");
+	const char *rest = read_mappings();
 	unsigned int count = 0;
 
 	for (; (rest = strstr(rest, " ioremap")); rest++)
