@@ -2,23 +2,9 @@
 /* What a module can leak without kmemleak's noticing. */
 #include "guest.h"
 
-#define MOST_READS 50
-
-/* A read skips or repeats a line if the list changes meanwhile, as when a stack is freed. */
-static const char *read_mappings(void)
-{
-	const char *last = "", *now = file_read("/proc/vmallocinfo");
-
-	for (int reads = 1; strcmp(last, now) && reads < MOST_READS; reads++) {
-		last = now;
-		now = file_read("/proc/vmallocinfo");
-	}
-	return now;
-}
-
 static unsigned int count_mappings(void)
 {
-	const char *rest = read_mappings();
+	const char *rest = file_read("/proc/vmallocinfo");
 	unsigned int count = 0;
 
 	for (; (rest = strstr(rest, " ioremap")); rest++)
@@ -39,6 +25,9 @@ void assert_holdings(struct holdings before)
 {
 	struct holdings now = holdings_now();
 
+	/* A read skips a line if the list changes meanwhile, as when a stack is freed. */
+	for (int tries = 0; now.mappings < before.mappings && tries < 3; tries++)
+		now = holdings_now();
 	assert_int_equal(now.mappings, before.mappings);
 	assert_int_equal(now.pci_references, before.pci_references);
 }
