@@ -8,7 +8,8 @@
  * checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE,MACRO_ARG_UNUSED
  */
 #include "platform/amd/df.h"
-#include "platform/intel/layouts.h"
+#include "platform/rows.h"
+#include "platform/totals.h"
 
 #define ZEN1_EVENT	(GENMASK_ULL(7, 0) | GENMASK_ULL(35, 32) | GENMASK_ULL(60, 59))
 #define ZEN1_UMASK	GENMASK_ULL(15, 8)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last-level cache of each core complex. */
 #include "platform/amd/l3.h"
-#include "platform/intel/layouts.h"
+#include "platform/rows.h"
+#include "platform/totals.h"
 
 #define SLICE_MASK	GENMASK_ULL(51, 48)
 #define THREAD_MASK	GENMASK_ULL(63, 56)

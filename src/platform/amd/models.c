@@ -5,7 +5,7 @@
 #include "platform/amd/l3.h"
 #include "platform/amd/models.h"
 #include "platform/amd/umc.h"
-#include "platform/intel/layouts.h"
+#include "platform/rows.h"
 
 /* @umc may be NULL, which ends the list sooner. */
 #define FAMILY(title, df, l3, umc) { \

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The memory controllers (UMC) of Zen 4 and later, under the names of Intel's. */
 #include "platform/amd/umc.h"
-#include "platform/intel/layouts.h"
+#include "platform/rows.h"
+#include "platform/totals.h"
 
 static const struct pmubox_format umc_formats[] = {
 	EVENT_FIELD, FIELD("rdwrmask", 8, 9),

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Register layouts and named events that several families have in common.
+ * Register layouts and named events that several of Intel's families have in common.
  *
  * The macros stand for parts of tables; checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE
  */
@@ -9,22 +9,15 @@
 
 #include <linux/kernel.h>
 
-#include "platform/family.h"
 #include "platform/intel/totals.h"
+#include "platform/rows.h"
 
-/* In a control, on the units that have an enable bit. */
-#define PMUBOX_ENABLE		BIT(22)
 /* In a cache slice's, before discovery tables: count only the filter's thread. */
 #define TID_EN			BIT(19)
 
-#define FIELD(name, low, high)	{ name, GENMASK_ULL(high, low), 0 }
-#define FILTER(name, low, high)	{ name, GENMASK_ULL(high, low), 1 }
-
-#define EVENT_FIELD		FIELD("event", 0, 7)
 #define EDGE_FIELD		FIELD("edge", 18, 18)
 #define INV_FIELD		FIELD("inv", 23, 23)
 #define THRESH_FIELD		FIELD("thresh", 24, 31)
-#define UMASK_FIELD		FIELD("umask", 8, 15)
 #define TID_EN_FIELD		FIELD("tid_en", 19, 19)
 /* A unit mask that goes on from bit 32 to bit @high. */
 #define WIDE_UMASK_FIELD(high) \
@@ -114,33 +107,16 @@
 #define ONE_STACK_MAP(find, list) \
 	.stack_maps = &(const struct pmubox_stack_map) { find, STACKS(list) }
 
-/* Scales of the in-tree driver's events, whose unit is MiB. */
-#define MIB_PER_64_BYTES	"6.103515625e-5"
-#define MIB_PER_32_BYTES	"3.0517578125e-5"
-#define MIB_PER_4_BYTES		"3.814697266e-6"
-
 /* For a unit's row. */
 #define MSR_UNIT(kind)		.type = kind, .locate = pmubox_locate_msr
 #define PCI_UNIT(kind, list) \
 	.type = kind, .locate = pmubox_locate_pci, .functions = list, \
 	.num_boxes = sizeof(list) / sizeof(struct pmubox_function)
-#define CLOCK(code)		.clock = "event=" #code
-#define USE(which)		.use = PMUBOX_USE_##which
 
 /* For a family: its UBox, up to Broadwell and since. */
 #define RING_UBOX(id)	.ubox_device = id, .ubox_node_id = 0x40, .ubox_node_map = 0x54
 #define MESH_UBOX(id)	.ubox_device = id, .ubox_node_id = 0xc0, .ubox_node_map = 0xd4
 
-#define PLAIN_EVENT(name, terms, text)	{ name, terms, NULL, NULL, text }
-#define LINE_EVENT(name, terms, text) \
-	{ name, terms, MIB_PER_64_BYTES, "MiB", text }
-
-#define CHANNEL_CLOCK(terms) \
-	PLAIN_EVENT("clockticks", terms, "Clock cycles of the channel")
-#define CHANNEL_READS(terms) \
-	LINE_EVENT("cas_count_read", terms, "Data read from the channel")
-#define CHANNEL_WRITES(terms) \
-	LINE_EVENT("cas_count_write", terms, "Data written to the channel")
 #define STACK_CLOCK \
 	PLAIN_EVENT("ioclk", "event=0xff,umask=0x10", "Clock cycles of the I/O stack")
 #define DRAM_CLOCK \

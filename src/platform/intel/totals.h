@@ -1,23 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Named events of the socket PMUs. A name means the same on every CPU that has it,
- * and the command computes its metrics from these names alone.
+ * The socket events that Intel's families have in common.
  *
  * The macros stand for rows of a table; checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE
  */
-#ifndef PMUBOX_TOTALS_H
-#define PMUBOX_TOTALS_H
+#ifndef PMUBOX_INTEL_TOTALS_H
+#define PMUBOX_INTEL_TOTALS_H
 
-#include <pmubox/type.h>
-
-#define COUNT_TOTAL(name, terms, text)		{ name, terms, NULL, NULL, text }
-#define BYTES_TOTAL(name, terms, size, text)	{ name, terms, size, "bytes", text }
-
-#define MEMORY_BYTES_OF(size, read, write) \
-	BYTES_TOTAL("memory_read_bytes", read, size, "Data read from memory"), \
-	BYTES_TOTAL("memory_write_bytes", write, size, "Data written to memory")
-#define MEMORY_BYTES(read, write)	MEMORY_BYTES_OF("64", read, write)
-#define MEMORY_TOTALS(read, write)	{ MEMORY_BYTES(read, write), {} }
+#include "platform/totals.h"
 
 /*
  * A channel can carry @size bytes in each cycle of the DRAM's clock. Its fixed
@@ -45,13 +35,6 @@
 	BYTES_TOTAL("cxl_read_bytes", terms, "64", "Data read from CXL memory")
 #define CXL_WRITES(terms, size) \
 	BYTES_TOTAL("cxl_write_bytes", terms, size, "Data written to CXL memory")
-
-#define LLC_REQUESTS(lookups, misses) \
-	COUNT_TOTAL("llc_lookups", lookups, \
-		    "Requests from the cores to the last-level cache"), \
-	COUNT_TOTAL("llc_misses", misses, \
-		    "Requests from the cores that missed the last-level cache")
-#define LLC_TOTALS(lookups, misses)	{ LLC_REQUESTS(lookups, misses), {} }
 
 #define LLC_CLOCK(terms) \
 	COUNT_TOTAL("llc_clockticks", terms, "Clock cycles of the cache's slices")
@@ -93,23 +76,6 @@
 
 /* Small cores read with other opcodes: Intel's .IA_MISS_DRD_OPT. */
 #define SMALL_CORE_READS	TO_ANY(READ_LATENCY, FROM_CORES(0xc827fe))
-
-/* The links between sockets. These keep the name of UPI where they are QPI. */
-#define LINK_SENT(terms, size) \
-	BYTES_TOTAL("upi_transmit_bytes", terms, size, "Data sent to other sockets")
-#define LINK_RECEIVED(terms, size) \
-	BYTES_TOTAL("upi_receive_bytes", terms, size, "Data received from other sockets")
-#define LINK_BUSY(direction, verb, terms, size) \
-	BYTES_TOTAL("upi_" direction "_busy_bytes", terms, size, \
-		    "The room taken by the data, headers and credits that were " verb)
-#define LINK_PEAK(terms, size) \
-	BYTES_TOTAL("upi_peak_bytes", terms, size, \
-		    "Data that the links could have carried in one direction")
-
-#define PCIE_TOTALS(read, write) { \
-	BYTES_TOTAL("pcie_read_bytes", read, "4", "Data that devices read from memory"), \
-	BYTES_TOTAL("pcie_write_bytes", write, "4", "Data that devices wrote to memory"), \
-	{} }
 
 extern const struct pmubox_named_event pmubox_classic_memory_totals[];
 extern const struct pmubox_named_event pmubox_llc_totals[];
