@@ -81,7 +81,8 @@ test_dashboard_queries_the_rules() {
 
 	jq '{groups: [{name: "panels", rules: [.panels[] |
 		{record: "panel\(.id)", expr: .targets[].expr}]}]}' $dashboard >"$work/panels.yml"
-	matches "$(promtool check rules "$work/panels.yml")" 'SUCCESS: 10 rules'
+	matches "$(promtool check rules "$work/panels.yml")" \
+		"SUCCESS: $(grep -c '"expr"' $dashboard) rules"
 	while read -r rule; do
 		grep -qx ".*record: $rule" Documentation/pmubox-rules.yml || fail "no rule $rule"
 	done < <(jq -r '.panels[].targets[].expr | split("{")[0]' $dashboard)
