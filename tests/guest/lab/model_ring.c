@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The filters, errata and workloads of the model's Xeons from Sandy Bridge to
- * Broadwell, seen through the in-tree driver and through raw MSRs.
+ * Broadwell, seen through the in-tree driver and through raw MSRs.  The clients
+ * of those years share the case of the absent CBOX.
  *
  * lab-all: --driver in-tree --kernel newest --machine {hsx|hsx,bdx,ex}
  * lab-all: --driver in-tree --kernel newest --machine {snbep|snbep,ivbep} -- !erratum*
+ * lab-all: --driver in-tree --machine {hsx|snbep|snb,cores=2},absent-{holds|faults} -- absent*
+ * lab-all: --driver in-tree --machine snb,cores=2 -- absent*
  */
 #include <fcntl.h>
 
@@ -112,6 +115,44 @@ static void erratum_faults_on_two_new_bits_of_an_sbox(void **state)
 	msr_write(0, msr, value);
 }
 
+static bool has_option(const char *option)
+{
+	return strstr(getenv("LAB_MACHINE") ?: "", option);
+}
+
+/* The machine has two cores, and so two CBOXes.  Event 0 is a Xeon's clock. */
+static void absent_cbox_never_counts(void **state)
+{
+	struct lab_box all = LAB_BOX("cbox", 0, LAB_ALL);
+	uint32_t control = lab_address(CBOX, LAB_CONTROL, 0);
+	uint32_t counter = lab_address(CBOX, LAB_COUNTER, 0);
+	uint32_t step = control - lab_address(LAB_BOX("cbox", 0, 0), LAB_CONTROL, 0);
+	bool holds = has_option("absent-holds");
+	uint64_t value;
+	int fd;
+
+	assert_int_equal(lab_count_boxes(all), 2);
+	lab_lose_registers();
+	if (machine_is("snb"))
+		lab_poke(CBOX, LAB_GLOBAL_CONTROL, 0, 1 << 29);
+	msr_write(0, control, ENABLE);
+	if (has_option("absent-faults")) {
+		fd = open("/dev/cpu/0/msr", O_RDONLY);
+		assert_return_code(fd, errno);
+		assert_int_equal(pread(fd, &value, sizeof(value), control + step), -1);
+		close(fd);
+	} else {
+		msr_write(0, counter + step, 77);
+		msr_write(0, control + step, ENABLE);
+		lab_inject(all, LAB_EVENT(0), 5);
+		sleep_ms(10);
+		assert_true(msr_read(0, counter) >= (machine_is("snb") ? 5 : 1000));
+		assert_int_equal(msr_read(0, control + step), holds ? ENABLE : 0);
+		assert_int_equal(msr_read(0, counter + step), holds ? 77 : 0);
+	}
+	lab_lose_registers();
+}
+
 /* What the boxes of socket 0 count of an event in a second. */
 static double rate_of(const char *unit, const char *terms)
 {
@@ -173,6 +214,7 @@ int main(void)
 		guest_test(erratum_loses_an_event_that_is_written_once),
 		guest_test(erratum_faults_on_two_new_bits_of_an_sbox),
 		guest_test(workload_shows_in_intels_events),
+		guest_test(absent_cbox_never_counts),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -170,11 +170,20 @@ struct box *add_gated(struct box *gate, const struct unit *unit,
 	return box;
 }
 
-/* Chosen: it reads 0.  With "absent-faults" its MSRs raise #GP. */
+/*
+ * Chosen: it reads 0.  With "absent-faults" its MSRs raise #GP.  With
+ * "absent-holds" they work, but no event ever reaches a hidden box.
+ */
 void make_absent(struct box *box)
 {
+	bool faults = option_flag("absent-faults");
+	bool holds = option_flag("absent-holds");
+
+	if (faults && holds)
+		fatal("absent-faults and absent-holds exclude each other");
 	box->hidden = true;
-	box->fault = option_flag("absent-faults") ? LAB_FAULTING : LAB_INERT;
+	if (!holds)
+		box->fault = faults ? LAB_FAULTING : LAB_INERT;
 }
 
 bool box_matches(const struct box *box, const char *unit, int die, int id)
