@@ -246,6 +246,29 @@ static void labctl_reaches_the_model(void **state)
 			"no such box");
 }
 
+static uint64_t count_in_10_ms(const char *terms)
+{
+	int fd = event_open(1, "uncore_cha_5/event=0x70,%s/", terms);
+	uint64_t count;
+
+	sleep_ms(10);
+	count = event_count(fd);
+	close(fd);
+	return count;
+}
+
+static void inverted_threshold_counts_cycles(void **state)
+{
+	lab_option("idle-clocks=0");
+	assert_within(count_in_10_ms("inv=1,thresh=16"),
+		      lab_fact(1, LAB_ALL, LAB_UNCORE_HZ) / 100, 5);
+	assert_int_equal(count_in_10_ms("inv=1,thresh=16,edge=1"), 0);
+	assert_int_equal(count_in_10_ms("thresh=16"), 0);
+	assert_int_equal(count_in_10_ms("inv=1"), 0);
+	lab_option("no-invert");
+	assert_int_equal(count_in_10_ms("inv=1,thresh=16"), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -253,6 +276,7 @@ int main(void)
 		guest_test(filter_applies_only_when_enabled),
 		guest_test(flows_keep_their_rate_and_amount),
 		guest_test(clocks_tick_until_switched_off),
+		guest_test(inverted_threshold_counts_cycles),
 		guest_test(stores_become_traffic_on_their_socket),
 		guest_test(counter_wraps_at_its_width),
 		guest_test(freeze_and_reset_act_on_the_box),

@@ -7,6 +7,7 @@
  * lab-all: --driver in-tree --kernel newest --machine {genoa|turin}
  * lab-all: --driver in-tree --kernel {5.10|6.1} --machine {rome,naples|genoa} -- kernel*
  * lab-all: --driver in-tree --kernel newest --machine {genoa,bergamo|ryzen,threads=2} -- kernel*
+ * lab-all: --driver in-tree --machine genoa,bergamo -- umc_traffic*
  */
 #include <cpuid.h>
 #include <fcntl.h>
@@ -286,6 +287,66 @@ static void stores_reach_a_channel_of_their_node(void **state)
 	free(memory);
 }
 
+/* amd_uncore places the bits of the events.  @mask has the channels with memory. */
+static void check_fabric(unsigned int umask, uint32_t mask)
+{
+	const size_t bytes = 2 << 20;
+	const unsigned int umcs = __builtin_popcount(mask);
+	uint64_t *memory = malloc(bytes);
+	unsigned int umc = 0;
+	int fds[12];
+
+	assert_non_null(memory);
+	cpu_pin(2);
+	explicit_bzero(memory, bytes);
+	for (int n = 0; n < 12; n++)
+		fds[n] = open_on(0, text("amd_df/event=%d,umask=%u/",
+					 0x1f + 0x40 * n, umask));
+	for (unsigned int n = 0; n < umcs; n++) {
+		lab_poke(LAB_BOX("imc", 0, n), LAB_CONTROL, 0,
+			 UMC_ENABLE | (umask & 1 ? 0x20a : 0x10a));
+		lab_poke(LAB_BOX("imc", 0, n), LAB_COUNTER, 0, 0);
+	}
+
+	lab_real_traffic(true);
+	for (size_t i = 0; i < bytes / sizeof(*memory); i++)
+		__atomic_fetch_add(&memory[i], 1, __ATOMIC_RELAXED);
+	lab_real_traffic(false);
+
+	for (int n = 0; n < 12; n++) {
+		uint64_t lines = 0;
+
+		if (mask >> n & 1) {
+			lines = lab_peek(LAB_BOX("imc", 0, umc++), LAB_COUNTER, 0);
+			assert_true(lines >= bytes / 64 / umcs);
+		}
+		assert_int_equal(event_count(fds[n]), lines);
+	}
+	close_events();
+	lab_reset_box(LAB_BOX("imc", 0, LAB_ALL));
+	cpu_pin(-1);
+	free(memory);
+}
+
+static void umc_traffic_passes_through_the_fabric(void **state)
+{
+	check_fabric(0x7fe, 0xfff);
+	check_fabric(0x7ff, 0xfff);
+	if (machine_is("turin")) {
+		check_fabric(0xffe, 0xfff);
+		check_fabric(0xfff, 0xfff);
+	}
+
+	lab_option("cpuid-ebx=0x204106");
+	lab_option("cpuid-ecx=0x6db");
+	check_fabric(0x7fe, 0xff);
+	lab_option("fabric-gaps");
+	check_fabric(0x7fe, 0x6db);
+	lab_workload(0, LAB_ALL, "read=2e10");
+	assert_within(64 * fabric(0x1f, 0x7fe, 12), 2e10, 1);
+	assert_true(fabric(0x1f + 0x40 * 2, 0x7fe, 1) == 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -298,6 +359,7 @@ int main(void)
 		guest_test(umcs_follow_cpuid),
 		guest_test(workload_shows_in_perfs_events),
 		guest_test(stores_reach_a_channel_of_their_node),
+		guest_test(umc_traffic_passes_through_the_fabric),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

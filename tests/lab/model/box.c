@@ -6,6 +6,9 @@
 
 #define FIXED_CONFIG 0xff
 #define FIXED_ENABLE BIT(22)
+#define EDGE BIT(18)
+#define INVERT BIT(23)
+#define THRESHOLD_FROM_16 BITS(31, 28)
 /* Controls keep this bit, but no uncore overflow interrupt is modelled. */
 #define OVERFLOW_ENABLE BIT(20)
 
@@ -230,8 +233,24 @@ static bool filter_passes(const struct reg *counter, uint64_t wanted)
 	return !((filter_pair(box, 0) ^ wanted) & fields);
 }
 
+/*
+ * An inverted threshold counts the cycles that have fewer events than that.
+ * Chosen: no event happens 16 times in a cycle.
+ */
+static bool counts_every_cycle(const struct reg *counter)
+{
+	const struct unit *unit = counter->box->unit;
+	uint64_t control = counter->control ? reg_value(counter->control) : 0;
+
+	return counter->kind == LAB_COUNTER && control_runs(unit, control) &&
+	       control & (unit->invert_bit ?: INVERT) && !(control & EDGE) &&
+	       control & THRESHOLD_FROM_16;
+}
+
 bool counter_sees(const struct reg *counter, const struct flow *flow)
 {
+	if (flow->origin == CYCLES)
+		return counts_every_cycle(counter);
 	return counter_selects(counter, flow->config) &&
 	       filter_passes(counter, flow->filter);
 }

@@ -38,6 +38,7 @@ static const struct row imh_rows[] = {
 	{ 2, { DMR_UNIT("sca", 23) } },
 	{ 1,
 	  { LISTED("cxlcm", 24, LAB_MMIO, BASIC_EVENT | BIT(21)),
+	    .invert_bit = BIT(21),
 	    .registers = DMR_BOX(8),
 	    .constraints = LIST(constraint, { 0x01, 0x24, 0x0f },
 				{ 0x41, 0x41, 0xf0 }, { 0x50, 0x5e, 0xf0 },

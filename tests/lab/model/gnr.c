@@ -85,8 +85,9 @@ static const struct unit imc = {
 	LISTED("imc", 6, LAB_MMIO, BASIC_EVENT),
 	.registers = CHANNEL_BOX(),
 	.sources = LIST(source, STEADY(0x0001, 800), STEADY(0x0101, 1600),
-			DCLK(0xff, 1600), { LOADS, 0xcf05 }, { LOADS, 0xcf06 },
-			{ STORES, 0xf005 }, { STORES, 0xf006 }),
+			DCLK(0xff, 1600), { LOADS, 0xcf05 }, { STORES, 0xf005 },
+			{ LOADS, 0xcf06, .channel = 1 },
+			{ STORES, 0xf006, .channel = 1 }),
 };
 
 static const struct unit upi = {

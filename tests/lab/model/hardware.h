@@ -48,6 +48,7 @@ struct filter_use {
 enum origin {
 	INJECTED,
 	CLOCK,
+	CYCLES, /* of a unit, which an inverted threshold counts */
 	WORKLOAD,
 	LOADS,
 	STORES
@@ -70,6 +71,7 @@ struct source {
 	bool steady; /* "shallow-idle" keeps it ticking */
 	bool doubtful; /* "fixed-hclk" halves it */
 	enum grain grain;
+	unsigned int channel; /* if the box watches several */
 };
 
 #define TICKS(config, mhz) { CLOCK, config, (mhz) * MHZ }
@@ -123,6 +125,7 @@ struct unit {
 	uint64_t event_bits; /* these choose what is counted */
 	uint64_t enable_bit; /* 0: it runs once its event is written */
 	uint64_t clear_bit; /* zeroes the counter and reads as 0 */
+	uint64_t invert_bit; /* if it is not bit 23 */
 	uint64_t mode_bits; /* those that change no event, such as tid_en */
 	const struct constraint *constraints;
 	/* How many of every WHOLE_SHARE events a control sees, if not all. */
@@ -135,6 +138,8 @@ struct unit {
 	bool masked_filter;
 
 	const struct source *sources;
+	/* A bit for each channel of @sources that has memory, if not all do. */
+	uint32_t (*channels)(unsigned int die);
 
 	/* With LAB_SELECTORS: config is counter << selector_bits | selector. */
 	unsigned int selector_bits;
@@ -258,6 +263,8 @@ struct settings {
 	uint64_t umcs;
 	uint64_t umc_stride;
 	uint64_t umc_counters;
+	uint64_t fabric_gaps;
+	uint64_t no_invert;
 };
 
 /* machine.c */
@@ -371,6 +378,8 @@ void traffic_settle_all(void);
 void flow_inject(struct box *box, struct flow *flow, uint64_t amount);
 void flow_start(struct flow *flow, uint64_t limit, uint64_t rate);
 uint64_t flow_time_left(const struct flow *flow);
+/* 0 if no source names a clock event. */
+uint64_t fastest_clock(const struct unit *unit);
 /* Whether clocks and traffic reach it. */
 bool has_sources(const struct box *box);
 /* Starts a workload's flow, with the event, rates and pace of @pattern. */

@@ -28,6 +28,7 @@ static const struct {
 } setting_names[] = {
 	{ "clocks", &settings.clocks, 1 },
 	{ "idle-clocks", &settings.idle_clocks, 1 },
+	{ "no-invert", &settings.no_invert, 1 },
 	{ "package-c7", &settings.package_c7, 1 },
 	{ "traffic", &settings.traffic, 1 },
 	{ "lenient", &settings.lenient, 1 },
@@ -54,6 +55,7 @@ static const struct {
 	{ "umcs", &settings.umcs, 16 },
 	{ "umc-stride", &settings.umc_stride, 16 },
 	{ "umc-counters", &settings.umc_counters, 16 },
+	{ "fabric-gaps", &settings.fabric_gaps, 1 },
 };
 
 static const char *const fault_names[LAB_FAULT_KINDS] = LAB_FAULT_NAMES;

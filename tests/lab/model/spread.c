@@ -82,16 +82,6 @@ unsigned int count_carriers(struct site site, const char *unit)
 	return count;
 }
 
-static uint64_t fastest_clock(const struct unit *unit)
-{
-	uint64_t hz = 0;
-
-	for (const struct source *s = unit->sources; s && s->origin; s++)
-		if (s->hz > hz)
-			hz = s->hz;
-	return hz;
-}
-
 uint64_t carriers_hz(struct site site, const char *unit)
 {
 	uint64_t hz = 0;

@@ -10,6 +10,8 @@
 
 #define NS_PER_S 1000000000ULL
 #define LINE_BYTES 64
+/* Chosen: the clock of a unit that has no clock event. */
+#define UNNAMED_HZ (1000 * MHZ)
 
 static uint64_t lines_moved(unsigned int die, enum origin origin)
 {
@@ -152,14 +154,31 @@ void traffic_forget_injected(void)
 	drop_flows(false);
 }
 
+uint64_t fastest_clock(const struct unit *unit)
+{
+	uint64_t hz = 0;
+
+	for (const struct source *s = unit->sources; s && s->origin; s++)
+		if (s->hz > hz)
+			hz = s->hz;
+	return hz;
+}
+
 bool has_sources(const struct box *box)
 {
 	return !box->hidden && box_answers(box) &&
 	       !box->quirks.value[LAB_STILL_CLOCKS];
 }
 
-/* Each live box of a unit gets an equal part of its die's memory traffic. */
-static void share_lines(const struct box *own, struct flow *flow, bool copy)
+static bool is_fed(const struct box *box, const struct source *source)
+{
+	return !box->unit->channels ||
+	       box->unit->channels(box->die) & BIT(source->channel);
+}
+
+/* Each live box or channel of a unit gets an equal part of its die's traffic. */
+static void share_lines(const struct box *own, const struct source *feed,
+			struct flow *flow)
 {
 	for_each_box(box) {
 		const struct source *source = box->unit->sources;
@@ -168,10 +187,10 @@ static void share_lines(const struct box *own, struct flow *flow, bool copy)
 		    !has_sources(box))
 			continue;
 		for (; source->origin; source++) {
-			if (source->origin != flow->origin || source->copy)
+			if (source->origin != feed->origin || source->copy ||
+			    !is_fed(box, source))
 				continue;
-			if (box == own &&
-			    (copy || source->config == flow->config))
+			if (box == own && source->channel == feed->channel)
 				flow->share = flow->shares;
 			flow->shares++;
 		}
@@ -221,8 +240,18 @@ static void start_source(struct box *box, const struct source *source)
 		flow_start(flow, LAB_FOREVER, 0);
 		flow->start = lines_moved(box->die, source->origin);
 		flow->grain = source->grain;
-		share_lines(box, flow, source->copy);
+		share_lines(box, source, flow);
 	}
+}
+
+static void start_cycles(struct box *box)
+{
+	const struct source cycles = {
+		.hz = fastest_clock(box->unit) ?: UNNAMED_HZ,
+	};
+
+	if (box->table && settings.clocks && !settings.no_invert)
+		start_clock(add_flow(box, CYCLES, 0), box->die, &cycles);
 }
 
 void traffic_restart_sources(void)
@@ -233,8 +262,10 @@ void traffic_restart_sources(void)
 
 		if (!has_sources(box))
 			continue;
+		start_cycles(box);
 		for (; source && source->origin; source++)
-			start_source(box, source);
+			if (is_fed(box, source))
+				start_source(box, source);
 	}
 	workload_start_flows();
 }

@@ -15,6 +15,7 @@
 #define USUAL_UMC_COUNTERS 4
 #define MAX_COUNTERS 16
 #define MAX_UMCS 16
+#define EVERY_CHANNEL BITS(11, 0)
 
 /* RDPMC has four of the fabric's counters, the L3's, and the fabric's others. */
 #define RDPMC_DF 6
@@ -73,9 +74,9 @@ static const struct unit l3_with_ids = {
 	}
 
 /* One event has a channel's reads and its writes. */
-#define CHANNEL(n)                                          \
-	{ LOADS, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38) }, \
-	{ STORES, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38) }
+#define CHANNEL(n)                                                         \
+	{ LOADS, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38), .channel = n }, \
+	{ STORES, EARLY_DF(0x07 + DF_INSTANCE * (n), 0x38), .channel = n }
 
 static const struct unit early_ryzen_df = EARLY_DF_UNIT();
 static const struct unit naples_df = EARLY_DF_UNIT(CHANNEL(0), CHANNEL(1));
@@ -83,9 +84,30 @@ static const struct unit rome_df =
 	EARLY_DF_UNIT(CHANNEL(0), CHANNEL(1), CHANNEL(2), CHANNEL(3),
 		      CHANNEL(4), CHANNEL(5), CHANNEL(6), CHANNEL(7));
 
-static const struct unit later_df = {
-	ZEN_UNIT("df", BITS(15, 0) | BITS(27, 24) | BITS(37, 32), 22),
-};
+#define LATER_DF_UNIT ZEN_UNIT("df", BITS(15, 0) | BITS(27, 24) | BITS(37, 32), 22)
+
+#define DATA(n, origin, umask, is_copy)                              \
+	{ origin, LATER_DF(CHANNEL_DATA + DF_INSTANCE * (n), umask), \
+	  .copy = is_copy, .channel = n }
+
+/* The guest's loads and stores all go to the memory of their CPU's node. */
+#define GENOA_CHANNEL(n) \
+	DATA(n, LOADS, LOCAL_DATA, false), DATA(n, STORES, LOCAL_DATA | WRITES, false)
+#define TURIN_CHANNEL(n)                                  \
+	GENOA_CHANNEL(n), DATA(n, LOADS, ANY_DATA, true), \
+	DATA(n, STORES, ANY_DATA | WRITES, true)
+
+#define EPYC_DF_UNIT(row)                                                       \
+	{                                                                       \
+		LATER_DF_UNIT, .channels = fabric_channels,                     \
+		.sources = LIST(source, row(0), row(1), row(2), row(3), row(4), \
+				row(5), row(6), row(7), row(8), row(9),         \
+				row(10), row(11)),                              \
+	}
+
+static const struct unit later_df = { LATER_DF_UNIT };
+static const struct unit genoa_df = EPYC_DF_UNIT(GENOA_CHANNEL);
+static const struct unit turin_df = EPYC_DF_UNIT(TURIN_CHANNEL);
 
 static const struct unit umc = {
 	ZEN_UNIT("imc", BITS(9, 0), 31),
@@ -102,10 +124,33 @@ bool fabric_is_known(void)
 	return is_epyc && generation != ZEN_6;
 }
 
+/*
+ * Chosen: the active UMCs have the first channels, and with "fabric-gaps" those
+ * of their bits in CPUID's mask.  A node that shows no UMC still has memory.
+ */
+uint32_t fabric_channels(unsigned int die)
+{
+	uint32_t left = settings.fabric_gaps ? claimed_counters(die).umc_mask :
+					       EVERY_CHANNEL;
+	uint32_t channels = 0;
+
+	for_each_box(box) {
+		if (box->unit != &umc || box->die != die)
+			continue;
+		if (has_sources(box))
+			channels |= left & -left;
+		left &= left - 1;
+	}
+	return channels & EVERY_CHANNEL ?: EVERY_CHANNEL;
+}
+
 static const struct unit *df_unit(void)
 {
-	if (!(generation & EARLY_ZENS))
-		return &later_df;
+	if (!(generation & EARLY_ZENS)) {
+		if (!fabric_is_known())
+			return &later_df;
+		return generation == ZEN_4 ? &genoa_df : &turin_df;
+	}
 	if (!is_epyc)
 		return &early_ryzen_df;
 	return generation == ZEN_1 ? &naples_df : &rome_df;

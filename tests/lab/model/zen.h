@@ -19,6 +19,14 @@
 /* From the event of one channel, link or I/O complex to the next one's. */
 #define DF_INSTANCE 0x40
 
+/* From Zen 4: the first channel's event. */
+#define CHANNEL_DATA 0x1f
+/* Unit masks for data of this socket, of the other and of either. */
+#define LOCAL_DATA 0x7fe
+#define REMOTE_DATA 0xbfe
+#define ANY_DATA 0xffe
+#define WRITES 0x001
+
 /* zen_cpuid.c */
 
 /* Sets the generation, the layout of the CPUs and the defaults for CPUID. */
@@ -42,5 +50,7 @@ struct claimed_counters claimed_counters(unsigned int die);
 
 /* Whether the instances of the fabric's events are known. */
 bool fabric_is_known(void);
+/* From Zen 4: a bit for each of the fabric's channels that has memory. */
+uint32_t fabric_channels(unsigned int die);
 
 #endif

@@ -7,32 +7,30 @@
 #define CORE_GHZ 2.5
 #define SAMPLED (1.0 / 16)
 
-/* Unit masks for data of this socket, of the other and of either. */
-#define LOCAL_DATA 0x7fe
-#define REMOTE_DATA 0xbfe
-#define ANY_DATA 0xffe
-#define WRITES 0x001
+#define FIRST(count) (BIT(count) - 1)
 
-/* Each of @instances has its own event, and an unequal part of @rate. */
+/* Each bit of @instances has its own event, and an unequal part of @rate. */
 static void emit_fabric(const struct target *target, unsigned int event,
-			unsigned int umask, unsigned int instances, double rate)
+			unsigned int umask, uint32_t instances, double rate)
 {
 	unsigned int whole = 0;
 
 	if (!fabric_is_known())
 		return;
-	for (unsigned int n = 0; n < instances; n++)
-		whole += weight_of(n);
-	for (unsigned int n = 0; n < instances; n++, event += DF_INSTANCE)
-		emit(target, "df",
-		     generation & EARLY_ZENS ? EARLY_DF(event, umask) :
-					       LATER_DF(event, umask),
-		     0, rate * weight_of(n) / whole);
+	for (unsigned int n = 0; instances >> n; n++)
+		if (instances & BIT(n))
+			whole += weight_of(n);
+	for (unsigned int n = 0; instances >> n; n++, event += DF_INSTANCE)
+		if (instances & BIT(n))
+			emit(target, "df",
+			     generation & EARLY_ZENS ? EARLY_DF(event, umask) :
+						       LATER_DF(event, umask),
+			     0, rate * weight_of(n) / whole);
 }
 
 /* Chosen: memory and devices serve the other socket as often as cores use it. */
 static void emit_data(const struct target *target, const double *value,
-		      unsigned int event, unsigned int instances, enum key key)
+		      unsigned int event, uint32_t instances, enum key key)
 {
 	unsigned int kind = key == WRITE || key == PCIE_WRITE ? WRITES : 0;
 	double lines = value[key] / LINE, far = lines * value[REMOTE];
@@ -46,19 +44,18 @@ static void emit_data(const struct target *target, const double *value,
 static void start_memory(const struct target *target, const double *value)
 {
 	double lines = (value[READ] + value[WRITE]) / LINE;
-	unsigned int channels = count_carriers(target->site, "imc");
 
 	if (generation & EARLY_ZENS) {
-		emit_fabric(target, 0x07, 0x38, generation == ZEN_1 ? 2 : 8,
-			    lines);
+		emit_fabric(target, 0x07, 0x38,
+			    FIRST(generation == ZEN_1 ? 2 : 8), lines);
 		return;
 	}
 	emit(target, "imc", 0x10a, 0, value[READ] / LINE);
 	emit(target, "imc", 0x20a, 0, value[WRITE] / LINE);
 	emit(target, "imc", 0x00a, 0, lines);
 	for (enum key key = READ; key <= WRITE; key++)
-		emit_data(target, value, 0x1f, channels < 12 ? channels : 12,
-			  key);
+		emit_data(target, value, CHANNEL_DATA,
+			  fabric_channels(target->site.die), key);
 }
 
 static void start_cache(const struct target *target, const double *value)
@@ -86,20 +83,20 @@ static void start(const struct target *target, const double *value)
 	if (generation & EARLY_ZENS)
 		return;
 	for (enum key key = PCIE_READ; key <= PCIE_WRITE; key++)
-		emit_data(target, value, 0x81f, generation == ZEN_4 ? 4 : 8,
-			  key);
+		emit_data(target, value, 0x81f,
+			  FIRST(generation == ZEN_4 ? 4 : 8), key);
 }
 
 static void start_links(const struct target *target, double transmit,
 			double receive)
 {
 	if (generation & EARLY_ZENS) {
-		emit_fabric(target, 0x7c7, 0x02, 4, transmit / 32);
+		emit_fabric(target, 0x7c7, 0x02, FIRST(4), transmit / 32);
 	} else if (generation == ZEN_4) {
-		emit_fabric(target, 0xb5f, 0xf3e, 8, transmit / LINE);
+		emit_fabric(target, 0xb5f, 0xf3e, FIRST(8), transmit / LINE);
 	} else {
-		emit_fabric(target, 0xd5f, 0xf3e, 6, transmit / LINE);
-		emit_fabric(target, 0xd5f, 0xf3f, 6, receive / LINE);
+		emit_fabric(target, 0xd5f, 0xf3e, FIRST(6), transmit / LINE);
+		emit_fabric(target, 0xd5f, 0xf3f, FIRST(6), receive / LINE);
 	}
 }
 
