@@ -5,11 +5,13 @@
  * lab-all: --driver none --machine {rome|genoa} --kernel @ends
  * lab-all: --driver none --machine turin,core-counters=4,narrow-merge --kernel newest
  * lab-all: --driver none --machine genoa,status-needs-int
+ * lab-all: --driver none --machine genoa,loose-merge,no-carry -- *merge*
  * lab-all: --driver none --machine {rome,naples|rome,milan|turin,venice} --kernel newest
  * lab-all: --driver none --machine {rome,perfctr-core=0|genoa,perfmon-v2=0}
  * reads: tests/guest/lab/model_core.h
  */
 #include "model_core.h"
+#include "svm.h"
 
 #define CPU 1
 
@@ -124,6 +126,42 @@ static void kernel_counts_the_host_and_no_guest(void **state)
 	assert_int_equal(count_in_loop(open_attr(0, -1, attr)), 0);
 }
 
+static int open_excluding(bool host, bool guest)
+{
+	struct perf_event_attr attr = event_attr("cpu/event=0xc0/");
+
+	attr.exclude_host = host;
+	attr.exclude_guest = guest;
+	return open_attr(0, -1, attr);
+}
+
+static void kernel_tells_a_kvm_guest_from_its_host(void **state)
+{
+	const uint64_t work = TURNS * LOOP_LENGTH;
+	uint64_t before;
+	int host, guest, both;
+
+	cpu_pin(CPU);
+	kvm_start();
+	kvm_run(1);
+	host = open_excluding(false, true);
+	guest = open_excluding(true, false);
+	both = open_excluding(false, false);
+	assert_true(lab_core_peek(CPU, MSR_LEGACY_SELECT(0)) & SELECT_HOST);
+
+	kvm_run(10 * TURNS);
+	assert_within(event_count(guest), 10 * work, 0.001);
+	assert_true(event_count(host) < work);
+	assert_in_range(event_count(both), 10 * work, 11 * work);
+
+	before = event_count(guest);
+	spin(10 * TURNS);
+	assert_int_equal(event_count(guest), before);
+	assert_in_range(event_count(host), 10 * work, 11 * work);
+	close_events();
+	kvm_stop();
+}
+
 /* Without the extension Linux pairs nothing, and the event is a complaint. */
 static void kernel_merges_pairs_of_counters(void **state)
 {
@@ -158,9 +196,6 @@ static void registers_follow_the_counter(void **state)
 	bool narrow = has_option("narrow-merge");
 
 	lab_core_options("");
-	assert_int_equal(run_counter(0x2e | SELECT_HOST, 0), 0);
-	assert_int_equal(run_counter(0x2e | SELECT_HOST | SELECT_GUEST, 0), 5);
-
 	lab_core_poke(CPU, MSR_LEGACY_SELECT(1), SELECT_MERGE);
 	assert_int_equal(run_counter(FLOPS, COUNTER_MASK),
 			 4 + (narrow ? 0 : 1ULL << 48));
@@ -176,6 +211,57 @@ static void registers_follow_the_counter(void **state)
 	assert_int_equal(lab_core_peek(CPU, MSR_STATUS), 0);
 	lab_core_poke(CPU, MSR_CONTROL, 0);
 	assert_int_equal(run_counter(0x2e, 0), 0);
+}
+
+static void check_host_and_guest_bits(uint64_t host_only, uint64_t guest_only)
+{
+	assert_int_equal(run_counter(0x2e | SELECT_HOST, 0), host_only);
+	assert_int_equal(run_counter(0x2e | SELECT_GUEST, 0), guest_only);
+	assert_int_equal(run_counter(0x2e | SELECT_HOST | SELECT_GUEST, 0), 5);
+	assert_int_equal(run_counter(0x2e, 0), 5);
+}
+
+static void host_and_guest_bits_follow_svm(void **state)
+{
+	for (int ignored = 0; ignored < 2; ignored++) {
+		lab_core_options(text("ignore-host-guest=%d", ignored));
+		svm_set(CPU, true);
+		check_host_and_guest_bits(5, 0);
+		svm_set(CPU, false);
+		check_host_and_guest_bits(5 * ignored, 5 * ignored);
+	}
+
+	/* A counter that already runs needs no new write. */
+	lab_core_options("");
+	lab_core_poke(CPU, MSR_LEGACY_SELECT(0), SELECT_USR_ENABLE | SELECT_HOST | 0xc0);
+	cpu_pin(CPU);
+	for (int turn = 0; turn < 3; turn++) {
+		svm_set(CPU, turn == 1);
+		spin(10 * TURNS);
+	}
+	assert_within(lab_core_peek(CPU, MSR_LEGACY_COUNTER(0)),
+		      10 * TURNS * LOOP_LENGTH, 1);
+	lab_core_options("");
+}
+
+static void merge_may_skip_the_carry_or_the_global_bit(void **state)
+{
+	lab_core_options("no-carry");
+	lab_core_poke(CPU, MSR_LEGACY_SELECT(1), SELECT_MERGE);
+	assert_int_equal(run_counter(FLOPS, COUNTER_MASK), 4);
+	assert_int_equal(lab_core_peek(CPU, MSR_LEGACY_COUNTER(1)), 0);
+	if (!has_perfmon_v2())
+		return;
+	assert_int_equal(lab_core_peek(CPU, MSR_STATUS), !has_option("status-needs-int"));
+
+	for (int loose = 1; loose >= 0; loose--) {
+		lab_allow_complaints(!loose);
+		lab_core_options(text("loose-merge=%d", loose));
+		lab_core_poke(CPU, MSR_CONTROL, 1);
+		lab_core_poke(CPU, MSR_LEGACY_SELECT(1), SELECT_MERGE);
+		assert_int_equal(run_counter(FLOPS, 0), 5 * loose);
+	}
+	assert_contains(lab_last_complaint(), "unmerged");
 }
 
 static void misuse_is_a_complaint(void **state)
@@ -200,8 +286,11 @@ int main(void)
 		guest_test(rdpmc_reads_the_counter),
 		guest_test(watchdog_takes_its_nmi),
 		guest_test(kernel_counts_the_host_and_no_guest),
+		guest_test(kernel_tells_a_kvm_guest_from_its_host),
 		guest_test(kernel_merges_pairs_of_counters),
 		guest_test(registers_follow_the_counter),
+		guest_test(host_and_guest_bits_follow_svm),
+		guest_test(merge_may_skip_the_carry_or_the_global_bit),
 		guest_test(misuse_is_a_complaint),
 	};
 

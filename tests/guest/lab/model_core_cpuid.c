@@ -111,6 +111,8 @@ static void bad_options_change_nothing(void **state)
 	assert_contains(refusal_of("leaf-a=07300203:0:0"), "EAX:EBX:ECX:EDX");
 	assert_contains(refusal_of("leaf-a=07302003:0:0:603"), "at most 10");
 	assert_contains(refusal_of("leaf-a=07400203:0:0:603"), "56 bits");
+	assert_contains(refusal_of("leaf-23-0=b:3"), "no leaf 0x23");
+	assert_contains(refusal_of("big-counters=ff"), "GENERAL-FIXED");
 	assert_contains(refusal_of("leaf"), "no such option");
 	assert_int_equal(leaf_of(CPU, 0xa, 0).eax, before);
 }

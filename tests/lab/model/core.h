@@ -15,6 +15,13 @@ enum core_ring {
 	CORE_RINGS
 };
 
+/* A CPU is a host only while EFER.SVME is set. */
+enum core_svm {
+	CORE_SVM_OFF,
+	CORE_SVM_HOST,
+	CORE_SVM_GUEST
+};
+
 struct core_cpuid {
 	uint32_t eax, ebx, ecx, edx;
 };
@@ -40,6 +47,8 @@ enum model_msr_result core_rdpmc(unsigned int cpu, uint32_t index,
 				 uint64_t *value);
 void core_port_call(struct lab_call *call);
 
+/* It holds for the instructions that the host has yet to report. */
+void core_set_svm(unsigned int cpu, enum core_svm svm);
 void core_retire(unsigned int cpu, enum core_ring ring, uint64_t instructions);
 /* How many instructions @cpu can retire in @ring up to an interrupt; not 0. */
 uint64_t core_headroom(unsigned int cpu, enum core_ring ring);

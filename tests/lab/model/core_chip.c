@@ -9,10 +9,13 @@
 #define LEAF7_EDX_HYBRID CORE_BIT(15)
 #define LEAF7_1_EAX_LEAF_23 CORE_BIT(8)
 #define LEAFA_EDX_NO_ANY_THREAD CORE_BIT(15)
+#define LEAFA_EAX_GENERAL 0xff00u
+#define LEAFA_EDX_FIXED 0x1fu
 #define LEAF1A_ATOM 0x20000000
 #define LEAF1A_CORE 0x40000000
 #define LEAF23_EAX_SUBLEAVES 0xb /* itself, the counters and the events */
-#define LEAF23_EBX_UMASK2_AND_EQUAL 0x3
+#define LEAF23_EBX_UMASK2 1u
+#define LEAF23_EBX_EQUAL 2u
 #define AMD_ECX_PERFCTR_CORE CORE_BIT(23)
 #define AMD_EAX_PERFMON_V2 1u
 #define AMD_EBX_COUNTERS 0xfu
@@ -90,6 +93,8 @@ static struct core_masks counters_of(const struct core_chip *chip,
 		return options->masks[from_last < 0 ? 0 : from_last];
 	if (chip->leaf_23)
 		return masks;
+	if (role == CORE_PERFORMANCE && options->big_counters.general)
+		return options->big_counters;
 	if (options->has_leaf_a) {
 		/* Alder Lake's leaf leaves out what only the big cores have. */
 		if (role == CORE_PERFORMANCE && chip->roles >> CORE_EFFICIENT &&
@@ -132,6 +137,27 @@ static struct core_cpuid common_leaf_a(const struct core_chip *chip)
 	};
 }
 
+/* Chosen: the dumps that were seen give only subleaf 1. */
+static struct core_cpuid subleaf_0(const struct core_chip *chip,
+				   const struct core_kind *kind)
+{
+	if (chip->options.has_subleaf_0)
+		return chip->options.subleaf_0;
+	return (struct core_cpuid){
+		.eax = LEAF23_EAX_SUBLEAVES,
+		.ebx = kind->code_bits ? LEAF23_EBX_UMASK2 | LEAF23_EBX_EQUAL : 0,
+	};
+}
+
+static void extend_select(const struct core_chip *chip, struct core_kind *kind)
+{
+	uint32_t announced = chip->leaf_23 ? subleaf_0(chip, kind).ebx : 0;
+
+	kind->code_bits = announced & LEAF23_EBX_UMASK2 ? SELECT_UMASK2 : 0;
+	kind->extensions = kind->code_bits |
+			   (announced & LEAF23_EBX_EQUAL ? SELECT_EQUAL : 0);
+}
+
 static const char *check_counters(const struct core_chip *chip)
 {
 	for_each_role(role) {
@@ -161,6 +187,11 @@ static const char *shape_intel(struct core_chip *chip)
 							 options->leaf_1a;
 	chip->leaf_23 = options->mask_count == CORE_UNSET ? design->leaf_23 :
 							    options->mask_count;
+	if (!chip->leaf_23 && (options->has_subleaf_0 || options->has_subleaf_3))
+		return "this CPU has no leaf 0x23";
+	if (chip->leaf_23 && options->big_counters.general)
+		return "this CPU has leaf 0x23, so give its counters with leaf-23";
+
 	chip->roles = 0;
 	for (unsigned int core = 0; core < chip->cores; core++)
 		chip->roles |= CORE_BIT(role_of(chip, core));
@@ -174,6 +205,7 @@ static const char *shape_intel(struct core_chip *chip)
 		kind->counters = counters_of(chip, role);
 		kind->metrics &= kind->counters.fixed >>
 				 (CORE_SLOTS_COUNTER - CORE_FIXED_BASE) & 1;
+		extend_select(chip, kind);
 	}
 
 	chip->leaf_a = options->has_leaf_a ? options->leaf_a :
@@ -194,6 +226,8 @@ static const char *shape_amd(struct core_chip *chip)
 
 	if (options->version > 0 || options->hybrid > 0 || *options->kinds ||
 	    options->has_leaf_a || options->mask_count > 0 ||
+	    options->has_subleaf_0 || options->has_subleaf_3 ||
+	    options->big_counters.general || options->own_leaf_a ||
 	    options->tsx_force_abort)
 		return "an option is only for Intel's core PMU";
 
@@ -217,16 +251,35 @@ const char *core_shape(struct core_chip *chip)
 	return chip->design->amd ? shape_amd(chip) : shape_intel(chip);
 }
 
+/* Chosen: it is the same on every core, but for "own-leaf-a". */
+static struct core_cpuid leaf_a(const struct core_kind *kind)
+{
+	struct core_cpuid leaf = core_chip.leaf_a;
+
+	if (!core_chip.options.own_leaf_a)
+		return leaf;
+	leaf.eax &= ~LEAFA_EAX_GENERAL;
+	leaf.eax |= unbroken(kind->counters.general) << 8;
+	leaf.ecx = core_chip.version >= 5 ? kind->counters.fixed : 0;
+	leaf.edx &= ~LEAFA_EDX_FIXED;
+	leaf.edx |= unbroken(kind->counters.fixed);
+	return leaf;
+}
+
 static struct core_cpuid leaf_23(const struct core_kind *kind, uint32_t subleaf)
 {
-	struct core_cpuid leaf = { 0 };
+	struct core_cpuid first = subleaf_0(&core_chip, kind), leaf = { 0 };
 
-	if (subleaf == 0) {
-		leaf.eax = LEAF23_EAX_SUBLEAVES;
-		leaf.ebx = kind->code_bits ? LEAF23_EBX_UMASK2_AND_EQUAL : 0;
-	} else if (subleaf == 1) {
+	if (subleaf == 0)
+		return first;
+	if (subleaf > 3 || !(first.eax & CORE_BIT(subleaf)))
+		return leaf;
+
+	if (subleaf == 1) {
 		leaf.eax = kind->counters.general;
 		leaf.ebx = kind->counters.fixed;
+	} else if (subleaf == 3 && core_chip.options.has_subleaf_3) {
+		leaf.eax = core_chip.options.subleaf_3;
 	} else if (subleaf == 3) {
 		leaf.eax = first_bits(kind->listed_events) & ~kind->absent_events;
 	}
@@ -267,7 +320,7 @@ static void intel_cpuid(enum core_role role, uint32_t leaf, uint32_t subleaf,
 	if (leaf == 7)
 		leaf_7(subleaf, result);
 	if (leaf == 0xa && core_chip.version)
-		*result = core_chip.leaf_a;
+		*result = leaf_a(kind);
 	if (leaf == 0x1a && core_chip.leaf_1a)
 		result->eax = (kind->atom ? LEAF1A_ATOM : LEAF1A_CORE) |
 			      core_chip.design->native_ids[role];

@@ -172,11 +172,25 @@ static bool intel_can_run(unsigned int cpu, unsigned int index)
 	       core_can_count(pmu->kind, index, pmu->counter[index].select);
 }
 
+/* Chosen: Merge needs its counter's global bit, but for "loose-merge". */
 static bool is_merged(const struct core_pmu *pmu, unsigned int index)
 {
-	return core_chip.design->amd && !(index % 2) &&
-	       is_enabled(pmu, index + 1) &&
-	       amd_event(pmu, index + 1) == AMD_MERGE_EVENT;
+	if (!core_chip.design->amd || index % 2 ||
+	    amd_event(pmu, index + 1) != AMD_MERGE_EVENT)
+		return false;
+	if (core_chip.options.loose_merge)
+		return pmu->counter[index + 1].select & SELECT_ENABLE;
+	return is_enabled(pmu, index + 1);
+}
+
+/* Linux takes a CPU to be neither a host nor a guest while SVM is off. */
+static bool counts_under(enum core_svm svm, uint64_t select)
+{
+	if (!(select & SELECT_HOST) == !(select & SELECT_GUEST))
+		return true;
+	if (svm == CORE_SVM_OFF)
+		return core_chip.options.ignore_host_guest;
+	return select & (svm == CORE_SVM_HOST ? SELECT_HOST : SELECT_GUEST);
 }
 
 static bool amd_can_run(unsigned int cpu, unsigned int index)
@@ -189,8 +203,7 @@ static bool amd_can_run(unsigned int cpu, unsigned int index)
 			       cpu, index, select);
 		return false;
 	}
-	/* While SVM is off, a CPU is neither a host nor a guest. */
-	return !(select & SELECT_HOST) == !(select & SELECT_GUEST);
+	return counts_under(pmu->svm, select);
 }
 
 /* Derives what counts, and how fast, from the control registers. */
@@ -214,10 +227,18 @@ void core_reprogram(unsigned int cpu)
 			continue;
 		check_load(cpu, i);
 		pmu->running |= CORE_BIT(i);
-		if (is_merged(pmu, i))
+		if (is_merged(pmu, i) && !core_chip.options.no_carry)
 			pmu->merged |= CORE_BIT(i);
 		counter->rate = rate_of(wave_of(pmu, i), counter->select);
 	}
+}
+
+void core_set_svm(unsigned int cpu, enum core_svm svm)
+{
+	if (core_pmus[cpu].svm == svm)
+		return;
+	core_pmus[cpu].svm = svm;
+	core_reprogram(cpu);
 }
 
 /* Only Intel's CPUs mask the entry as they deliver it. */

@@ -236,8 +236,7 @@ static uint64_t writable_bits(const struct core_kind *kind,
 	case FIXED_COUNTER:
 		return core_range(CORE_FIXED_BASE + reg.index) - 1;
 	case SELECT:
-		return UINT32_MAX | (kind->code_bits && core_chip.leaf_23 ?
-					     SELECT_UMASK2 | SELECT_EQUAL : 0);
+		return UINT32_MAX | kind->extensions;
 	case FIXED_CONTROL:
 		return fixed_control_bits(kind);
 	case GLOBAL_CONTROL:

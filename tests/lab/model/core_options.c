@@ -61,6 +61,27 @@ static bool parse_leaf_23(struct core_options *options, const char *text)
 	return false;
 }
 
+static bool parse_subleaf_0(struct core_options *options, const char *text)
+{
+	options->has_subleaf_0 = true;
+	return take_word(&text, &options->subleaf_0.eax, ':') &&
+	       take_word(&text, &options->subleaf_0.ebx, '\0');
+}
+
+static bool parse_subleaf_3(struct core_options *options, const char *text)
+{
+	options->has_subleaf_3 = true;
+	return take_word(&text, &options->subleaf_3, '\0');
+}
+
+static bool parse_big_counters(struct core_options *options, const char *text)
+{
+	struct core_masks *masks = &options->big_counters;
+
+	return take_word(&text, &masks->general, '-') &&
+	       take_word(&text, &masks->fixed, '\0') && masks->general;
+}
+
 static bool parse_kinds(struct core_options *options, const char *text)
 {
 	size_t length = strlen(text);
@@ -113,6 +134,13 @@ static const struct known_option {
 	  .parse = parse_leaf_a, .live = true },
 	{ "leaf-23", "write up to three EAX-EBX with slashes between, or -",
 	  .parse = parse_leaf_23, .live = true },
+	{ "leaf-23-0", "write EAX:EBX in hexadecimal",
+	  .parse = parse_subleaf_0, .live = true },
+	{ "leaf-23-3", "write EAX in hexadecimal",
+	  .parse = parse_subleaf_3, .live = true },
+	{ "big-counters", "write the masks GENERAL-FIXED in hexadecimal",
+	  .parse = parse_big_counters, .live = true },
+	{ "own-leaf-a", FLAG(own_leaf_a), .live = true },
 	{ "legacy-aliases", "choose all, leaf-a or none",
 	  .parse = parse_aliases, .live = true },
 	{ "perfctr-core", FLAG(perfctr_core) },
@@ -121,6 +149,9 @@ static const struct known_option {
 	  .live = true },
 	{ "status-needs-int", FLAG(status_needs_int), .live = true },
 	{ "narrow-merge", FLAG(narrow_merge), .live = true },
+	{ "loose-merge", FLAG(loose_merge), .live = true },
+	{ "no-carry", FLAG(no_carry), .live = true },
+	{ "ignore-host-guest", FLAG(ignore_host_guest), .live = true },
 };
 
 static const struct known_option *find_option(const char *text)

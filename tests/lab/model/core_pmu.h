@@ -82,6 +82,7 @@ struct core_kind {
 	uint32_t absent_events;
 	unsigned int events; /* enum core_events */
 	uint64_t code_bits; /* what names an event, beside SELECT_CODE */
+	uint64_t extensions; /* the select's bits that leaf 0x23 announces */
 	bool atom;
 	bool splits_counters; /* sibling threads get half of them each */
 	bool metrics;
@@ -132,12 +133,21 @@ struct core_options {
 	struct core_cpuid leaf_a;
 	int mask_count; /* of leaf 0x23; 0 takes the leaf away */
 	struct core_masks masks[CORE_ROLES];
+	bool has_subleaf_0;
+	struct core_cpuid subleaf_0;
+	bool has_subleaf_3;
+	uint32_t subleaf_3;
+	struct core_masks big_counters; /* unless @general is 0 */
+	int own_leaf_a;
 	enum core_aliases aliases;
 	int perfctr_core;
 	int perfmon_v2;
 	int amd_counters;
 	int status_needs_int;
 	int narrow_merge;
+	int loose_merge;
+	int no_carry;
+	int ignore_host_guest;
 };
 
 /* What a design and the options come to. */
@@ -174,6 +184,7 @@ struct core_pmu {
 	uint64_t global_control;
 	uint64_t status;
 	uint64_t force_abort;
+	enum core_svm svm;
 	uint64_t extra[CORE_EXTRA_MSRS];
 	/* The counters that are enabled and can count their event. */
 	uint64_t running;

@@ -86,6 +86,11 @@ for entry in helper_iret_protected helper_sys{ret,enter,exit}; do
 	at_entry "$entry" 'lab_ring_change(env);'
 done
 
+edit target/i386/tcg/sysemu/svm_helper.c
+for entry in helper_vmrun do_vmexit; do
+	at_entry "$entry" 'lab_ring_change(env);'
+done
+
 # QEMU counts instructions down in slices.  Ending one where a counter
 # overflows makes the interrupt exact, and costs translated code nothing.
 edit accel/tcg/tcg-accel-ops-icount.c

@@ -58,10 +58,11 @@ bool lab_wrmsr(CPUArchState *env, uintptr_t ra)
 	enum model_msr_result result;
 
 	result = core_msr_write(cpu->cpu_index, msr, value);
+	/* Either may start a counter, and so bring its overflow nearer. */
+	if (result != MODEL_MSR_UNCLAIMED || msr == MSR_EFER)
+		lab_end_slice(cpu);
 	if (result == MODEL_MSR_UNCLAIMED)
 		result = model_msr_write(cpu->cpu_index, msr, value);
-	else
-		lab_end_slice(cpu);
 	return finish(env, result, ra);
 }
 

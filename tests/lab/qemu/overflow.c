@@ -20,11 +20,22 @@ static void catch_up(CPUState *cpu, enum core_ring ring)
 	core_retire(cpu->cpu_index, ring, fresh);
 }
 
+static enum core_svm svm_of(CPUState *cpu)
+{
+	uint32_t hflags = X86_CPU(cpu)->env.hflags;
+
+	if (hflags & HF_GUEST_MASK)
+		return CORE_SVM_GUEST;
+	return hflags & HF_SVME_MASK ? CORE_SVM_HOST : CORE_SVM_OFF;
+}
+
+/* This runs before each change of svm_of(), so no instruction is misplaced. */
 void lab_catch_up(void)
 {
 	CPUState *cpu;
 
 	for (cpu = first_cpu; cpu; cpu = CPU_NEXT(cpu)) {
+		core_set_svm(cpu->cpu_index, svm_of(cpu));
 		catch_up(cpu, CORE_KERNEL);
 		catch_up(cpu, CORE_USER);
 	}
@@ -49,11 +60,15 @@ void lab_end_slice(CPUState *cpu)
 	*left = 0;
 }
 
+/* The CPU is about to change its ring, or to enter or leave a guest. */
 void lab_ring_change(CPUArchState *env)
 {
 	CPUState *cpu = env_cpu(env);
+	bool may_switch_worlds = svm_of(cpu) != CORE_SVM_OFF;
 
-	if (core_tells_rings_apart(cpu->cpu_index))
+	if (may_switch_worlds)
+		lab_catch_up();
+	if (may_switch_worlds || core_tells_rings_apart(cpu->cpu_index))
 		lab_end_slice(cpu);
 }
 
