@@ -125,9 +125,11 @@ struct pmubox_constraint {
 
 /**
  * struct pmubox_default - what an event gets if it leaves a field at 0
- * @unless: the config bits that must all be 0 for the rule to apply
+ * @unless: the config bits that must all be 0 for the rule to apply. They may
+ *	include &pmubox_type.enable, which marks the value of a whole control
  * @clear: the bits that it then clears
  * @set: and those that it sets
+ * @if_config1: if not 0, the rule also needs one of these config1 bits to be set
  *
  * The rules apply in their order.
  */
@@ -135,6 +137,7 @@ struct pmubox_default {
 	u64 unless;
 	u64 clear;
 	u64 set;
+	u64 if_config1;
 };
 
 /**

@@ -21,12 +21,13 @@ static u64 free_running_counter(const struct pmubox_type *type, u64 config)
 	return 0;
 }
 
-static u64 with_defaults(const struct pmubox_type *type, u64 config)
+static u64 with_defaults(const struct pmubox_type *type, u64 config, const u64 words[3])
 {
 	const struct pmubox_default *rule;
 
 	for (rule = type->defaults; rule && rule->set; rule++) {
-		if (!(config & rule->unless))
+		if (!((config | (words[0] & type->enable)) & rule->unless) &&
+		    (!rule->if_config1 || (words[1] & rule->if_config1)))
 			config = (config & ~rule->clear) | rule->set;
 	}
 	return config;
@@ -49,7 +50,7 @@ static int add_general(const struct pmubox_type *type, u64 config, const u64 wor
 				      "config %#llx names a fixed or free-running counter that this unit lacks; see events/",
 				      config);
 
-	config = with_defaults(type, config);
+	config = with_defaults(type, config, words);
 	*request = (struct pmubox_request) { .counters = pmubox_allowed_counters(type, config) };
 	if (type->counter_field) {
 		u64 counter = pmubox_field_value(config, type->counter_field);

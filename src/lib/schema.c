@@ -55,6 +55,7 @@ static const struct pmubox_member default_members[] = {
 	{ MEMBER(default, unless, HEX), .required = true },
 	{ MEMBER(default, clear, HEX) },
 	{ MEMBER(default, set, HEX), KEY },
+	{ MEMBER(default, if_config1, HEX) },
 	{}
 };
 

@@ -148,9 +148,13 @@ static int check_defaults(const struct pmubox_type *type, struct pmubox_reason *
 	const struct pmubox_default *rule;
 
 	for (rule = type->defaults; rule && rule->set; rule++) {
-		if ((rule->unless | rule->clear | rule->set) & ~type->event_mask)
+		if (((rule->unless & ~type->enable) | rule->clear | rule->set) & ~type->event_mask)
 			return invalid(why,
 				       "defaults: the rule for %#llx has bits outside event_mask",
+				       rule->set);
+		if (rule->if_config1 & ~pmubox_filter_bits(type, false))
+			return invalid(why,
+				       "defaults: the rule for %#llx has config1 bits outside shared_regs",
 				       rule->set);
 	}
 	return 0;
