@@ -43,10 +43,15 @@ compile_debug_kernel() {
 	local work=$cache/work/debug-kernel
 
 	configure_debug_kernel "$work" "$1"
+	# Under one name for all checkouts. gcc cannot tell that a header's options have changed.
+	install -D -t "$work/precompiled" "$top/scripts/lib/debug-cc"
+	rm -f "$work"/precompiled/*.gch
 	# Under -Os, the PVH entry calls memcmp() before KASAN is ready for it.
-	quietly make -C "$work" -j"$JOBS" CFLAGS_enlighten.o=-O2 vmlinux modules
+	quietly make -C "$work" -j"$JOBS" CC="$work/precompiled/debug-cc" \
+		CFLAGS_enlighten.o=-O2 vmlinux modules
 	quietly make -C "$work" INSTALL_MOD_PATH="$PWD" modules_install
-	rsync -a --exclude={'*.[oa]','.*.cmd','.tmp*',vmlinux} "$work/" headers
+	rsync -a --exclude={'*.[oa]','.*.cmd','.tmp*',vmlinux,'*.names',precompiled} \
+		"$work/" headers
 	cp "$work"/{vmlinux,include/config/kernel.release} .
 }
 
@@ -54,6 +59,6 @@ build_debug_kernel() {
 	unset MAKEFLAGS MAKELEVEL
 	need debug
 	linux_source_prepare
-	say "building the debug kernel (about 9 minutes on two cores)"
+	say "building the debug kernel (about 4 minutes on two cores)"
 	locked work-debug-kernel compile_debug_kernel "$1"
 }
