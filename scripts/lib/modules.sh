@@ -37,6 +37,20 @@ kbuild() {
 		"${@:2}" 2>&1 | sed "s|$1/||g" >&2
 }
 
+# kbuild_strictly WORK TARGET...: with W=1 and sparse, and any message fails it. make checks
+# a file only when it compiles it, so no object may stay that has had a warning.
+kbuild_strictly() {
+	local output status=0
+
+	rm -f "$1/Module.symvers"
+	output=$(kbuild "$1" -k W=1 C=1 KCFLAGS='-g1 -Werror' CF=-Wsparse-error "${@:2}" 2>&1) ||
+		status=$?
+	[[ $output ]] || return $status
+	echo "$output" >&2
+	[[ $output != *objtool* ]] || find "$1" -name '*.o' -delete
+	return 1
+}
+
 # Signatures and type information only make loading slower.
 copy_module() {
 	case $1 in
@@ -77,8 +91,12 @@ build_modules() {
 	mkdir -p "$tree/extra"
 	cp "$stock"/* "$tree"
 	say "building the modules for Linux $kernel_release"
-	kbuild "$work" PMUBOX_GCOV="${PMUBOX_GCOV:-}" KCFLAGS=-g1 modules ||
-		die "the modules do not build"
+	# Lint shares the debug kernel's build.
+	if [[ ${work##*/} == debug-* && ! ${PMUBOX_GCOV:-} ]]; then
+		kbuild_strictly "$work" modules
+	else
+		kbuild "$work" PMUBOX_GCOV="${PMUBOX_GCOV:-}" KCFLAGS=-g1 modules
+	fi || die "the modules do not build"
 	while read -r module; do
 		module=${module#"$work"/}
 		module=${module%.*}.ko
