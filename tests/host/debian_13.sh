@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # "make demo" with an empty cache, as an ordinary user of a clean Debian 13. Then the
-# runner of "make test" there, on a test of each kind.
+# whole of "make test" there.
 #
 # lab-all:
-# reads: scripts tests/host/demo.sh tests/guest/uncore/exact.c tests/unit
+# timeout: 14400
 
 # shellcheck source=scripts/lib/common.sh
 . scripts/lib/common.sh
@@ -38,19 +38,22 @@ test_cold_demo_counts() {
 	local output
 
 	as_own_root rm -rf "$root"
-	bootstrap_debian trixie make,passwd,sudo "$root"
+	bootstrap_debian trixie git,make,passwd,sudo "$root"
 	archive_sources bookworm deb | sed -n s/bookworm-security/trixie-security/p |
 		in_debian_13 'cat >/etc/apt/sources.list.d/security.list'
 	in_debian_13 'useradd -m user && echo "user ALL=NOPASSWD: ALL" >/etc/sudoers.d/user'
+	# The history of this checkout, and its files as they are.
+	git bundle create --quiet - HEAD | in_debian_13 'su - user -c "cat >bundle &&
+		git clone -q --no-checkout bundle pmubox && git -C pmubox reset -q"'
 	git ls-files -co --exclude-standard | tar -c --ignore-failed-read -T - |
-		in_debian_13 'su - user -c "mkdir pmubox && tar -x -C pmubox"'
+		in_debian_13 'su - user -c "tar -x -C pmubox"'
 	output=$(as_user make demo 2>&1) || fail "$output"
 	contains "$output" 'building QEMU'
 	within "$(awk '$1 == "S1" && $5 ~ /cas_count_read/ { print $3 }' <<<"$output")" 1024 5
 }
 
-test_tests_pass() {
-	as_user scripts/test demo exact schedule
+test_make_test_passes() {
+	as_user make test
 	as_own_root rm -rf "$root"
 }
 
