@@ -9,6 +9,7 @@
 # shellcheck source=scripts/lib/modules.sh
 . "$top/scripts/lib/modules.sh"
 
+need clean-guest
 roots=$cache/roots
 mkdir -p "$roots"
 find "$roots" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
@@ -42,7 +43,6 @@ use_debian() {
 	root_packages+=,systemd,udev,kmod,ccache,make
 	as_own_root unshare --pid --fork --mount-proc true ||
 		die "this test must mount, so a container must be privileged"
-	need clean-guest
 	kernel_prepare "$kernel"
 }
 
