@@ -3,8 +3,8 @@
 # The lab's kernels follow Debian's archive. Among them they must still compile each
 # branch of src/compat/, and a wrong answer of a probe must not compile.
 #
-# lab: -- *context*
-# lab-all: -- !*context*
+# lab: -- @(debian_12|newest)_*
+# lab-all: -- !@(debian_12|newest)_*
 
 # shellcheck source=scripts/lib/common.sh
 . scripts/lib/common.sh

@@ -3,7 +3,7 @@
  * Who has the core counters, who may ask for them, and the module's lifetime.
  *
  * lab: --kernel @ends
- * lab: --kernel backports --machine spr,small
+ * lab-all: --kernel backports --machine spr,small
  * lab-all: --kernel @kernels
  * lab-all: --machine skx,no-full-width
  * lab-all: --machine spr,small --kernel debug

@@ -5,7 +5,8 @@
  *
  * lab: --kernel @ends
  * lab-all: --kernel rt
- * lab: --kernel {debug|backports} --machine spr,small
+ * lab: --kernel debug --machine spr,small
+ * lab-all: --kernel backports --machine spr,small
  * lab-all: --kernel @kernels
  */
 #include "engine.h"

@@ -4,7 +4,7 @@
  * memory, so the debug kernel does without it.
  *
  * lab: --kernel @ends -- !unsupported*
- * lab: --kernel backports --machine spr,small -- !unsupported*
+ * lab-all: --kernel backports --machine spr,small -- !unsupported*
  * lab: --kernel debug --machine spr,small -- *load*
  * lab: --machine unsupported --driver none -- unsupported*
  * lab-all: --kernel @stock -- !unsupported*
