@@ -11,8 +11,7 @@
  * lab-all: --driver in-tree --kernel newest --machine spr,{snc=2|reversed|ubox|stack-ids=0}
  * lab-all: --driver in-tree --kernel newest --machine skl,cores=8
  * lab-all: --driver in-tree --kernel newest --machine {@others|snbep,ivbep|hsx,bdx,ex|hsx,bdx-de}
- *
- * Ivy Bridge-EX is left out: the in-tree driver has no room for its third r3qpi.
+ * lab-all: --kernel newest --machine snbep,ivb-ex
  */
 #include <fnmatch.h>
 #include <ftw.h>
@@ -156,6 +155,16 @@ static void survey_box(const struct lab_box_info *info, const char *pmu)
 	}
 	for (unsigned int i = 0; i < info->counters; i++)
 		survey_count(info, pmu, lab_free_event(box_of(info), i));
+}
+
+/*
+ * Ivy Bridge-EX's third r3qpi would make the in-tree driver write past the end of an
+ * array. pmubox binds to no function, so this does not hide it from ours.
+ */
+static void spare_in_tree_driver(void)
+{
+	shell("for id in $(grep -lx 0x0e3e /sys/bus/pci/devices/*/device); do %s; done",
+	      "echo none >${id%/*}/driver_override");
 }
 
 static void survey(enum driver driver)
@@ -302,6 +311,7 @@ static void drivers_differ_only_as_documented(void **state)
 
 	lab_clocks(false);
 	read_differences();
+	spare_in_tree_driver();
 	survey(IN_TREE);
 	survey(OURS);
 
