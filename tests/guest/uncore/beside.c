@@ -6,11 +6,14 @@
  * lab-all: --kernel {@kernels|backports} --driver both --machine skx,small -- !only_*
  * lab-all: --kernel @ends --driver both --machine {spr|icx},small -- *mixture*
  * lab-all: --driver both --machine gnr,small -- only_unnamed*
+ * lab-all: --kernel newest --driver both --machine {@others|snbep,ivbep|hsx,bdx,ex} -- only_every*
+ * lab-all: --driver both --machine {@rings|hsx,chas=3|snr} -- only_every*
  * lab-all: --kernel built-in --machine skx,small -- !only_*
  * lab-all: --kernel built-in --machine skx,small --append initcall_blacklist=intel_uncore_init -- only_black*
  *
  * checkpatch ignores: LONG_LINE_COMMENT
  */
+#include "boxes.h"
 #include "engine.h"
 #include "mixture.h"
 
@@ -140,6 +143,64 @@ static void random_mixtures(void **state)
 	assert_in_range(result.lost, 10, UINT32_MAX);
 }
 
+static bool can_be_shared(const struct lab_box_info *info)
+{
+	return box_is_first(info) && info->counters && !info->free_running &&
+	       !is_left_out_of_driver(info);
+}
+
+static void only_every_unit_keeps_their_events_while_we_load(void **state)
+{
+	struct lab_box_info info;
+	int fds[32], count = 0;
+
+	for_each_box(&info)
+		if (can_be_shared(&info))
+			fds[count++] = open_config(0, named_pmu(&info), PLAIN_CODE);
+	for (int round = 1; round <= 2; round++) {
+		module_unload("pmubox");
+		if (round == 1)
+			module_load("pmubox");
+		for_each_box(&info)
+			if (can_be_shared(&info))
+				lab_inject(box_of(&info), LAB_EVENT(PLAIN_CODE), 9);
+		for (int i = 0; i < count; i++)
+			assert_whole(fds[i], 9 * round);
+	}
+	module_load("pmubox");
+	assert_true(count >= 2);
+}
+
+static void only_every_unit_counts_in_random_mixtures(void **state)
+{
+	struct mixture_result all = {};
+	struct lab_box_info info, second;
+	unsigned int seed = 0;
+
+	assert_string_equal(file_read("/sys/module/pmubox/mode"), "beside");
+	for_each_box(&info) {
+		struct mixture_result result = {};
+		char theirs[32], ours[32];
+		struct shared_unit unit = {
+			info.unit, theirs, ours, PLAIN_CODE, false, info.counters, MOST_EVENTS
+		};
+
+		if (!can_be_shared(&info))
+			continue;
+		unit.numbered = lab_describe(LAB_BOX(info.unit, 0, 1), 0, &second);
+		snprintf(theirs, sizeof(theirs), "%s",
+			 unit.numbered ? text("uncore_%s", info.unit) : named_pmu(&info));
+		snprintf(ours, sizeof(ours), "box%s", strchr(theirs, '_'));
+		print_message("%s\n", theirs);
+		run_mixture(&unit, ++seed, STEPS, &result);
+		all.whole += result.whole;
+		all.lost += result.lost;
+	}
+	assert_in_range(all.whole, seed, UINT32_MAX);
+	assert_in_range(all.lost, seed, UINT32_MAX);
+	assert_true(seed >= 2);
+}
+
 /* The in-tree driver of Linux 6.1 has only numbers for this CPU's units. */
 static void only_unnamed_in_tree_leaves_us_the_names(void **state)
 {
@@ -176,6 +237,8 @@ int main(void)
 		guest_test(random_mixtures),
 		guest_test(upper_half_of_a_pci_control_is_refused),
 		guest_test(we_follow_it_to_its_cpu),
+		guest_test(only_every_unit_keeps_their_events_while_we_load),
+		guest_test(only_every_unit_counts_in_random_mixtures),
 		guest_test(only_unnamed_in_tree_leaves_us_the_names),
 		guest_test(only_blacklisted_driver_is_replaced),
 	};
