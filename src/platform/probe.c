@@ -17,10 +17,13 @@
 #define TICK_US		10
 
 #define CTL_EVENT	GENMASK(15, 0)
-/* In the control of a discovery table's unit. */
+/*
+ * For the control of a discovery table's unit. Its other bits may mean anything, so these
+ * keep to the fields that the in-tree driver gives to users on any CPU.
+ */
 #define CTL_CLOCK	0x01		/* the clock's event code in most units */
-#define CTL_CLEAR	BIT(17)		/* zeroes the control's counter, and itself */
-#define CTL_EDGE_INV	(BIT(18) | BIT(23))
+/* With inv and a threshold of 31: the cycles in which that event adds less. */
+#define CTL_CYCLES	(CTL_CLOCK | BIT(23) | GENMASK(28, 24))
 
 #define NARROW_STEP	4
 #define WIDE_STEP	8
@@ -115,7 +118,7 @@ void pmubox_probe_clock(struct pmubox_found_type *found)
 /*
  * The control 8 bytes past the first drives counter 1 or counter 2, which gives
  * the step away.  A box with two counters may have no register there, so it is
- * asked whether the one 4 bytes past drives counter 1.
+ * asked only whether the in-tree driver's second control drives counter 1.
  */
 struct trial {
 	const struct pmubox_type *type;
@@ -125,8 +128,6 @@ struct trial {
 	u32 (*run)(const struct trial *trial);
 	u32 step;
 };
-
-typedef bool drives_fn(const struct trial *trial, unsigned int counter);
 
 static u64 read_count(const struct trial *trial, unsigned int counter)
 {
@@ -156,17 +157,15 @@ static u64 read_control(const struct trial *trial, u32 distance)
 			       &value) ? U32_MAX : value;
 }
 
-/* Returns the bits of @value that the register held meanwhile. */
-static u32 pulse_control(const struct trial *trial, u32 distance, u32 value)
+static void pulse_control(const struct trial *trial, u32 value)
 {
 	const struct pmubox_type *type = trial->type;
-	u64 held = read_control(trial, distance);
+	u32 offset = type->event_ctl + trial->distance;
+	u64 held = read_control(trial, trial->distance);
 
-	type->ops->write(&trial->window, type->event_ctl + distance, false, value);
+	type->ops->write(&trial->window, offset, false, value);
 	udelay(TICK_US);
-	value &= read_control(trial, distance);
-	type->ops->write(&trial->window, type->event_ctl + distance, false, held);
-	return value;
+	type->ops->write(&trial->window, offset, false, held);
 }
 
 static bool stays_at(const struct trial *trial, unsigned int counter, u64 count)
@@ -175,37 +174,18 @@ static bool stays_at(const struct trial *trial, unsigned int counter, u64 count)
 	return count != U64_MAX && read_count(trial, counter) == count;
 }
 
-static bool starts_counter(const struct trial *trial, unsigned int counter)
+static bool starts_counter(const struct trial *trial, unsigned int counter, u32 event)
 {
 	u64 before = read_count(trial, counter), after;
 
 	if (!stays_at(trial, counter, before))
 		return false;
-	pulse_control(trial, trial->distance, CTL_CLOCK);
+	pulse_control(trial, event);
 	after = read_count(trial, counter);
 	if (after == before || !stays_at(trial, counter, after))
 		return false;
 	write_count(trial, counter, before);
 	return true;
-}
-
-/* This needs no clock, but a counter that is not 0 or that takes writes. */
-static bool clears_counter(const struct trial *trial, unsigned int counter)
-{
-	u64 before = read_count(trial, counter);
-	bool cleared;
-
-	if (!stays_at(trial, counter, before))
-		return false;
-	if (!before)
-		write_count(trial, counter, 1);
-	if (!read_count(trial, counter))
-		return false;
-	pulse_control(trial, trial->distance, CTL_CLEAR);
-	cleared = !read_count(trial, counter);
-	if (cleared || !before)
-		write_count(trial, counter, before);
-	return cleared;
 }
 
 static bool is_idle(const struct trial *trial)
@@ -219,41 +199,39 @@ static bool is_idle(const struct trial *trial)
 	return true;
 }
 
-static u32 by_counters(const struct trial *trial, drives_fn *drives)
+static u32 by_event(const struct trial *trial, u32 event)
 {
-	if (!is_idle(trial))
-		return 0;
-	if (drives(trial, 1))
+	if (starts_counter(trial, 1, event))
 		return trial->distance;
-	return trial->distance == WIDE_STEP && drives(trial, 2) ? NARROW_STEP : 0;
+	return trial->type->num_counters > 2 && starts_counter(trial, 2, event) ? NARROW_STEP : 0;
 }
 
 static u32 by_starting(const struct trial *trial)
 {
-	return by_counters(trial, starts_counter);
-}
-
-static u32 by_clearing(const struct trial *trial)
-{
-	return by_counters(trial, clears_counter);
+	if (!is_idle(trial))
+		return 0;
+	return by_event(trial, CTL_CLOCK) ?: by_event(trial, CTL_CYCLES);
 }
 
 /*
- * This needs no counter.  After the first control comes either a second, which
- * drops the clear bit as the first does, or its upper half, where that bit is
- * part of the unit mask.
+ * The freeze bit need not be readable. The in-tree driver leaves reset bits set, which may
+ * hold a box at 0.
  */
-static u32 by_holding(const struct trial *trial)
+static u32 by_thawing(const struct trial *trial)
 {
-	const u32 bits = CTL_EDGE_INV | CTL_CLEAR;
-	u32 held;
+	const struct pmubox_type *type = trial->type;
+	u64 control;
+	u32 step;
 
-	if (!is_idle(trial) || pulse_control(trial, 0, bits) != CTL_EDGE_INV)
+	if (!is_idle(trial) || type->ops->read(&trial->window, type->box_ctl, false, &control) ||
+	    control == U32_MAX)
 		return 0;
-	held = pulse_control(trial, NARROW_STEP, bits);
-	if (held == CTL_EDGE_INV)
-		return NARROW_STEP;
-	return held & CTL_CLEAR ? WIDE_STEP : 0;
+	control &= ~type->box_reset;
+	type->ops->write(&trial->window, type->box_ctl, false, control & ~type->box_freeze);
+	step = by_starting(trial);
+	if (control & type->box_freeze)
+		type->ops->write(&trial->window, type->box_ctl, false, control);
+	return step;
 }
 
 /* No box looks idle if an event bit is stuck, but then it shows in each control. */
@@ -270,20 +248,6 @@ static u32 by_stuck_bits(const struct trial *trial)
 	return !next && read_control(trial, 2 * WIDE_STEP) == first ? WIDE_STEP : 0;
 }
 
-/* Tells nothing. The in-tree driver leaves reset bits set, which may hold a box at 0. */
-static u32 end_reset(const struct trial *trial)
-{
-	const struct pmubox_type *type = trial->type;
-	u64 control;
-
-	if (type->box_reset && is_idle(trial) &&
-	    !type->ops->read(&trial->window, type->box_ctl, false, &control) &&
-	    control != U32_MAX && (control & type->box_reset))
-		type->ops->write(&trial->window, type->box_ctl, false,
-				 control & ~type->box_reset);
-	return 0;
-}
-
 static void run_trial(void *arg)
 {
 	struct trial *trial = arg;
@@ -297,6 +261,7 @@ static u32 find_step(const struct pmubox_found_type *found, u32 (*run)(const str
 	const struct pmubox_type *type = &found->type;
 	u32 size = max(type->event_ctl, type->perf_ctr) +
 		   type->num_counters * sizeof(u64);
+	bool far = type->num_counters > 2 || type->ops == &pmubox_pci_ops;
 	unsigned int i;
 	u32 step = 0;
 
@@ -305,7 +270,7 @@ static u32 find_step(const struct pmubox_found_type *found, u32 (*run)(const str
 		struct trial trial = {
 			.type = type,
 			.window = { .base = place->base, .pdev = place->pdev },
-			.distance = type->num_counters > 2 ? WIDE_STEP : NARROW_STEP,
+			.distance = far ? WIDE_STEP : NARROW_STEP,
 			.run = run,
 		};
 
@@ -320,7 +285,7 @@ static u32 find_step(const struct pmubox_found_type *found, u32 (*run)(const str
 	return step;
 }
 
-/* What disturbs least goes first: bit 17 is reserved in some units. */
+/* What disturbs least goes first. */
 static u32 learn_step(const struct pmubox_found_type *found)
 {
 	const struct pmubox_type *type = &found->type;
@@ -336,9 +301,7 @@ static u32 learn_step(const struct pmubox_found_type *found)
 		return step;
 	for (die = 0; die < pmubox_num_dies(); die++)
 		pmubox_thaw_die(die);
-	find_step(found, end_reset);
-	return find_step(found, by_starting) ?: find_step(found, by_clearing) ?:
-	       find_step(found, by_holding) ?: find_step(found, by_stuck_bits);
+	return find_step(found, by_thawing) ?: find_step(found, by_stuck_bits);
 }
 
 /*

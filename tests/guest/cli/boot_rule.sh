@@ -7,9 +7,7 @@
 # lab: --machine unknown -- unknown*
 # lab-all: --machine ptl -- known_cpu_gets*
 # lab-all: --machine unsupported{|,model=0x2e|,model=0x57} --kernel newest --driver none -- old*
-#
-# On a CPU that it does not know, the driver tries a bit that these controls reserve.
-# lab-all: --machine ptl,model=0xfa,lenient --kernel 6.1 -- table_that*
+# lab-all: --machine ptl,model=0xfa --kernel 6.1 -- table_that*
 
 # shellcheck source=tests/guest/lib/tap.sh
 . tests/guest/lib/tap.sh

@@ -148,9 +148,16 @@ void power_cycle(void)
 	lab_clocks(false);
 }
 
+void load_with_clocks(const char *driver)
+{
+	lab_clocks(true);
+	use_driver(driver);
+	lab_clocks(false);
+}
+
 int end_quirks(void **state)
 {
 	power_cycle();
-	use_driver("pmubox");
+	load_with_clocks("pmubox");
 	return guest_teardown(state);
 }

@@ -31,7 +31,9 @@ extern const size_t num_quirks;
 
 /* Unloads the driver, and leaves the machine as it boots, with still clocks. */
 void power_cycle(void);
-/* A group teardown: the same, with pmubox loaded again. */
+/* The clocks tick meanwhile, as on a real machine, since pmubox tries units by them. */
+void load_with_clocks(const char *driver);
+/* A group teardown: power_cycle(), with pmubox loaded again. */
 int end_quirks(void **state);
 
 #endif

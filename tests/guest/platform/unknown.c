@@ -7,11 +7,12 @@
  * lab-all: --machine unknown,numa-off
  * lab-all: --machine unknown,small,narrow-m3upi -- *step*
  * lab-all: --machine {unknown|spr},small,narrow-m3upi -- each_event_has_its_own*
+ *
+ * These units have no known clock event, and their controls reserve bit 17.
+ * lab-all: --machine ptl,model=0xfa -- each_event_has_its_own*
  */
 #include "counters.h"
 #include "engine.h"
-
-#define EDGE_BIT (1 << 18)
 
 static void log_names_the_model(void **state)
 {
@@ -77,7 +78,7 @@ static void each_event_has_its_own_control(void **state)
 		assert_own_counters(&info);
 		units++;
 	}
-	assert_true(units >= 8);
+	assert_true(units >= (machine_is("ptl") ? 3 : 8));
 }
 
 static void step_is_found_in_frozen_boxes(void **state)
@@ -90,25 +91,18 @@ static void step_is_found_in_frozen_boxes(void **state)
 
 static void step_is_found_where_counters_take_no_write(void **state)
 {
-	struct lab_box_info info;
-
 	use_driver("none");
 	lab_lose_registers();
 	lab_quirk(LAB_EVERY_BOX, LAB_DEAF_COUNTERS, 1);
 	lab_freeze_socket(LAB_ALL, true);
 	use_driver("pmubox");
-	assert_true(lab_describe(LAB_BOX("imc", 1, 1), 0, &info));
-	assert_own_counters(&info);
+	each_event_has_its_own_control(state);
 }
 
-static void step_is_found_with_no_counter_to_show_it(void **state)
+static void step_is_found_in_boxes_that_are_frozen_unseen(void **state)
 {
-	use_driver("none");
-	lab_lose_registers();
-	lab_quirk(LAB_EVERY_BOX, LAB_DEAF_COUNTERS, 1);
-	lab_clocks(false);
-	use_driver("pmubox");
-	each_event_has_its_own_control(state);
+	lab_quirk(LAB_EVERY_BOX, LAB_WRITE_ONLY_FREEZE, 1);
+	step_is_found_in_frozen_boxes(state);
 }
 
 static void step_is_found_where_no_box_looks_idle(void **state)
@@ -139,12 +133,23 @@ static void unit_that_hides_its_step_has_one_counter(void **state)
 {
 	use_driver("none");
 	lab_lose_registers();
-	lab_quirk(LAB_EVERY_BOX, LAB_DEAF_COUNTERS, 1);
-	lab_stick(LAB_EVERY_BOX, LAB_CONTROL, LAB_STUCK_AT_0, EDGE_BIT);
 	lab_clocks(false);
 	use_driver("pmubox");
 	assert_one_counter("cxldp");
 	assert_one_counter("m3upi");
+}
+
+/* No source says that every unit can invert its threshold. */
+static void step_is_found_by_a_clock_event_where_nothing_inverts(void **state)
+{
+	struct lab_box_info info;
+
+	use_driver("none");
+	lab_option("no-invert");
+	use_driver("pmubox");
+	assert_true(lab_describe(LAB_BOX("m3upi", 1, 1), 0, &info));
+	assert_own_counters(&info);
+	assert_one_counter("cxldp");
 }
 
 static void search_for_the_step_spares_other_tools(void **state)
@@ -191,9 +196,10 @@ int main(void)
 		guest_test(each_event_has_its_own_control),
 		guest_test(step_is_found_in_frozen_boxes),
 		guest_test(step_is_found_where_counters_take_no_write),
-		guest_test(step_is_found_with_no_counter_to_show_it),
+		guest_test(step_is_found_in_boxes_that_are_frozen_unseen),
 		guest_test(step_is_found_where_no_box_looks_idle),
 		guest_test(unit_that_hides_its_step_has_one_counter),
+		guest_test(step_is_found_by_a_clock_event_where_nothing_inverts),
 		guest_test(search_for_the_step_spares_other_tools),
 		guest_test(filter_is_not_taken_for_a_table),
 	};

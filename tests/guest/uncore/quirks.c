@@ -305,7 +305,7 @@ static void survey(const struct mixture *mixture, const char *driver,
 	lab_allow_complaints(!ours);
 	apply(mixture, false);
 	log_mark();
-	use_driver(driver);
+	load_with_clocks(driver);
 	for_each_box(&info) {
 		if (!is_sample(&info))
 			continue;
