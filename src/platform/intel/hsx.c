@@ -112,13 +112,14 @@ static const struct pmubox_format cbox_formats[] = {
 };
 
 static const struct pmubox_filter cbox_filters[] = {
-	CBOX_FILTERS(THREAD, STATE, NODE, OPCODE), HOME_FILTERS,
-	LOOKUP(0x11, STATE), LOOKUP(0x21, STATE),
+	CBOX_FILTERS(THREAD, STATE, NODE, OPCODE),
 	BY_NODE(0x28, NODE), BY_NODE(0x29, NODE), BY_NODE(0x2a, NODE),
-	BY_NODE(0x32, NODE), BY_NODE(0x33, NODE),
+	BY_NODE(0x32, NODE), BY_NODE(0x33, NODE), { 0x80ff, 0x8033, NODE },
 	{ 0xffff, 0x0135, LINK },
 	{}
 };
+
+static const struct pmubox_default cbox_defaults[] = { THREAD_IMPLIES_TID_EN(THREAD), {} };
 
 #define CBOX_CONSTRAINTS \
 	PMUBOX_CODES(0x11, 0x11, 0x1), PMUBOX_CODES(0x36, 0x36, 0x1), \
@@ -158,7 +159,8 @@ static const struct pmubox_named_event cbox_totals[] = {
 	CLASSIC_BOX_CTL(0xe00), .event_ctl = 0xe01, .perf_ctr = 0xe08, .event_mask = 0xff8cffff, \
 	.shared_regs = { { .offset = 0xe05, .bits = 32 }, \
 			 { .offset = 0xe06, .shift = 32, .bits = 32 } }, \
-	.filters = cbox_filters, .formats = cbox_formats, .socket_events = cbox_totals
+	.filters = cbox_filters, .defaults = cbox_defaults, .formats = cbox_formats, \
+	.socket_events = cbox_totals
 
 static const struct pmubox_type hsx_cbox = {
 	CBOX,

@@ -32,19 +32,24 @@
 	FILTER("filter_nid", 32, 47), FILTER("filter_opc", 52, 60), FILTER("filter_c6", 61, 61), \
 	FILTER("filter_nc", 62, 62), FILTER("filter_isoc", 63, 63)
 
-/* Rules for the cbox's filter. The TOR's inserts and its occupancy have the same. */
-#define LOOKUP(umask, fields)	{ 0xffff, (umask) << 8 | 0x34, fields }
-#define TOR(umask, fields) \
-	{ 0xffff, (umask) << 8 | 0x35, fields }, { 0xffff, (umask) << 8 | 0x36, fields }
-#define BY_NODE(event, node)	{ 0x40ff, 0x4000 | (event), node }
+/*
+ * Rules for the cbox's filter. Every lookup obeys the states. In the TOR's inserts and its
+ * occupancy, a bit of the unit mask asks for the opcode; there and elsewhere, one asks for
+ * the node. Users may combine those bits in more ways than Intel's lists do.
+ */
+#define BY_OPCODE(event, opcode)	{ 0x01ff, 0x0100 | (event), opcode }
+#define BY_NODE(event, node)		{ 0x40ff, 0x4000 | (event), node }
 #define CBOX_FILTERS(thread, state, node, opcode) \
-	{ TID_EN, TID_EN, thread }, BY_NODE(0x37, node), \
-	LOOKUP(0x03, state), LOOKUP(0x05, state), LOOKUP(0x09, state), \
-	LOOKUP(0x41, (state) | (node)), TOR(0x01, opcode), TOR(0x03, opcode), \
-	TOR(0x41, (opcode) | (node)), TOR(0x43, (opcode) | (node)), \
-	TOR(0x44, node), TOR(0x48, node), TOR(0x4a, node), TOR(0x50, node)
-/* From Ivy Bridge on, the TOR tells this socket's memory from another's. */
-#define HOME_FILTERS	TOR(0x21, OPCODE), TOR(0x23, OPCODE), TOR(0x81, OPCODE), TOR(0x83, OPCODE)
+	{ TID_EN, TID_EN, thread }, { 0xff, 0x34, state }, \
+	BY_OPCODE(0x35, opcode), BY_OPCODE(0x36, opcode), \
+	BY_NODE(0x34, node), BY_NODE(0x35, node), BY_NODE(0x36, node), BY_NODE(0x37, node)
+
+/*
+ * An event that names a thread means it, though perf's lack tid_en. But PCM gives a box's
+ * filter to all of its events, and only its configs have the enable bit.
+ */
+#define THREAD_IMPLIES_TID_EN(thread) \
+	{ .unless = PMUBOX_ENABLE, .if_config1 = thread, .set = TID_EN }
 
 /* Its socket events. A lookup in state I is a miss. */
 #define LOOKUPS(umask, states, what) \

@@ -79,7 +79,7 @@ static const struct pmubox_constraint cbox_constraints[] = {
 #define IVB_LINK	GENMASK_ULL(8, 5)
 #define IVB_STATE	GENMASK_ULL(22, 17)
 
-#define LOOKUPS_BY_NODE(fields)	LOOKUP(0x43, fields), LOOKUP(0x45, fields), LOOKUP(0x49, fields)
+static const struct pmubox_default cbox_defaults[] = { THREAD_IMPLIES_TID_EN(THREAD), {} };
 
 static const struct pmubox_format snb_cbox_formats[] = {
 	EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, THRESH_FIELD, TID_EN_FIELD,
@@ -92,7 +92,6 @@ static const struct pmubox_format snb_cbox_formats[] = {
 
 static const struct pmubox_filter snb_cbox_filters[] = {
 	CBOX_FILTERS(THREAD, SNB_STATE, SNB_NODE, SNB_OPCODE),
-	LOOKUPS_BY_NODE(SNB_STATE | SNB_NODE),
 	{}
 };
 
@@ -106,9 +105,7 @@ static const struct pmubox_format ivb_cbox_formats[] = {
 };
 
 static const struct pmubox_filter ivb_cbox_filters[] = {
-	CBOX_FILTERS(THREAD, IVB_STATE, NODE, OPCODE), HOME_FILTERS,
-	LOOKUPS_BY_NODE(IVB_STATE | NODE),
-	LOOKUP(0x11, IVB_STATE), LOOKUP(0x51, IVB_STATE | NODE),
+	CBOX_FILTERS(THREAD, IVB_STATE, NODE, OPCODE),
 	{ 0x10ff, 0x1031, IVB_LINK },
 	{}
 };
@@ -141,7 +138,7 @@ static const struct pmubox_named_event ivb_cbox_totals[] = {
 #define CBOX \
 	.name = "cbox", .ops = &pmubox_msr_ops, .msr_offset = 0x20, COUNTERS(4, 44), \
 	CLASSIC_BOX_CTL(0xd04), .event_ctl = 0xd10, .perf_ctr = 0xd16, \
-	.constraints = cbox_constraints
+	.constraints = cbox_constraints, .defaults = cbox_defaults
 
 static const struct pmubox_type snb_cbox = {
 	CBOX,

@@ -101,6 +101,15 @@ static bool ninth_bit_of_pcu_event(void)
 	return counts(LAB_BOX("pcu", 0, 0), LAB_EVENT(1 << 21 | PLAIN_CODE));
 }
 
+static bool thread_without_its_enable_bit(void)
+{
+	struct lab_box cbox = LAB_BOX("cbox", 0, 0);
+	int fd = open_on(cbox, LAB_FILTERED(PLAIN_CODE, 1));
+
+	lab_inject(cbox, LAB_FILTERED(PLAIN_CODE, 2), AMOUNT);
+	return gives(event_count(fd), 0);
+}
+
 static bool slice_without_a_core(void)
 {
 	return gives(pmu_count("uncore_cbox_*"), 3);
@@ -272,6 +281,7 @@ static const struct defect {
 	DEFECT(control_written_twice, "hsx"),
 	DEFECT(filter_of_third_qpi_link, "hsx,ex"),
 	DEFECT(ninth_bit_of_pcu_event, "snbep"),
+	DEFECT(thread_without_its_enable_bit, "snbep hsx"),
 	DEFECT(slice_without_a_core, "hsx,chas=3"),
 	DEFECT(constraint_of_intels_list, "gnr"),
 	DEFECT(read_from_the_other_die, "skx,dies=2"),
