@@ -67,6 +67,7 @@ enum pmubox_use {
  * @offset: of the first box in a memory controller or PCI function, or its MSR
  * @step: from one box to the next there
  * @per_controller: boxes in a server's memory controller
+ * @cores_per_slice: for pmubox_probe_slices(); a part has at least one box for so many
  */
 struct pmubox_unit {
 	const struct pmubox_type *type;
@@ -87,6 +88,7 @@ struct pmubox_unit {
 	u32 offset;
 	s32 step;
 	u8 per_controller;
+	u8 cores_per_slice;
 };
 
 /**

@@ -133,7 +133,8 @@ int pmubox_locate_present(struct pmubox_found_type *found)
 
 /*
  * Cache slices whose number no register gives. Each core has one, but a core that is
- * turned off may keep its slice, and a total without that would be short.
+ * turned off may keep its slice, and a total without that would be short. Where slices
+ * have a clock event, pmubox_probe_slices() then tells whether the further ones are real.
  */
 int pmubox_locate_slices(struct pmubox_found_type *found)
 {

@@ -7,6 +7,7 @@
 
 #include <linux/delay.h>
 
+#include "compat/cpu.h"
 #include "compat/msr.h"
 #include "engine/registry.h"
 #include "lib/ops.h"
@@ -113,6 +114,107 @@ void pmubox_probe_clock(struct pmubox_found_type *found)
 	type->fixed_ctr = 0;
 	type->fixed_ctl = 0;
 	type->fixed_enable = 0;
+}
+
+struct slice_trial {
+	const struct pmubox_type *type;
+	u32 base;
+	enum clock_state {
+		CLOCK_UNKNOWN,
+		CLOCK_STANDS,
+		CLOCK_TICKS,
+	} clock;
+};
+
+/* A slice's clock is event 0. Only an idle box is thawed, so only that can be seen to lack it. */
+static void try_slice(void *arg)
+{
+	struct slice_trial *trial = arg;
+	const struct pmubox_type *type = trial->type;
+	u32 ctl = trial->base + type->event_ctl, ctr = trial->base + type->perf_ctr;
+	u32 box_ctl = trial->base + type->box_ctl;
+	u64 control, count, box_control, echo;
+	int i, spare = -1;
+	bool idle = true;
+
+	for (i = 0; i < type->num_counters; i++) {
+		if (rdmsrq_safe(ctl + i, &control)) {
+			trial->clock = CLOCK_STANDS;
+			return;
+		}
+		if (control & type->enable)
+			idle = false;
+		else
+			spare = i;
+	}
+	if (spare < 0 || rdmsrq_safe(ctl + spare, &control) || rdmsrq_safe(ctr + spare, &count) ||
+	    rdmsrq_safe(box_ctl, &box_control))
+		return;
+
+	box_control &= ~(u64)type->box_reset;
+	if (idle)
+		wrmsrq_safe(box_ctl, box_control & ~(u64)type->box_freeze);
+	wrmsrq_safe(ctl + spare, type->enable);
+	if (rises(ctr + spare))
+		trial->clock = CLOCK_TICKS;
+	else if (idle && !rdmsrq_safe(ctl + spare, &echo) && echo == type->enable)
+		trial->clock = CLOCK_STANDS;
+	wrmsrq_safe(ctl + spare, control);
+	wrmsrq_safe(ctr + spare, count);
+	if (idle && (box_control & type->box_freeze))
+		wrmsrq_safe(box_ctl, box_control);
+}
+
+static enum clock_state slice_clock(const struct pmubox_type *type, unsigned int die, u32 base)
+{
+	struct slice_trial trial = { .type = type, .base = base };
+
+	pmubox_call_on_die(die, try_slice, &trial);
+	return trial.clock;
+}
+
+static bool lacks_clock(const struct pmubox_found_type *found, const struct pmubox_place *place,
+			unsigned int certain)
+{
+	const struct pmubox_type *type = &found->type;
+	enum clock_state clock = CLOCK_UNKNOWN;
+	unsigned int i, die = place->die;
+
+	/* Ours stands in while that one is offline. */
+	if (READ_ONCE(pmubox_domain(PMUBOX_SCOPE_DIE, die)->cpu) == PMUBOX_NO_CPU)
+		die = topology_logical_die_id(raw_smp_processor_id());
+
+	if (slice_clock(type, die, place->base) != CLOCK_STANDS)
+		return false;
+	pmubox_thaw_die(die);
+	if (slice_clock(type, die, place->base) != CLOCK_STANDS)
+		return false;
+	/* If a slice that must be there stands too, it is the trial that has failed. */
+	for (i = 0; i < certain && clock == CLOCK_UNKNOWN; i++)
+		clock = slice_clock(type, die, found->unit->offset + i * type->msr_offset);
+	return clock != CLOCK_STANDS;
+}
+
+/*
+ * Leaves out the cache slices that the cores do not account for and that have no clock. Their
+ * registers may hold writes, but they would lower each average over the slices.
+ */
+void pmubox_probe_slices(struct pmubox_found_type *found)
+{
+	unsigned int cores = topology_num_cores_per_package();
+	unsigned int certain = max(cores / found->unit->cores_per_slice, 1U);
+	unsigned int i, kept = 0;
+
+	for (i = 0; i < found->num_places; i++) {
+		const struct pmubox_place *place = &found->places[i];
+
+		if (place->id < certain || !lacks_clock(found, place, certain))
+			found->places[kept++] = *place;
+	}
+	if (kept < found->num_places)
+		pr_info("%s: leaving out %u of %u boxes, which have no clock\n", found->type.name,
+			found->num_places - kept, found->num_places);
+	found->num_places = kept;
 }
 
 /*

@@ -7,6 +7,7 @@
 
 bool pmubox_is_control(unsigned int die, u32 msr);
 void pmubox_probe_clock(struct pmubox_found_type *found);
+void pmubox_probe_slices(struct pmubox_found_type *found);
 void pmubox_probe_step(struct pmubox_found_type *found);
 
 #endif

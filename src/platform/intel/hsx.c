@@ -11,6 +11,7 @@
 #include "platform/intel/ring.h"
 #include "platform/label.h"
 #include "platform/locate.h"
+#include "platform/probe.h"
 #include "platform/topology.h"
 
 /* ubox. Broadwell has Skylake's. */

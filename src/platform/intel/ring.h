@@ -72,8 +72,8 @@
 
 /* For its row. */
 #define RING_SLICES(kind) \
-	.type = kind, .locate = pmubox_locate_slices, .label = pmubox_label_cha, CLOCK(0x00), \
-	USE(ALWAYS)
+	.type = kind, .locate = pmubox_locate_slices, .probe = pmubox_probe_slices, \
+	.cores_per_slice = 1, .label = pmubox_label_cha, CLOCK(0x00), USE(ALWAYS)
 
 /* qpi: one event counts the packets that match config1 in the bits of config2. */
 #define PACKET_FIELDS(prefix, word) \

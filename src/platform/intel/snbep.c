@@ -8,6 +8,7 @@
 #include "platform/intel/ring.h"
 #include "platform/label.h"
 #include "platform/locate.h"
+#include "platform/probe.h"
 
 static const struct pmubox_format ubox_formats[] = {
 	LONG_EVENT_FIELD, EDGE_FIELD, INV_FIELD, UMASK_FIELD, SHORT_THRESH_FIELD,

@@ -4,6 +4,7 @@
 #include "platform/intel/models.h"
 #include "platform/label.h"
 #include "platform/locate.h"
+#include "platform/probe.h"
 #include "platform/stacks.h"
 
 static const struct pmubox_type ubox = {
@@ -80,8 +81,8 @@ static const struct pmubox_type imc_free_running = {
 static const struct pmubox_unit units[] = {
 	{ MSR_UNIT(&ubox), USE(ALWAYS) },
 	{ MSR_UNIT(&pcu), CLOCK(0x00), USE(ALWAYS) },
-	{ &cha, .locate = pmubox_locate_present, .offset = 0x1c00,
-	  .label = pmubox_label_cha, CLOCK(0x00), USE(ALWAYS) },
+	{ &cha, .locate = pmubox_locate_present, .offset = 0x1c00, .probe = pmubox_probe_slices,
+	  .cores_per_slice = 4, .label = pmubox_label_cha, CLOCK(0x00), USE(ALWAYS) },
 	{ MSR_UNIT(&m2pcie), CLOCK(0x01) },
 	{ MSR_UNIT(&irp), CLOCK(0x01) },
 	{ MSR_UNIT(&iio), .label = pmubox_label_iio, CLOCK(0x01) },

@@ -4,6 +4,7 @@
 # unlike the others': on other units, in several parts, or of 32 bytes.
 #
 # lab-all: --machine {@rings|snbep,ivb-ex|snr} -- server*
+# lab-all: --machine {hsx,chas=3|snr,chas=4},absent-holds -- server_stat
 # lab-all: --machine {mtl|ptl} -- ultra*
 # lab-all: --machine hsx --kernel newest --driver in-tree -- in_tree*
 # lab-all: --machine mtl --kernel newest --driver in-tree -- ultra*
@@ -27,12 +28,12 @@ test_server_stat() {
 	case $LAB_MACHINE in
 	snbep) wanted+=', local_read_latency: null, remote_read_latency: null, remote_read_share: null' ;;
 	hsx*) wanted+=', upi_receive_utilisation: null' ;;
-	snr) wanted+=', local_read_latency: null' ;;
+	snr*) wanted+=', local_read_latency: null' ;;
 	esac
 	exits 0 pmubox stat --json --count 1 --interval 2
 	gives_the_workload
 	# A cache slice watches no bus.
-	[[ $LAB_MACHINE == snr ]] || records_are 'all(.[]; .bus == null)'
+	[[ $LAB_MACHINE == snr* ]] || records_are 'all(.[]; .bus == null)'
 }
 
 test_server_top_and_export() {

@@ -10,7 +10,7 @@
  * lab-all: --machine ptl,model=0xd5,two-globals,wide-freeze,slices=2 -- cold*
  * lab-all: --machine nvl,model=3,two-globals,slices=8,absent-faults -- cold*
  * lab-all: --machine ptl,model=0xe5,no-table -- no_table*
- * lab-all: --machine snr,chas=4{|,absent-faults} -- cold_slices*
+ * lab-all: --machine snr,chas=4{|,absent-faults|,absent-holds} -- cold_slices*
  */
 #include "counters.h"
 
