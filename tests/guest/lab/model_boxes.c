@@ -254,6 +254,8 @@ static void every_field_counts(void **state)
 {
 	struct lab_box_info info;
 
+	/* On Diamond Rapids' imc, "thresh" includes the bit of "inv". */
+	lab_clocks(false);
 	for_each_box(&info) {
 		const char *pmu;
 		glob_t fields;
