@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cost.h"
@@ -10,6 +11,7 @@
 
 /* Short of the first poll. */
 #define SETTLE_US 150000
+#define AFTER_TICK_US 300
 
 static const char *const metric_names[METRICS] = {
 	[ACCESSES] = "accesses",
@@ -31,9 +33,15 @@ static struct cost read_meters(void)
 	return now;
 }
 
+/* It ends just after a timer tick, so that none falls into a short piece of work. */
 void settle(void)
 {
+	struct timespec tick, now;
+
 	usleep(SETTLE_US);
+	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	usleep((tick.tv_nsec - now.tv_nsec % tick.tv_nsec) / 1000 + AFTER_TICK_US);
 }
 
 void begin(void)

@@ -6,8 +6,10 @@
  */
 #include <err.h>
 #include <fcntl.h>
+#include <linux/random.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -138,6 +140,19 @@ static void measure_pmubox(const char *path)
 		measure_growth(&boxes);
 }
 
+/*
+ * A real machine seeds the generator early in its boot. Until then, the random number
+ * that each new slab takes costs thousands of instructions.
+ */
+static void seed_kernel(void)
+{
+	int fd = open("/dev/random", O_WRONLY), bits = 256;
+
+	if (fd < 0 || ioctl(fd, RNDADDTOENTCNT, &bits))
+		err(EXIT_FAILURE, "cannot seed the kernel's random numbers");
+	close(fd);
+}
+
 int main(int argc, char **argv)
 {
 	const struct rlimit files = { 4096, 4096 };
@@ -153,6 +168,7 @@ int main(int argc, char **argv)
 	    mlockall(MCL_CURRENT | MCL_FUTURE) ||
 	    setrlimit(RLIMIT_NOFILE, &files))
 		err(EXIT_FAILURE, "cannot set up");
+	seed_kernel();
 	run_on(OWNER_CPU);
 
 	if (pmus_chosen("in-tree"))
