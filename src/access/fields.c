@@ -13,7 +13,7 @@ static int read_field(const struct pmubox_type *type,
 		      const struct pmubox_window *window, struct field field,
 		      u64 *value)
 {
-	if (type->ops->read(window, field.reg, field.wide, value))
+	if (pmubox_read_or_fail(type->ops, window, field.reg, field.wide, value))
 		return -EIO;
 	*value = pmubox_field_value(*value, field.bits);
 	return 0;
@@ -26,8 +26,8 @@ static int write_field(const struct pmubox_type *type,
 	u64 old, again;
 
 	/* One bad read must not spoil the fields of the other counters. */
-	if (type->ops->read(window, field.reg, field.wide, &old) ||
-	    type->ops->read(window, field.reg, field.wide, &again))
+	if (pmubox_read_or_fail(type->ops, window, field.reg, field.wide, &old) ||
+	    pmubox_read_or_fail(type->ops, window, field.reg, field.wide, &again))
 		return -EIO;
 	return type->ops->write(window, field.reg, field.wide,
 				(old & again & ~field.bits) |

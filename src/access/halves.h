@@ -3,7 +3,6 @@
 #ifndef PMUBOX_HALVES_H
 #define PMUBOX_HALVES_H
 
-#include <linux/errno.h>
 #include <linux/kernel.h>
 
 #include "lib/ops.h"
@@ -11,16 +10,15 @@
 typedef int pmubox_get32(const struct pmubox_window *, u32 reg, u32 *value);
 typedef int pmubox_put32(const struct pmubox_window *, u32 reg, u32 value);
 
-static __always_inline int
+static __always_inline u64
 pmubox_read_halves(pmubox_get32 *get, const struct pmubox_window *window,
-		   u32 reg, bool wide, u64 *value)
+		   u32 reg, bool wide)
 {
 	u32 low, high = 0;
 
 	if (get(window, reg, &low) || (wide && get(window, reg + 4, &high)))
-		return -EIO;
-	*value = (u64)high << 32 | low;
-	return 0;
+		return U64_MAX;
+	return (u64)high << 32 | low;
 }
 
 /*

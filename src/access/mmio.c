@@ -23,10 +23,9 @@ static int mmio_put32(const struct pmubox_window *window, u32 reg, u32 value)
 	return 0;
 }
 
-static int mmio_get(const struct pmubox_window *window, u32 reg, bool wide,
-		    u64 *value)
+static u64 mmio_get(const struct pmubox_window *window, u32 reg, bool wide)
 {
-	return pmubox_read_halves(mmio_get32, window, reg, wide, value);
+	return pmubox_read_halves(mmio_get32, window, reg, wide);
 }
 
 static int mmio_put(const struct pmubox_window *window, u32 reg, bool wide,

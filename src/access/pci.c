@@ -20,10 +20,9 @@ static int config_put32(const struct pmubox_window *window, u32 reg, u32 value)
 	       -EIO : 0;
 }
 
-static int config_get(const struct pmubox_window *window, u32 reg, bool wide,
-		      u64 *value)
+static u64 config_get(const struct pmubox_window *window, u32 reg, bool wide)
 {
-	return pmubox_read_halves(config_get32, window, reg, wide, value);
+	return pmubox_read_halves(config_get32, window, reg, wide);
 }
 
 static int config_put(const struct pmubox_window *window, u32 reg, bool wide,
@@ -40,14 +39,13 @@ static u64 config_get_counter(const struct pmubox_window *window, u32 reg,
 	u64 whole;
 
 	if (!wide)
-		return config_get(window, reg, false, &whole) ? U64_MAX : whole;
+		return config_get(window, reg, false);
 	if (config_get32(window, reg + 4, &high))
 		return U64_MAX;
 
-	for (tries = 0; tries < CARRY_TRIES; tries++) {
+	for (tries = 0; tries < CARRY_TRIES && high != U32_MAX; tries++) {
 		before = high;
-		if (before == U32_MAX || config_get(window, reg, true, &whole))
-			break;
+		whole = config_get(window, reg, true);
 		high = upper_32_bits(whole);
 		/* A low half of all ones is believed once it is seen twice. */
 		if (high == before && (lower_32_bits(whole) != U32_MAX || tries))

@@ -115,16 +115,6 @@ void __pmubox_migration_disable(struct pmubox_migration *migration)
 	}
 }
 
-bool pmubox_migration_init_marker(const struct pmubox_migration *migration,
-				  struct perf_event *event)
-{
-	if (READ_ONCE(migration->task) != current)
-		return false;
-	/* So that it runs even beside an exclusive event. */
-	event->event_caps |= PERF_EV_CAP_SOFTWARE;
-	return true;
-}
-
 static struct perf_event *open_marker(const struct pmu *pmu, int cpu, bool disabled)
 {
 	struct perf_event_attr attr = {

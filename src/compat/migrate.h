@@ -31,8 +31,15 @@ void pmubox_migration_begin(struct pmubox_migration *migration, struct pmu *pmu,
 bool pmubox_migration_end(struct pmubox_migration *migration);
 
 /* In event_init. A marker has no pmu_private; add must take it, and do nothing. */
-bool pmubox_migration_init_marker(const struct pmubox_migration *migration,
-				  struct perf_event *event);
+static inline bool pmubox_migration_init_marker(const struct pmubox_migration *migration,
+						struct perf_event *event)
+{
+	if (likely(READ_ONCE(migration->task) != current))
+		return false;
+	/* So that it runs even beside an exclusive event. */
+	event->event_caps |= PERF_EV_CAP_SOFTWARE;
+	return true;
+}
 
 void __pmubox_migration_del(struct pmubox_migration *migration);
 void __pmubox_migration_disable(struct pmubox_migration *migration);

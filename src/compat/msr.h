@@ -11,4 +11,29 @@
 #define rdmsrq_safe_on_cpu	rdmsrl_safe_on_cpu
 #endif
 
+/*
+ * The same without the paravirt call, which doubles the cost. For an uncore MSR, Xen's
+ * version of that makes just this access too. Both return 0 or -EIO.
+ */
+static __always_inline int pmubox_rdmsr(u32 msr, u64 *value)
+{
+#ifdef PMUBOX_HAVE_NATIVE_MSR_64
+	return native_read_msr_safe(msr, value);
+#else
+	int err;
+
+	*value = native_read_msr_safe(msr, &err);
+	return err;
+#endif
+}
+
+static __always_inline int pmubox_wrmsr(u32 msr, u64 value)
+{
+#ifdef PMUBOX_HAVE_NATIVE_MSR_64
+	return native_write_msr_safe(msr, value);
+#else
+	return native_write_msr_safe(msr, lower_32_bits(value), upper_32_bits(value));
+#endif
+}
+
 #endif

@@ -71,13 +71,14 @@ static bool used_by_task(struct pmu *pmu, struct task_struct *task,
 
 #endif
 
-static bool has_sw_events(struct pmu *pmu, const struct perf_event *leaving)
+static bool has_sw_events(const struct pmubox_pin *pin, const struct perf_event *leaving)
 {
+	struct pmu *pmu = pin->pmu;
 	struct task_struct *process, *task;
 	bool used = false;
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu)
+	for_each_cpu(cpu, pin->cpus ?: cpu_possible_mask)
 		used |= used_on_cpu(pmu, cpu, leaving);
 	if (pmu->task_ctx_nr == perf_invalid_context)
 		return used;
@@ -89,9 +90,9 @@ static bool has_sw_events(struct pmu *pmu, const struct perf_event *leaving)
 	return used;
 }
 
-bool pmubox_pmu_has_sw_events(struct pmu *pmu)
+bool pmubox_pmu_has_sw_events(const struct pmubox_pin *pin)
 {
-	return has_sw_events(pmu, NULL);
+	return has_sw_events(pin, NULL);
 }
 
 /* The first checks come soon: the user may be an event of ours, half closed. */
@@ -112,7 +113,7 @@ static void recheck(struct work_struct *work)
 
 	mutex_lock(&pin->lock);
 	/* New events hold the module, and the last of them will check again. */
-	if (atomic_read(&pin->events) || !has_sw_events(pin->pmu, NULL)) {
+	if (atomic_read(&pin->events) || !has_sw_events(pin, NULL)) {
 		unpin(pin);
 	} else {
 		if (pin->delay < LONGEST_DELAY && 2 * pin->delay >= LONGEST_DELAY)
@@ -124,11 +125,13 @@ static void recheck(struct work_struct *work)
 	mutex_unlock(&pin->lock);
 }
 
-void pmubox_pin_close(struct pmubox_pin *pin, const struct perf_event *event)
+/* A recheck that has seen this event holds the lock until it has dropped the pin. */
+void __pmubox_pin_close(struct pmubox_pin *pin, const struct perf_event *event)
 {
-	if (!atomic_dec_and_mutex_lock(&pin->events, &pin->lock))
+	if (!has_sw_events(pin, event))
 		return;
-	if (!pin->held && has_sw_events(pin->pmu, event)) {
+	mutex_lock(&pin->lock);
+	if (!pin->held) {
 		__module_get(pin->pmu->module);
 		pin->held = true;
 		pin->delay = 1;
@@ -136,7 +139,7 @@ void pmubox_pin_close(struct pmubox_pin *pin, const struct perf_event *event)
 	}
 	mutex_unlock(&pin->lock);
 }
-EXPORT_SYMBOL_GPL(pmubox_pin_close);
+EXPORT_SYMBOL_GPL(__pmubox_pin_close);
 
 int pmubox_pmu_register(struct pmu *pmu, const char *name, struct pmubox_pin *pin)
 {

@@ -17,6 +17,7 @@
 
 struct pmubox_pin {
 	struct pmu *pmu;
+	const struct cpumask *cpus;	/* optional: all that have ever had its events */
 	atomic_t events;
 
 	/* Guards the rest. It nests inside perf's context mutexes. */
@@ -26,13 +27,12 @@ struct pmubox_pin {
 	struct delayed_work recheck;
 };
 
-int pmubox_pmu_register(struct pmu *pmu, const char *name,
-			struct pmubox_pin *pin);
+int pmubox_pmu_register(struct pmu *pmu, const char *name, struct pmubox_pin *pin);
 /* For a PMU that has no events, and is not pinned or has no software ones. */
 void pmubox_pmu_unregister(struct pmubox_pin *pin);
 
 /* Whether the contexts of a PMU with no events still hold software events. */
-bool pmubox_pmu_has_sw_events(struct pmu *pmu);
+bool pmubox_pmu_has_sw_events(const struct pmubox_pin *pin);
 
 /* When event_init succeeds. */
 static inline void pmubox_pin_open(struct pmubox_pin *pin)
@@ -40,7 +40,13 @@ static inline void pmubox_pin_open(struct pmubox_pin *pin)
 	atomic_inc(&pin->events);
 }
 
+void __pmubox_pin_close(struct pmubox_pin *pin, const struct perf_event *event);
+
 /* In the event's destroy callback. */
-void pmubox_pin_close(struct pmubox_pin *pin, const struct perf_event *event);
+static inline void pmubox_pin_close(struct pmubox_pin *pin, const struct perf_event *event)
+{
+	if (atomic_dec_and_test(&pin->events))
+		__pmubox_pin_close(pin, event);
+}
 
 #endif

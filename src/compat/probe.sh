@@ -65,6 +65,8 @@ is()
 }
 
 have RDMSRQ rdmsrq_safe asm/msr.h 'u64 value; rdmsrq_safe(0, &value)'
+have NATIVE_MSR_64 native_msr asm/msr.h \
+	"$(is native_msr '&native_read_msr_safe' 'int (*)(u32, u64 *)')"
 have CPUID_API cpuid asm/cpuid/api.h 'u32 a; cpuid_count(0, 0, &a, &a, &a, &a)'
 have MAX_DIES topology_max_dies_per_package linux/topology.h 'topology_max_dies_per_package()'
 have CORES_PER_PACKAGE topology_num_cores_per_package linux/topology.h \

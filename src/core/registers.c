@@ -19,10 +19,14 @@ static const struct pmubox_window msrs;
 /* The counters have answered at load, so there is no failure to pass on. */
 static u64 read_register(const struct core_hardware *hw, u32 msr)
 {
-	u64 value = 0;
+	return hw->type.ops->read(&msrs, msr, true);
+}
 
-	hw->type.ops->read(&msrs, msr, true, &value);
-	return value;
+static bool answers(const struct core_hardware *hw, u32 msr)
+{
+	u64 value;
+
+	return !pmubox_read_or_fail(hw->type.ops, &msrs, msr, true, &value);
 }
 
 static void write_register(const struct core_hardware *hw, u32 msr, u64 value)
@@ -52,13 +56,12 @@ static u32 control_msr(const struct core_hardware *hw, unsigned int counter)
 /* Those of @hw's counters whose registers can be read. */
 u64 core_answering_counters(const struct core_hardware *hw)
 {
-	u64 rest, value, answering = 0;
+	u64 rest, answering = 0;
 
 	for (rest = hw->counters; rest; rest &= rest - 1) {
 		unsigned int counter = __ffs64(rest);
 
-		if (!hw->type.ops->read(&msrs, control_msr(hw, counter), true, &value) &&
-		    !hw->type.ops->read(&msrs, counter_msr(hw, counter), true, &value))
+		if (answers(hw, control_msr(hw, counter)) && answers(hw, counter_msr(hw, counter)))
 			answering |= BIT_ULL(counter);
 	}
 	return answering;

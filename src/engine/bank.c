@@ -41,10 +41,9 @@ static struct pmubox_box *new_box(struct pmubox_bank *bank,
 	pmubox_place_get(place);
 	box->window.base = place->base;
 	box->window.pdev = type->ops == &pmubox_pci_ops ? place->pdev : NULL;
+	box->general = pmubox_general_counters(type);
 	box->num_counters = count;
 	box->wanted = (struct pmubox_vcounter **)(box->counters + count);
-	INIT_LIST_HEAD(&box->active);
-	INIT_LIST_HEAD(&box->vcounters);
 	INIT_LIST_HEAD(&box->reservations);
 	for (i = 0; i < count; i++)
 		pmubox_counter_init(box, i);

@@ -7,15 +7,14 @@
 #include "engine/global.h"
 #include "engine/incident.h"
 
-static u64 read_box_control(struct pmubox_box *box)
+static __always_inline u64 read_box_control(struct pmubox_box *box)
 {
 	return (u32)pmubox_read_register(box, box->type->box_ctl, false);
 }
 
 /* One that does not answer looks frozen, unless it did not at the last thaw either. */
-static bool check_box_control(struct pmubox_box *box)
+static bool check_box_control(struct pmubox_box *box, u64 control)
 {
-	u64 control = read_box_control(box);
 	bool frozen;
 
 	if (control == U32_MAX) {
@@ -138,17 +137,20 @@ void pmubox_thaw_domain(struct pmubox_domain *domain)
 	domain->thawed_at = domain->now;
 }
 
-void __pmubox_box_check(struct pmubox_box *box, u64 slack)
+static bool freezes_are_due(const struct pmubox_domain *domain, u64 slack)
+{
+	return domain->now - domain->checked_at > min_t(u64, slack, PMUBOX_FRESH_NS);
+}
+
+static noinline void check_in_full(struct pmubox_box *box, u64 control, u64 slack)
 {
 	struct pmubox_domain *domain = box->domain;
-	bool frozen = box->type->box_freeze && check_box_control(box);
+	bool frozen = box->type->box_freeze && check_box_control(box, control);
 
-	lockdep_assert_held(&domain->lock);
-	box->checked_at = domain->now;
 	if (box->global && !enable_globally(box))
 		frozen = true;
 	if (can_freeze(box)) {
-		if (domain->now - domain->checked_at > min_t(u64, slack, PMUBOX_FRESH_NS))
+		if (freezes_are_due(domain, slack))
 			check_freezes(domain);
 		frozen |= domain->frozen;
 	}
@@ -156,6 +158,18 @@ void __pmubox_box_check(struct pmubox_box *box, u64 slack)
 	if (frozen)
 		pmubox_box_doubt(box);
 	set_frozen(box, frozen);
+}
+
+void __pmubox_box_check(struct pmubox_box *box, u64 slack)
+{
+	u64 control = box->type->box_freeze ? read_box_control(box) : 0;
+	struct pmubox_domain *domain = box->domain;
+
+	lockdep_assert_held(&domain->lock);
+	box->checked_at = domain->now;
+	if (control != box->control || (control & box->type->box_freeze) || box->frozen ||
+	    box->global || domain->frozen || freezes_are_due(domain, slack))
+		check_in_full(box, control, slack);
 }
 
 /*

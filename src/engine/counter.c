@@ -41,6 +41,8 @@ void pmubox_counter_init(struct pmubox_box *box, unsigned int index)
 		.ctl = at.ctl,
 		.has_ctl = at.has_ctl,
 		.wide_ctl = at.wide_ctl,
+		/* Other tools can set bits of an MSR that the type does not know. */
+		.wide_echo = at.wide_ctl || box->ops->dword == 1,
 		.wide = at.bits > 32,
 		.packed = type->selector_bits && index < type->num_counters,
 		.slow_write = (type->selector_bits || type->write_twice) &&
@@ -51,7 +53,7 @@ void pmubox_counter_init(struct pmubox_box *box, unsigned int index)
 	pmubox_counter_set_width(box, &box->counters[index], at.bits);
 }
 
-u64 pmubox_retry_register(struct pmubox_box *box, u32 reg, bool wide)
+noinline u64 pmubox_retry_register(struct pmubox_box *box, u32 reg, bool wide)
 {
 	unsigned int tries;
 	u64 value;
@@ -59,13 +61,14 @@ u64 pmubox_retry_register(struct pmubox_box *box, u32 reg, bool wide)
 	if (box->state == PMUBOX_LIVE)
 		pmubox_report(box, PMUBOX_BAD_READ);
 	for (tries = 1; tries < PMUBOX_READ_TRIES; tries++) {
-		if (pmubox_try_register(box, reg, wide, &value))
+		value = box->ops->read(&box->window, reg, wide);
+		if (!pmubox_all_ones(value, wide))
 			return value;
 	}
 	return U64_MAX;
 }
 
-u64 pmubox_read_selector(struct pmubox_box *box, const struct pmubox_counter *counter)
+noinline u64 pmubox_read_selector(struct pmubox_box *box, const struct pmubox_counter *counter)
 {
 	u64 value;
 
@@ -73,8 +76,8 @@ u64 pmubox_read_selector(struct pmubox_box *box, const struct pmubox_counter *co
 	       U64_MAX : value;
 }
 
-int pmubox_write_slowly(struct pmubox_box *box, const struct pmubox_counter *counter,
-			u64 value)
+noinline int pmubox_write_slowly(struct pmubox_box *box, const struct pmubox_counter *counter,
+				 u64 value)
 {
 	u64 event = value & ~box->type->enable;
 
@@ -126,14 +129,12 @@ static bool is_still_ours(const struct pmubox_counter *counter, u64 control)
 	       (is_left_of(control, counter->control) || is_left_of(control, counter->echo));
 }
 
-/* Gives a counter that carries nothing the state that its control shows. */
-static __always_inline void classify(struct pmubox_box *box, struct pmubox_counter *counter,
-				     u64 control)
+void pmubox_counter_classify(struct pmubox_box *box, struct pmubox_counter *counter, u64 control)
 {
 	enum pmubox_counter_state state = PMUBOX_FOREIGN;
 
 	counter->stuck_bits &= control;
-	if (likely(!control) || !is_enabled(box, counter, control))
+	if (!is_enabled(box, counter, control))
 		state = PMUBOX_FREE;
 	else if (control == U64_MAX || is_still_ours(counter, control))
 		state = PMUBOX_STUCK;
@@ -168,24 +169,25 @@ bool pmubox_counter_has_other_user(struct pmubox_box *box, const struct pmubox_c
 {
 	u64 control = pmubox_read_control(box, counter);
 
-	if (counter->state == PMUBOX_RUNNING &&
-	    (control == counter->echo || control == counter->control))
+	if (counter->state == PMUBOX_RUNNING && pmubox_control_is_ours(counter, control))
 		return is_neighbours(box, counter, counter->control);
 	return is_enabled(box, counter, control);
 }
 
 /*
- * A box that has fallen silent drops a write, and does not say so. amd_uncore writes
- * a counter before it starts it, which an idle UMC ignores, so that one gets its
- * value back while it still runs.
+ * amd_uncore writes a counter before it starts it, which an idle UMC ignores. So one that
+ * saturates, as those do, gets this value back while it still runs.
  */
+static noinline void note_found(struct pmubox_box *box, struct pmubox_counter *counter)
+{
+	if (pmubox_read_counter(box, counter, &counter->found))
+		counter->found = 0;
+	counter->found &= counter->mask;
+}
+
 void pmubox_counter_release(struct pmubox_box *box, struct pmubox_counter *counter)
 {
-	if (box->type->saturates && counter->has_ctl && counter->control)
-		box->ops->write_counter(&box->window, counter->ctr, counter->wide, counter->found);
-	if (counter->has_ctl && pmubox_write_control(box, counter, 0))
-		pmubox_report(box, PMUBOX_BAD_WRITE);
-	classify(box, counter, counter->has_ctl ? pmubox_read_control(box, counter) : 0);
+	__pmubox_counter_release(box, counter);
 }
 
 static bool has_twin(struct pmubox_box *box, const struct pmubox_counter *counter, u64 control)
@@ -212,19 +214,17 @@ static noinline void look_for_stuck_bits(struct pmubox_box *box, struct pmubox_c
 	box->tried |= counter->bit;
 	if (pmubox_counter_evict(box, counter)) {
 		pmubox_write_control(box, counter, control);
-		classify(box, counter, control);
+		pmubox_counter_classify(box, counter, control);
 	}
 }
 
-bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *counter)
+bool pmubox_counter_reconsider(struct pmubox_box *box, struct pmubox_counter *counter, u64 control)
 {
-	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : 0;
-
 	WARN_ON_ONCE(!(BIT(counter->state) & (TO(FREE) | TO(FOREIGN) | TO(STUCK))));
 	if (is_still_ours(counter, control) && !is_neighbours(box, counter, counter->control))
 		pmubox_counter_release(box, counter);
 	else
-		classify(box, counter, control);
+		pmubox_counter_classify(box, counter, control);
 	if (unlikely(counter->state == PMUBOX_FOREIGN) && pmubox_beside)
 		look_for_stuck_bits(box, counter, control);
 	return counter->state == PMUBOX_FREE;
@@ -237,11 +237,12 @@ void pmubox_counter_reclaim(struct pmubox_box *box, struct pmubox_counter *count
 
 	if (control == U64_MAX || !is_enabled(box, counter, control) ||
 	    is_neighbours(box, counter, control)) {
-		classify(box, counter, control);
+		pmubox_counter_classify(box, counter, control);
 		return;
 	}
 	counter->control = control;
 	counter->echo = control;
+	counter->found = 0;
 	pmubox_counter_release(box, counter);
 }
 
@@ -285,23 +286,18 @@ bool pmubox_counter_evict(struct pmubox_box *box, struct pmubox_counter *counter
 	return foreign && stuck != before;
 }
 
-/* The control has just been written. */
-static noinline void learn_echo(struct pmubox_box *box, struct pmubox_counter *counter,
-				struct pmubox_echo *echo)
+/* For a control that has not read as it was written. Returns what it does read as. */
+static noinline u64 learn_odd_echo(struct pmubox_box *box, struct pmubox_counter *counter,
+				   u64 value)
 {
 	const struct pmubox_type *type = box->type;
-	u64 odd, value = pmubox_read_control(box, counter);
+	u64 odd;
 
-	if (unlikely(value != counter->control))
-		value = read_back(box, counter, counter->control, value);
+	value = read_back(box, counter, counter->control, value);
+	if (value == U64_MAX)
+		return value;
+
 	odd = value ^ counter->control;
-	if (value != echo->value)
-		echo->counters = 0;
-	echo->value = value;
-	echo->counters |= counter->bit;
-	if (!odd || value == U64_MAX)
-		return;
-
 	if (is_fixed(box, counter))
 		odd &= type->fixed_enable;
 	else if (counter->packed)
@@ -312,6 +308,21 @@ static noinline void learn_echo(struct pmubox_box *box, struct pmubox_counter *c
 		box->odd_bits |= odd;
 		pmubox_report(box, PMUBOX_ODD_BITS);
 	}
+	return value;
+}
+
+/* The control has just been written. */
+static void learn_echo(struct pmubox_box *box, struct pmubox_counter *counter,
+		       struct pmubox_echo *echo)
+{
+	u64 value = pmubox_read_control(box, counter);
+
+	if (unlikely(value != counter->control))
+		value = learn_odd_echo(box, counter, value);
+	if (value != echo->value)
+		echo->counters = 0;
+	echo->value = value;
+	echo->counters |= counter->bit;
 }
 
 /* A counter need not take the value, and some take it only while they are enabled. */
@@ -331,12 +342,17 @@ static __always_inline int set_count(struct pmubox_box *box, struct pmubox_count
 	return -EIO;
 }
 
-int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter)
+static __always_inline int preset(struct pmubox_box *box, struct pmubox_counter *counter)
 {
 	int err = set_count(box, counter, pmubox_preset(counter->mask));
 
 	/* It may take no value but 0. */
 	return !err && pmubox_must_rewind(box, counter) ? set_count(box, counter, 0) : err;
+}
+
+int pmubox_counter_preset(struct pmubox_box *box, struct pmubox_counter *counter)
+{
+	return preset(box, counter);
 }
 
 enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
@@ -348,10 +364,8 @@ enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 	pmubox_counter_set_state(box, counter, PMUBOX_RUNNING);
 	counter->control = control;
 	if (counter->has_ctl) {
-		if (unlikely(box->type->saturates)) {
-			pmubox_read_counter(box, counter, &counter->found);
-			counter->found &= counter->mask;
-		}
+		if (unlikely(box->type->saturates))
+			note_found(box, counter);
 		if (pmubox_write_control(box, counter, control)) {
 			pmubox_report(box, PMUBOX_BAD_WRITE);
 			counter->echo = control;
@@ -361,7 +375,7 @@ enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 			learn_echo(box, counter, echo);
 		counter->echo = echo->value;
 	}
-	if (known || !pmubox_counter_preset(box, counter))
+	if (known || !preset(box, counter))
 		return PMUBOX_OK;
 
 release:
@@ -373,13 +387,13 @@ release:
 enum pmubox_result pmubox_counter_recheck(struct pmubox_box *box,
 					  struct pmubox_counter *counter, u64 control)
 {
-	bool ours = control == counter->echo || control == counter->control;
+	bool ours = pmubox_control_is_ours(counter, control);
 	unsigned int tries;
 
 	/* Half of a control may read as all ones, once. */
 	for (tries = 1; !ours && tries < PMUBOX_READ_TRIES && control != U64_MAX; tries++) {
 		control = pmubox_read_control(box, counter);
-		ours = control == counter->echo || control == counter->control;
+		ours = pmubox_control_is_ours(counter, control);
 		if (ours)
 			pmubox_report(box, PMUBOX_BAD_READ);
 	}
@@ -398,7 +412,7 @@ enum pmubox_result pmubox_counter_recheck(struct pmubox_box *box,
 	}
 	pmubox_report(box, PMUBOX_CONTROL_CHANGED);
 	counter->control = 0;
-	classify(box, counter, control);
+	pmubox_counter_classify(box, counter, control);
 	return PMUBOX_STOLEN;
 }
 

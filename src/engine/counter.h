@@ -27,10 +27,12 @@ static __always_inline void pmubox_counter_set_state(struct pmubox_box *box,
 						     struct pmubox_counter *counter,
 						     enum pmubox_counter_state state)
 {
+	u64 *from = &box->in_state[counter->state], bit = counter->bit;
+
 	lockdep_assert_held(&box->domain->lock);
 	WARN_ON_ONCE(!(pmubox_next_states[counter->state] & BIT(state)));
-	box->in_state[counter->state] &= ~counter->bit;
-	box->in_state[state] |= counter->bit;
+	*from &= ~bit;
+	box->in_state[state] |= bit;
 	counter->state = state;
 	if (state == PMUBOX_FREE || state == PMUBOX_FOREIGN)
 		counter->control = 0;
@@ -44,7 +46,7 @@ static inline u64 pmubox_occupied(const struct pmubox_box *box)
 
 static inline bool pmubox_all_ones(u64 value, bool wide)
 {
-	return wide ? value == U64_MAX : (u32)value == U32_MAX;
+	return unlikely((u32)value == U32_MAX) && (!wide || value == U64_MAX);
 }
 
 void pmubox_counter_init(struct pmubox_box *box, unsigned int index);
@@ -58,30 +60,25 @@ int pmubox_write_slowly(struct pmubox_box *box, const struct pmubox_counter *cou
 			u64 value);
 enum pmubox_result pmubox_counter_recheck(struct pmubox_box *box,
 					  struct pmubox_counter *counter, u64 control);
-
-static __always_inline bool pmubox_try_register(struct pmubox_box *box, u32 reg, bool wide,
-						u64 *value)
-{
-	return !box->ops->read(&box->window, reg, wide, value) && !pmubox_all_ones(*value, wide);
-}
+bool pmubox_counter_reconsider(struct pmubox_box *box, struct pmubox_counter *counter, u64 control);
+/* Gives a counter that carries nothing the state that its control shows. */
+void pmubox_counter_classify(struct pmubox_box *box, struct pmubox_counter *counter, u64 control);
 
 /* These two try several times, and give U64_MAX if the register does not answer. */
 static __always_inline u64 pmubox_read_register(struct pmubox_box *box, u32 reg, bool wide)
 {
-	u64 value;
+	u64 value = box->ops->read(&box->window, reg, wide);
 
-	return likely(pmubox_try_register(box, reg, wide, &value)) ? value :
-	       pmubox_retry_register(box, reg, wide);
+	return unlikely(pmubox_all_ones(value, wide)) ? pmubox_retry_register(box, reg, wide) :
+							value;
 }
 
-static inline u64 pmubox_read_control(struct pmubox_box *box,
-				      const struct pmubox_counter *counter)
+static __always_inline u64 pmubox_read_control(struct pmubox_box *box,
+					       const struct pmubox_counter *counter)
 {
 	if (unlikely(counter->packed))
 		return pmubox_read_selector(box, counter);
-	/* Other tools can set bits of an MSR that the type does not know. */
-	return pmubox_read_register(box, counter->ctl,
-				    counter->wide_ctl || box->ops->dword == 1);
+	return pmubox_read_register(box, counter->ctl, counter->wide_echo);
 }
 
 /* These two return 0 or -EIO. */
@@ -97,7 +94,15 @@ int pmubox_read_counter(struct pmubox_box *box, const struct pmubox_counter *cou
 			u64 *raw);
 
 /* Renews the state of a FREE, FOREIGN or STUCK counter. True if it is now FREE. */
-bool pmubox_counter_inspect(struct pmubox_box *box, struct pmubox_counter *counter);
+static __always_inline bool pmubox_counter_inspect(struct pmubox_box *box,
+						   struct pmubox_counter *counter)
+{
+	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : 0;
+
+	return likely(!control && !counter->stuck_bits && counter->state == PMUBOX_FREE) ||
+	       pmubox_counter_reconsider(box, counter, control);
+}
+
 /* Whether anyone but our events has it enabled. This changes no state. */
 bool pmubox_counter_has_other_user(struct pmubox_box *box, const struct pmubox_counter *counter);
 /* True if the in-tree driver uses no counter of that number, in any box of the domain. */
@@ -120,7 +125,32 @@ static inline bool pmubox_must_rewind(const struct pmubox_box *box,
 enum pmubox_result pmubox_counter_start(struct pmubox_box *box,
 					struct pmubox_counter *counter, u64 control,
 					struct pmubox_echo *echo);
-/* Clears our control and sees what became of it: FREE, FOREIGN or STUCK. */
+
+/*
+ * Clears our control and sees what became of it: FREE, FOREIGN or STUCK. A box that has
+ * fallen silent drops a write, and does not say so.
+ */
+static __always_inline void __pmubox_counter_release(struct pmubox_box *box,
+						     struct pmubox_counter *counter)
+{
+	u64 control = 0;
+
+	if (likely(counter->has_ctl)) {
+		if (unlikely(box->type->saturates) && counter->control)
+			box->ops->write_counter(&box->window, counter->ctr, counter->wide,
+						counter->found);
+		if (unlikely(pmubox_write_control(box, counter, 0)))
+			pmubox_report(box, PMUBOX_BAD_WRITE);
+		control = pmubox_read_control(box, counter);
+	}
+	if (unlikely(control || counter->state != PMUBOX_RUNNING)) {
+		pmubox_counter_classify(box, counter, control);
+		return;
+	}
+	counter->stuck_bits = 0;
+	pmubox_counter_set_state(box, counter, PMUBOX_FREE);
+}
+
 void pmubox_counter_release(struct pmubox_box *box, struct pmubox_counter *counter);
 
 /* From RUNNING to STOPPED, if all goes well. The caller reads it next. */
@@ -136,13 +166,18 @@ static inline enum pmubox_result pmubox_counter_stop(struct pmubox_box *box,
 	return PMUBOX_OK;
 }
 
+static inline bool pmubox_control_is_ours(const struct pmubox_counter *counter, u64 control)
+{
+	return control == counter->echo || control == counter->control;
+}
+
 /* Reads a RUNNING counter's control back. Unless that is OK, it is given up. */
-static inline enum pmubox_result pmubox_counter_verify(struct pmubox_box *box,
-						       struct pmubox_counter *counter)
+static __always_inline enum pmubox_result pmubox_counter_verify(struct pmubox_box *box,
+								struct pmubox_counter *counter)
 {
 	u64 control = counter->has_ctl ? pmubox_read_control(box, counter) : counter->control;
 
-	if (likely((control == counter->echo || control == counter->control) && !pmubox_beside))
+	if (likely(pmubox_control_is_ours(counter, control) && !pmubox_beside))
 		return PMUBOX_OK;
 	return pmubox_counter_recheck(box, counter, control);
 }

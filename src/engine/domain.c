@@ -8,6 +8,7 @@
 #include "engine/domain.h"
 
 DEFINE_PER_CPU(bool, pmubox_inside);
+DEFINE_PER_CPU(struct pmubox_domain *, pmubox_cpu_die);
 LIST_HEAD(pmubox_domains);
 
 static struct {
@@ -64,12 +65,6 @@ static void add_key(enum pmubox_scope scope, unsigned int cpu)
 	smp_store_release(&scopes[scope].num_keys, id + 1);
 }
 
-void pmubox_domains_add_cpu(unsigned int cpu)
-{
-	add_key(PMUBOX_SCOPE_L3, cpu);
-	add_key(PMUBOX_SCOPE_FABRIC, cpu);
-}
-
 /* Until a CPU has run, its usual ids are those of the boot CPU. */
 static int find_id(enum pmubox_scope scope, unsigned int cpu)
 {
@@ -83,22 +78,23 @@ static int find_id(enum pmubox_scope scope, unsigned int cpu)
 	return scope == PMUBOX_SCOPE_NODE ? cpu_to_node(cpu) : find_by_key(scope, cpu);
 }
 
-struct pmubox_domain *pmubox_cpu_domain(enum pmubox_scope scope, unsigned int cpu)
+struct pmubox_domain *pmubox_find_domain(enum pmubox_scope scope, unsigned int cpu)
 {
 	unsigned int id = find_id(scope, cpu);
 
 	return id < scopes[scope].count ? scopes[scope].domains[id] : NULL;
 }
 
+void pmubox_domains_add_cpu(unsigned int cpu)
+{
+	add_key(PMUBOX_SCOPE_L3, cpu);
+	add_key(PMUBOX_SCOPE_FABRIC, cpu);
+	WRITE_ONCE(per_cpu(pmubox_cpu_die, cpu), pmubox_find_domain(PMUBOX_SCOPE_DIE, cpu));
+}
+
 bool pmubox_domain_is_local(const struct pmubox_domain *domain)
 {
 	return pmubox_cpu_domain(domain->scope, smp_processor_id()) == domain;
-}
-
-bool pmubox_domain_is_package(const struct pmubox_domain *domain)
-{
-	return domain->scope == PMUBOX_SCOPE_PACKAGE ||
-	       (domain->scope == PMUBOX_SCOPE_DIE && topology_max_dies_per_package() == 1);
 }
 
 void pmubox_domain_call(struct pmubox_domain *domain, void (*work)(void *), void *arg)
@@ -149,6 +145,8 @@ static int create_scope(enum pmubox_scope scope, unsigned int count)
 		raw_spin_lock_init(&domain->lock);
 		domain->scope = scope;
 		domain->id = id;
+		domain->is_package = scope == PMUBOX_SCOPE_PACKAGE ||
+			(scope == PMUBOX_SCOPE_DIE && topology_max_dies_per_package() == 1);
 		snprintf(domain->name, sizeof(domain->name), "%s %u",
 			 pmubox_scope_name(scope), id);
 		domain->cpu = PMUBOX_NO_CPU;

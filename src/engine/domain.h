@@ -73,6 +73,7 @@ struct pmubox_domain {
 	/* These never change. */
 	enum pmubox_scope scope;
 	unsigned int id;
+	bool is_package;
 	char name[20];			/* such as "die 1" */
 	struct list_head node;
 };
@@ -88,11 +89,21 @@ void pmubox_domains_exit(void);
 void pmubox_domains_add_cpu(unsigned int cpu);
 
 struct pmubox_domain *pmubox_domain(enum pmubox_scope scope, unsigned int id);
+
+/* A CPU's die, once it has been online. Most types have that scope. */
+DECLARE_PER_CPU(struct pmubox_domain *, pmubox_cpu_die);
+struct pmubox_domain *pmubox_find_domain(enum pmubox_scope scope, unsigned int cpu);
+
 /* NULL if the CPU's domain is not known, or had no room at load. */
-struct pmubox_domain *pmubox_cpu_domain(enum pmubox_scope scope, unsigned int cpu);
+static inline struct pmubox_domain *pmubox_cpu_domain(enum pmubox_scope scope, unsigned int cpu)
+{
+	struct pmubox_domain *die = READ_ONCE(per_cpu(pmubox_cpu_die, cpu));
+
+	return scope == PMUBOX_SCOPE_DIE && die ? die : pmubox_find_domain(scope, cpu);
+}
+
 /* Whether this CPU reaches the domain's MSRs. */
 bool pmubox_domain_is_local(const struct pmubox_domain *domain);
-bool pmubox_domain_is_package(const struct pmubox_domain *domain);
 
 /*
  * Calls @work on the owner with interrupts off, and so between transactions; or
@@ -144,7 +155,7 @@ static __always_inline void pmubox_domain_unlock(struct pmubox_domain *domain)
 	__this_cpu_write(pmubox_inside, false);
 }
 
-static inline unsigned long pmubox_domain_lock_irqsave(struct pmubox_domain *domain)
+static __always_inline unsigned long pmubox_domain_lock_irqsave(struct pmubox_domain *domain)
 {
 	unsigned long flags;
 

@@ -12,12 +12,6 @@
 
 #include "engine/vcounter.h"
 
-/* Some boxes of one type, in one domain. */
-struct pmubox_span {
-	struct pmubox_box **boxes;
-	unsigned int count;
-};
-
 static inline struct pmubox_event *pmubox_next_member(struct pmubox_event *member,
 						      const struct pmubox_event *first)
 {
@@ -28,14 +22,6 @@ static inline struct pmubox_event *pmubox_next_member(struct pmubox_event *membe
 #define pmubox_for_each_member(member, event)				\
 	for (struct pmubox_event *first = (event), *next = first;	\
 	     ((member) = next); next = pmubox_next_member(next, first))
-
-/*
- * These two may sleep, and touch no register. Opening returns -ENODEV if the span
- * has a broken box, or is a total of none. A single box that is disabled counts 0.
- */
-int pmubox_event_open(struct pmubox_event *event, const struct pmubox_span *span,
-		      const struct pmubox_encoding *encoding, struct pmubox_reason *why);
-void pmubox_event_close(struct pmubox_event *event);
 
 /* Adds what an open event wants of one box, as pmubox_trial_add() does. */
 bool pmubox_trial_add_event(struct pmubox_trial *trial, const struct pmubox_event *event);

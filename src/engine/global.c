@@ -26,8 +26,8 @@ static u64 read_freeze_bits(const struct freeze *freeze)
 	u64 value;
 
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
-		if (!freeze->ops->read(&freeze->window, 0, wide, &value) &&
-		    !pmubox_all_ones(value, wide))
+		value = freeze->ops->read(&freeze->window, 0, wide);
+		if (!pmubox_all_ones(value, wide))
 			return value & freeze->reg.freeze;
 	}
 	return freeze->reg.freeze;
@@ -80,9 +80,9 @@ void pmubox_release_freezes(struct pmubox_domain *domain)
 
 static u64 read_global(const struct pmubox_global *global)
 {
-	u64 value;
+	u64 value = pmubox_msr_ops.read(&all_msrs, global->msr, true);
 
-	return pmubox_msr_ops.read(&all_msrs, global->msr, true, &value) ? 0 : value;
+	return value == U64_MAX ? 0 : value;
 }
 
 /* A clear enable bit serves no other tool, so setting it spoils nothing. */
@@ -103,9 +103,9 @@ int pmubox_global_set(struct pmubox_global *global, u64 enable, bool force, u64 
 
 void pmubox_global_restore(struct pmubox_global *global)
 {
-	u64 value;
+	u64 value = pmubox_msr_ops.read(&all_msrs, global->msr, true);
 
-	if (!pmubox_msr_ops.read(&all_msrs, global->msr, true, &value) &&
+	if (value != U64_MAX &&
 	    !pmubox_msr_ops.write(&all_msrs, global->msr, true, value & ~global->ours))
 		global->ours = 0;
 }

@@ -43,12 +43,11 @@ bool pmubox_may_log(struct pmubox_limiter *limiter, u32 key)
 	return true;
 }
 
-void pmubox_limiter_reset(struct pmubox_limiter *limiter)
+void __pmubox_limiter_reset(struct pmubox_limiter *limiter)
 {
 	unsigned int i;
 
-	/* The entries fill up from the first. */
-	for (i = 0; i < ARRAY_SIZE(limiter->said) && READ_ONCE(limiter->said[i].until); i++)
+	for (i = 0; i < ARRAY_SIZE(limiter->said); i++)
 		WRITE_ONCE(limiter->said[i].until, 0);
 }
 

@@ -26,7 +26,14 @@ struct pmubox_limiter {
 
 /* Whether the line that @key stands for is due. If so, the caller prints it. */
 bool pmubox_may_log(struct pmubox_limiter *limiter, u32 key);
-void pmubox_limiter_reset(struct pmubox_limiter *limiter);
+void __pmubox_limiter_reset(struct pmubox_limiter *limiter);
+
+static inline void pmubox_limiter_reset(struct pmubox_limiter *limiter)
+{
+	/* The entries fill up from the first. */
+	if (unlikely(READ_ONCE(limiter->said->until)))
+		__pmubox_limiter_reset(limiter);
+}
 
 /* A warning that is printed soon, if it is due. Any context will do. */
 __printf(3, 4)

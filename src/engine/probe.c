@@ -27,8 +27,8 @@ static enum pmubox_box_state first_answer(const struct pmubox_box *box)
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
 		control = U32_MAX;
 		if ((first->has_ctl &&
-		     box->ops->read(window, first->ctl, false, &control)) ||
-		    box->ops->read(window, first->ctr, first->wide, &count))
+		     pmubox_read_or_fail(box->ops, window, first->ctl, false, &control)) ||
+		    pmubox_read_or_fail(box->ops, window, first->ctr, first->wide, &count))
 			return PMUBOX_BROKEN;
 		if (!pmubox_all_ones(control, false) ||
 		    !pmubox_all_ones(count, first->wide))

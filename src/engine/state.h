@@ -56,6 +56,7 @@ struct pmubox_counter {
 	u32 ctl;
 	bool has_ctl;
 	bool wide_ctl;
+	bool wide_echo;		/* the control is read in full */
 	bool wide;
 	bool packed;		/* its control is a field of a shared register */
 	bool slow_write;	/* that, or it must be written twice */
@@ -97,7 +98,6 @@ struct pmubox_box_set {
 struct pmubox_vcounter {
 	struct pmubox_box *box;
 	struct pmubox_counter *counter;	/* NULL unless it is counting */
-	enum pmubox_vcounter_state state;
 	u64 total;
 	u64 sampled_at;
 	u64 retry_at;		/* while it is blocked */
@@ -105,8 +105,10 @@ struct pmubox_vcounter {
 	u64 valid_from;
 
 	struct pmubox_echo echo;
+	enum pmubox_vcounter_state state;
 	bool filter_learned;
 	bool ordinary;		/* any general counter will do, and no filter */
+	bool embedded;		/* it is some event's @own */
 
 	/* Numbers of events. */
 	u64 wanted;
@@ -114,10 +116,10 @@ struct pmubox_vcounter {
 	unsigned int evictors;	/* with leave to take from another tool */
 	unsigned int refs;
 
-	u64 ousted_at;		/* when its events were last chosen to make room */
 	unsigned int wanted_index;
-	struct list_head active_node;
-	struct list_head node;
+	u64 ousted_at;		/* when its events were last chosen to make room */
+	struct pmubox_vcounter *next_active;
+	struct hlist_node node;
 	struct pmubox_request request;
 };
 
@@ -142,6 +144,7 @@ struct pmubox_box {
 	struct pmubox_global *global;	/* or NULL */
 	struct pmubox_limiter *limiter;	/* shared by the type's boxes */
 	struct pmubox_box_set *set;
+	u64 general;		/* its general counters */
 	unsigned int num_counters;
 
 	enum pmubox_box_state state;
@@ -156,8 +159,8 @@ struct pmubox_box {
 	unsigned int num_special;	/* wanted vcounters that are not ordinary */
 	struct pmubox_vcounter **wanted;
 	unsigned int num_active;
-	struct list_head active;	/* and those that have just ceased to be */
-	struct list_head vcounters;
+	struct pmubox_vcounter *active;	/* oldest first; also any that have just ceased to be */
+	struct hlist_head vcounters;
 	struct list_head reservations;
 	u64 asked;		/* counters that its vcounters may use, or once could */
 	struct pmubox_box_set own_set;	/* what @set points to, in its first box */
@@ -201,6 +204,9 @@ struct pmubox_box {
 	struct pmubox_counter counters[];
 };
 
+#define pmubox_for_each_active(vcounter, box) \
+	for ((vcounter) = (box)->active; (vcounter); (vcounter) = (vcounter)->next_active)
+
 /* Counters that are set aside for a claim. */
 struct pmubox_reservation {
 	struct list_head node;
@@ -218,12 +224,14 @@ struct pmubox_event;
  *	on again. Only such an event is put on standby. Called under the lock
  * @clock: local_clock() as of which the owner counts the add or removal under way
  * @reschedule: soon remove and add it again. Called without the lock
+ * @free: it was closed, and no other event shares its @own any more
  */
 struct pmubox_event_ops {
 	void (*stopped)(struct pmubox_event *event);
 	bool (*is_here)(const struct pmubox_event *event);
 	u64 (*clock)(const struct pmubox_event *event);
 	void (*reschedule)(struct pmubox_event *event);
+	void (*free)(struct pmubox_event *event);
 };
 
 /*
@@ -249,12 +257,13 @@ struct pmubox_event {
 	/* These never change while it is open. */
 	struct pmubox_domain *domain;
 	struct pmubox_vcounter **vcounters;
-	struct pmubox_vcounter *few[2];	/* saves a box event an allocation */
+	struct pmubox_vcounter *only;	/* what @vcounters points to, unless it needs more */
 	unsigned int num_vcounters;
 	bool nmi_safe;
 	bool keeps_awake;
 	u64 poll_period;
 
+	bool edited;		/* it is on a CPU's list of edits */
 	bool wanted;
 	bool standby;
 	bool stood_by;		/* until its removal is committed */
@@ -274,9 +283,11 @@ struct pmubox_event {
 	u64 visited_at;		/* by the poll */
 	struct list_head group;	/* a ring with no head */
 	struct list_head node;	/* in the domain's list, while active */
-	bool edited;		/* it is on a CPU's list of edits */
 	u32 lag;		/* from its add to its counters' start, if that is not booked */
 	struct pmubox_event *next_edit;
+
+	/* Its first vcounter, unless there was one to share. That saves an allocation. */
+	struct pmubox_vcounter own;
 };
 
 #endif

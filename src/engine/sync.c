@@ -99,7 +99,7 @@ static enum pmubox_vcounter_state obstacle(const struct pmubox_box *box)
 	const struct pmubox_vcounter *vcounter;
 
 	/* Another CPU has removed an event, and has yet to commit that. */
-	list_for_each_entry(vcounter, &box->active, active_node) {
+	pmubox_for_each_active(vcounter, box) {
 		if (!vcounter->wanted && vcounter->counter)
 			return PMUBOX_BLOCKED_BY_HANDOVER;
 	}
@@ -176,7 +176,7 @@ static void block_the_rest(struct pmubox_box *box)
 	struct pmubox_vcounter *vcounter;
 	enum pmubox_vcounter_state why;
 
-	list_for_each_entry(vcounter, &box->active, active_node) {
+	pmubox_for_each_active(vcounter, box) {
 		if (vcounter->state != PMUBOX_OFF && vcounter->state != PMUBOX_BLOCKED_BY_HANDOVER)
 			continue;
 		why = obstacle(box);
@@ -195,7 +195,7 @@ static noinline void replan(struct pmubox_box *box, u64 avoid, bool evict)
 	plan->avoid = avoid;
 	plan->inspected = 0;
 	plan->count = 0;
-	list_for_each_entry(vcounter, &box->active, active_node) {
+	pmubox_for_each_active(vcounter, box) {
 		if (plan->count < PMUBOX_MAX_COUNTERS)
 			plan->vcounters[plan->count++] = vcounter;
 		/* Only a new start writes the filter again. */
@@ -238,17 +238,20 @@ static bool place_simply(struct pmubox_box *box, struct pmubox_vcounter *vcounte
 /* Returns how many of those that stay need a counter, and the last of them. */
 static unsigned int stop_leavers(struct pmubox_box *box, struct pmubox_vcounter **arrival)
 {
-	struct pmubox_vcounter *vcounter, *next;
+	struct pmubox_vcounter *vcounter, **link = &box->active;
 	unsigned int arrivals = 0;
 
-	list_for_each_entry_safe(vcounter, next, &box->active, active_node) {
+	while ((vcounter = *link)) {
 		if (!vcounter->active) {
 			pmubox_vcounter_stop(vcounter);
-			list_del(&vcounter->active_node);
-		} else if (!vcounter->counter) {
+			*link = vcounter->next_active;
+			continue;
+		}
+		if (!vcounter->counter) {
 			*arrival = vcounter;
 			arrivals++;
 		}
+		link = &vcounter->next_active;
 	}
 	return arrivals;
 }
@@ -258,7 +261,7 @@ static noinline void clear_unused_filter(struct pmubox_box *box)
 	const struct pmubox_vcounter *vcounter;
 	u64 fields = 0;
 
-	list_for_each_entry(vcounter, &box->active, active_node) {
+	pmubox_for_each_active(vcounter, box) {
 		if (vcounter->counter)
 			fields |= vcounter->request.fields;
 	}
@@ -272,7 +275,7 @@ static noinline void block_all(struct pmubox_box *box)
 
 	if (box->in_state[PMUBOX_RUNNING])
 		pmubox_box_check(box);
-	list_for_each_entry(vcounter, &box->active, active_node)
+	pmubox_for_each_active(vcounter, box)
 		pmubox_vcounter_block(vcounter, PMUBOX_BLOCKED_BY_SLEEP);
 }
 
@@ -313,7 +316,7 @@ static noinline void sample_stayers(struct pmubox_box *box)
 {
 	struct pmubox_vcounter *vcounter;
 
-	list_for_each_entry(vcounter, &box->active, active_node) {
+	pmubox_for_each_active(vcounter, box) {
 		if (vcounter->active && vcounter->counter)
 			pmubox_vcounter_sample(vcounter, box->domain->now, PMUBOX_FRESH_NS);
 	}
@@ -325,7 +328,7 @@ static void sync_box(struct pmubox_box *box, bool evict)
 	struct pmubox_vcounter *arrival = NULL;
 	unsigned int arrivals;
 
-	if (list_empty(&box->active)) {
+	if (!box->active) {
 		box->dirty = 0;
 		return;
 	}

@@ -223,6 +223,16 @@ void pmubox_txn_make_room(struct pmubox_box *box, u64 counters)
 	pmubox_txn_end();
 }
 
+static void append_active(struct pmubox_vcounter *vcounter)
+{
+	struct pmubox_vcounter **link = &vcounter->box->active;
+
+	while (*link)
+		link = &(*link)->next_active;
+	*link = vcounter;
+	vcounter->next_active = NULL;
+}
+
 static void activate(struct pmubox_event *event)
 {
 	unsigned int i, newcomer = event->has_run ? 0 : PMUBOX_NEWCOMER;
@@ -240,7 +250,7 @@ static void activate(struct pmubox_event *event)
 				box->still = 0;
 				why |= PMUBOX_WAS_IDLE;
 			}
-			list_add_tail(&vcounter->active_node, &box->active);
+			append_active(vcounter);
 		}
 		if (!vcounter->counter || why)
 			pmubox_box_mark_dirty(box, why | PMUBOX_CHANGED);
@@ -278,9 +288,9 @@ static void deactivate(struct pmubox_event *event)
 }
 
 /*
- * A socket's counters change hands long after the time that perf books, and not equally
- * long in each rotation. @swapped_at is when half of the boxes were done, or 0 if this
- * is no rotation. A pinned event keeps its 100%, and so does any in its first turn.
+ * In a commit with a socket event, counters change hands long after the time that perf
+ * books, and not equally long in each. @swapped_at is when half of the boxes were done, or
+ * 0 if this is no rotation. A pinned event keeps its 100%, and so does any in its first turn.
  */
 static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
 {
@@ -298,7 +308,19 @@ static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
 		event->overrun_ns += lag;
 }
 
-static void finish_edit(struct pmubox_event *event, u64 swapped_at)
+/* For an event that has been settled. */
+static __always_inline void finish_stop(struct pmubox_event *event)
+{
+	event->active = false;
+	list_del(&event->node);
+	/* One that was ousted is reported when perf removes it. */
+	if (unlikely(event->standby))
+		event->settled_at = event->standby_since;
+	else
+		event->ops->stopped(event);
+}
+
+static void finish_edit(struct pmubox_event *event, bool lags, u64 swapped_at)
 {
 	struct pmubox_domain *domain = event->domain;
 	bool grouped = !list_empty(&event->group);
@@ -308,21 +330,16 @@ static void finish_edit(struct pmubox_event *event, u64 swapped_at)
 		pmubox_settle_group(event);
 	else if (event->active)
 		pmubox_settle_alone(event, domain->now);
-	if (event->kind == PMUBOX_BY_SOCKET)
+	if (lags)
 		book_lag(event, swapped_at);
-	event->active = event->wanted;
-	if (!event->active) {
-		list_del(&event->node);
+	if (!event->wanted) {
 		if (grouped)
 			list_del_init(&event->group);
-		/* One that was ousted is reported when perf removes it. */
-		if (event->standby)
-			event->settled_at = event->standby_since;
-		else
-			event->ops->stopped(event);
+		finish_stop(event);
 		return;
 	}
 
+	event->active = true;
 	pmubox_event_begin(event);
 	if (unlikely(event->may_evict))
 		pmubox_event_allow_evicting(event, false);
@@ -351,8 +368,8 @@ static bool must_thaw(const struct pmubox_domain *domain, bool newcomer)
 
 static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 {
+	bool newcomer = false, swap = false, lags = false;
 	struct pmubox_event *event;
-	bool newcomer = false, swap = false;
 	u64 swapped_at;
 
 	pmubox_domain_tick(domain);
@@ -367,6 +384,7 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 			activate(event);
 		}
 		newcomer |= !event->has_run;
+		lags |= event->kind == PMUBOX_BY_SOCKET;
 		domain->rotating |= event->wanted;
 	}
 	for (event = changes; event; event = event->next_edit) {
@@ -386,13 +404,7 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 
 	swapped_at = swap ? domain->now / 2 + local_clock() / 2 : 0;
 	for (event = changes; event; event = event->next_edit)
-		finish_edit(event, swapped_at);
-	/* Events that were kept waiting lose no more than the time up to here. */
-	if (unlikely(domain->resumed_at == domain->now))
-		pmubox_settle_domain(domain);
-	if (list_empty(&domain->events))
-		WRITE_ONCE(domain->poll_at, PMUBOX_NEVER);
-	pmubox_sync(domain);
+		finish_edit(event, lags, swapped_at);
 }
 
 /*
@@ -425,25 +437,78 @@ static struct pmubox_event *take_changes(struct pmubox_event **edits,
 	return changes;
 }
 
-static noinline void commit_edits(void)
+/* Drops the lock. @poll_at is what the domain's was when that was taken. */
+static __always_inline void end_commit(struct pmubox_domain *domain, u64 poll_at)
 {
-	struct pmubox_event *changes, *edits = __this_cpu_xchg(txns.edits, NULL);
+	bool poll_moved;
 
+	/* Events that were kept waiting lose no more than the time up to here. */
+	if (unlikely(domain->resumed_at == domain->now))
+		pmubox_settle_domain(domain);
+	if (list_empty(&domain->events))
+		WRITE_ONCE(domain->poll_at, PMUBOX_NEVER);
+	pmubox_sync(domain);
+
+	poll_moved = domain->poll_at != poll_at;
+	pmubox_domain_unlock(domain);
+	if (poll_moved)
+		pmubox_domain_set_timer(domain);
+}
+
+static noinline void commit_edits(struct pmubox_event *edits)
+{
 	while (edits) {
 		struct pmubox_domain *domain = edits->domain;
-		bool poll_moved;
+		struct pmubox_event *changes;
 		u64 poll_at;
 
 		pmubox_domain_lock(domain);
 		poll_at = domain->poll_at;
 		changes = take_changes(&edits, domain);
-		if (changes)
+		if (changes) {
 			commit(domain, changes);
-		poll_moved = domain->poll_at != poll_at;
-		pmubox_domain_unlock(domain);
-		if (poll_moved)
-			pmubox_domain_set_timer(domain);
+			end_commit(domain, poll_at);
+		} else {
+			pmubox_domain_unlock(domain);
+		}
 	}
+}
+
+/* A box event, in no group, is closed or disabled. No other CPU changes what this reads. */
+static bool is_lone_stop(const struct pmubox_event *edits)
+{
+	return !edits->next_edit && !edits->wanted && edits->active && !edits->standby &&
+	       edits->only && list_empty(&edits->group);
+}
+
+/* What commit() comes to for that, without its lists and loops. */
+static noinline void commit_lone_stop(struct pmubox_event *event)
+{
+	struct pmubox_vcounter *vcounter = event->only;
+	struct pmubox_domain *domain = event->domain;
+	u64 now, slack, poll_at;
+
+	pmubox_domain_lock(domain);
+	poll_at = domain->poll_at;
+	event->edited = false;
+	domain->rotating = false;
+	/* perf has just read the clock. */
+	now = pmubox_domain_tick_at(domain, event->ops->clock(event));
+	slack = pmubox_event_slack(event, now);
+
+	if (vcounter->counter)
+		pmubox_box_check_after(vcounter->box, slack);
+	if (!--vcounter->active) {
+		vcounter->box->num_active--;
+		pmubox_sync_leaver(vcounter);
+	}
+	pmubox_sync(domain);
+
+	pmubox_vcounter_sample(vcounter, now, slack);
+	event->pending_sum = vcounter->total;
+	pmubox_event_book(event, now, pmubox_event_is_valid(event));
+	finish_stop(event);
+	end_commit(domain, poll_at);
 }
 
 void pmubox_txn_begin(void)
@@ -453,8 +518,15 @@ void pmubox_txn_begin(void)
 
 void pmubox_txn_end(void)
 {
-	if (!__this_cpu_dec_return(txns.depth) && __this_cpu_read(txns.edits))
-		commit_edits();
+	struct pmubox_event *edits;
+
+	if (__this_cpu_dec_return(txns.depth) || !__this_cpu_read(txns.edits))
+		return;
+	edits = __this_cpu_xchg(txns.edits, NULL);
+	if (is_lone_stop(edits))
+		commit_lone_stop(edits);
+	else
+		commit_edits(edits);
 }
 
 void pmubox_reading_group(bool reading)

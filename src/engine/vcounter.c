@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/slab.h>
-
 #include "engine/filter.h"
 #include "engine/incident.h"
 #include "engine/leftover.h"
@@ -10,56 +8,6 @@
 #define SPLICE_TRIES	4
 
 bool pmubox_verify __read_mostly = true;
-
-struct pmubox_vcounter *pmubox_vcounter_get(struct pmubox_box *box,
-					    const struct pmubox_request *request)
-{
-	struct pmubox_vcounter *vcounter, *spare;
-	unsigned long flags;
-
-	spare = kzalloc(sizeof(*spare), GFP_KERNEL);
-	if (!spare)
-		return NULL;
-	spare->box = box;
-	spare->request = *request;
-	spare->ordinary = !request->fields &&
-			  request->counters == pmubox_general_counters(box->type);
-
-	flags = pmubox_domain_lock_irqsave(box->domain);
-	list_for_each_entry(vcounter, &box->vcounters, node) {
-		if (pmubox_same_request(&vcounter->request, request) &&
-		    vcounter->refs < PMUBOX_MAX_SHARERS)
-			goto found;
-	}
-	vcounter = spare;
-	spare = NULL;
-	box->set->num_open += list_empty(&box->vcounters);
-	box->asked |= request->counters;
-	list_add(&vcounter->node, &box->vcounters);
-found:
-	vcounter->refs++;
-	pmubox_domain_unlock_irqrestore(box->domain, flags);
-
-	kfree(spare);
-	return vcounter;
-}
-
-void pmubox_vcounter_put(struct pmubox_vcounter *vcounter)
-{
-	struct pmubox_box *box = vcounter->box;
-	unsigned long flags = pmubox_domain_lock_irqsave(box->domain);
-	bool last = !--vcounter->refs;
-
-	if (last)
-		list_del(&vcounter->node);
-	if (list_empty(&box->vcounters)) {
-		box->set->num_open--;
-		box->asked = 0;
-	}
-	pmubox_domain_unlock_irqrestore(box->domain, flags);
-	if (last)
-		kfree(vcounter);
-}
 
 static void doubt_until(struct pmubox_vcounter *vcounter, u64 time)
 {
@@ -97,7 +45,7 @@ static noinline void lose_counter(struct pmubox_vcounter *vcounter, enum pmubox_
 }
 
 /* Reads back what a counting vcounter wrote. False if it has lost its counter. */
-bool pmubox_vcounter_verify(struct pmubox_vcounter *vcounter)
+static __always_inline bool verify(struct pmubox_vcounter *vcounter)
 {
 	struct pmubox_box *box = vcounter->box;
 	enum pmubox_result result = pmubox_counter_verify(box, vcounter->counter);
@@ -107,6 +55,11 @@ bool pmubox_vcounter_verify(struct pmubox_vcounter *vcounter)
 	if (unlikely(result))
 		lose_counter(vcounter, result);
 	return !result;
+}
+
+bool pmubox_vcounter_verify(struct pmubox_vcounter *vcounter)
+{
+	return verify(vcounter);
 }
 
 /* Returns PMUBOX_COUNTING, or what keeps the vcounter from that. */
@@ -143,45 +96,51 @@ void pmubox_vcounter_start(struct pmubox_vcounter *vcounter, struct pmubox_count
 		set_state(vcounter, PMUBOX_COUNTING, counter);
 }
 
+static noinline void see_if_it_rests(struct pmubox_box *box, const struct pmubox_counter *counter)
+{
+	u64 before, after;
+
+	if (pmubox_beside || box->type->saturates)
+		return;
+	if (counter->state == PMUBOX_FREE && !counter->stuck_bits && !box->frozen &&
+	    !pmubox_read_counter(box, counter, &before) &&
+	    !pmubox_read_counter(box, counter, &after) && before == after)
+		box->still |= counter->bit;
+}
+
 /*
  * With a stuck bit, which need not even read as set, a cleared control counts
  * something else. So this reads the counter first. In a rotation more such stops
  * will follow, and it pays to find out whether they are needed.
  */
-static noinline void leave_with_care(struct pmubox_vcounter *vcounter)
+static __always_inline void leave_with_care(struct pmubox_vcounter *vcounter,
+					    struct pmubox_box *box, struct pmubox_counter *counter)
 {
-	struct pmubox_counter *counter = vcounter->counter;
-	struct pmubox_box *box = vcounter->box;
-	u64 before, after;
-
 	pmubox_vcounter_collect(vcounter, box->domain->now);
-	if (counter->state != PMUBOX_RUNNING)
+	if (unlikely(counter->state != PMUBOX_RUNNING))
 		return;
-	pmubox_counter_release(box, counter);
-	if (pmubox_beside || box->type->saturates)
-		return;
-	if (box->domain->rotating && counter->state == PMUBOX_FREE && !counter->stuck_bits &&
-	    !box->frozen && !pmubox_read_counter(box, counter, &before) &&
-	    !pmubox_read_counter(box, counter, &after) && before == after)
-		box->still |= counter->bit;
+	__pmubox_counter_release(box, counter);
+	if (box->domain->rotating)
+		see_if_it_rests(box, counter);
 }
 
 static __always_inline void leave_counter(struct pmubox_vcounter *vcounter)
 {
 	struct pmubox_counter *counter = vcounter->counter;
 	struct pmubox_box *box = vcounter->box;
-	u64 now = box->domain->now;
+	u64 now;
 
-	if (!pmubox_vcounter_verify(vcounter))
+	if (!verify(vcounter))
 		return;
-	if (unlikely(!(box->still & counter->bit) || counter->stuck_bits)) {
-		leave_with_care(vcounter);
+	if (!(box->still & counter->bit) || counter->stuck_bits) {
+		leave_with_care(vcounter, box, counter);
 		return;
 	}
 	if (pmubox_counter_stop(box, counter)) {
 		lose_counter(vcounter, PMUBOX_IO_ERROR);
 		return;
 	}
+	now = box->domain->now;
 	pmubox_vcounter_collect(vcounter, now);
 
 	/* Whatever caused a doubt may have undone the preset. */

@@ -8,11 +8,6 @@
 /* Whether a sample reads back the control and the box control, when we are alone. */
 extern bool pmubox_verify;
 
-/* These two may sleep, and take the lock. NULL means no memory. */
-struct pmubox_vcounter *pmubox_vcounter_get(struct pmubox_box *box,
-					    const struct pmubox_request *request);
-void pmubox_vcounter_put(struct pmubox_vcounter *vcounter);
-
 /* On a FREE or STOPPED counter. If the box refuses, the vcounter is blocked. */
 void pmubox_vcounter_start(struct pmubox_vcounter *vcounter, struct pmubox_counter *counter);
 /* Takes in the last counts, if it has a counter, and leaves it OFF. */

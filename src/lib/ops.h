@@ -13,8 +13,8 @@ struct pmubox_window {
 };
 
 /*
- * The accessors never sleep, and return 0 or -EIO. A register that is @wide has
- * more than 32 bits. MSRs are those of the CPU that calls.
+ * The accessors never sleep. A read that fails gives U64_MAX, and a write -EIO. A
+ * register that is @wide has more than 32 bits. MSRs are those of the CPU that calls.
  */
 struct pmubox_ops {
 	const char *name;
@@ -27,16 +27,24 @@ struct pmubox_ops {
 	int (*attach)(struct pmubox_window *window, u32 size);
 	void (*detach)(struct pmubox_window *window);
 
-	int (*read)(const struct pmubox_window *window, u32 reg, bool wide,
-		    u64 *value);
+	u64 (*read)(const struct pmubox_window *window, u32 reg, bool wide);
 	int (*write)(const struct pmubox_window *window, u32 reg, bool wide,
 		     u64 value);
-	/* A counter moves, and must not tear. A failed read gives all ones. */
+	/* A counter moves, and must not tear. */
 	u64 (*read_counter)(const struct pmubox_window *window, u32 reg,
 			    bool wide);
 	int (*write_counter)(const struct pmubox_window *window, u32 reg,
 			     bool wide, u64 value);
 };
+
+/* Tells a failure from a register that holds all ones. Returns 0 or -EIO. */
+static inline int pmubox_read_or_fail(const struct pmubox_ops *ops,
+				      const struct pmubox_window *window, u32 reg, bool wide,
+				      u64 *value)
+{
+	*value = ops->read(window, reg, wide);
+	return *value == U64_MAX && (!wide || ops->read(window, reg, false) == U64_MAX) ? -EIO : 0;
+}
 
 /* The part of each method that the pmubox command needs, to check a type. */
 #define PMUBOX_MSR_SPACE	.name = "msr", .dword = 1, .limit = BIT_ULL(32)

@@ -54,6 +54,7 @@ typedef __u64 u64;
 #define NSEC_PER_SEC	1000000000L
 
 #define __iomem
+#define noinline
 #ifndef __printf
 #define __printf(text, first) __attribute__((__format__(printf, text, first)))
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Maximum bipartite matching of requests to counters. Pure functions. */
-#include "lib/layout.h"
 #include "lib/schedule.h"
 
 struct matching {
@@ -85,17 +84,3 @@ unsigned int pmubox_schedule(const u64 *allowed, s8 *counter,
 	return place_rest(&match, count, 0);
 }
 EXPORT_SYMBOL_GPL(pmubox_schedule);
-
-u64 pmubox_allowed_counters(const struct pmubox_type *type, u64 config)
-{
-	u64 present = pmubox_general_counters(type);
-	const struct pmubox_constraint *rule;
-
-	for (rule = type->constraints; rule && rule->counters; rule++) {
-		if ((config & rule->mask) >= rule->first &&
-		    (config & rule->mask) <= rule->last)
-			return rule->counters & present;
-	}
-	return type->unconstrained ?: present;
-}
-EXPORT_SYMBOL_GPL(pmubox_allowed_counters);

@@ -2,7 +2,7 @@
 #ifndef PMUBOX_SCHEDULE_H
 #define PMUBOX_SCHEDULE_H
 
-#include "lib/port.h"
+#include "lib/layout.h"
 
 #define PMUBOX_NO_COUNTER	(-1)
 
@@ -16,6 +16,15 @@ unsigned int pmubox_schedule(const u64 *allowed, s8 *counter,
 			     unsigned int count);
 
 /* The general counters of @type that an event with @config may use. */
-u64 pmubox_allowed_counters(const struct pmubox_type *type, u64 config);
+static inline u64 pmubox_allowed_counters(const struct pmubox_type *type, u64 config)
+{
+	const struct pmubox_constraint *rule;
+
+	for (rule = type->constraints; rule && rule->counters; rule++) {
+		if ((config & rule->mask) >= rule->first && (config & rule->mask) <= rule->last)
+			return rule->counters & pmubox_general_counters(type);
+	}
+	return type->unconstrained ?: pmubox_general_counters(type);
+}
 
 #endif

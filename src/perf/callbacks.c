@@ -81,13 +81,13 @@ static noinline struct pmubox_event *join_group(struct pmubox_perf_event *state)
 			break;
 	}
 
-	speaks = first == state->perf;
+	speaks = first == state->perf && pmubox_has_software_leader(first);
 	if (speaks && !state->speaks_for_group) {
-		state->leader_lost_ns = state->event.lost_ns;
-		pmubox_times_seen(&state->leader_times, state->perf->group_leader);
+		state->leader->lost_ns = state->event.lost_ns;
+		pmubox_times_seen(&state->leader->times, state->perf->group_leader);
 	}
 	state->speaks_for_group = speaks;
-	return speaks ? NULL : &to_perf_state(first)->event;
+	return first == state->perf ? NULL : &to_perf_state(first)->event;
 }
 
 /* perf calls add and del between pmu_disable and pmu_enable. */
@@ -110,7 +110,7 @@ static int event_add(struct perf_event *event, int flags)
 		return -EAGAIN;
 
 	state->scheduled = true;
-	pmubox_times_start(&state->times, event);
+	pmubox_times_start(&state->shown.times, event);
 	event->hw.state = 0;
 	return 0;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf's side of taking turns: what it is told of an event that finds no room. */
+#include <linux/slab.h>
+
 #include "compat/mux.h"
 #include "engine/txn.h"
 #include "perf/contend.h"
@@ -15,9 +17,13 @@ static bool is_here(const struct pmubox_event *event)
 	       state->scheduled;
 }
 
+/* At the end of a move, perf's last reading is that of the move's start. */
 static u64 clock(const struct pmubox_event *event)
 {
-	return pmubox_times_clock(container_of(event, struct pmubox_perf_event, event)->perf);
+	const struct pmubox_perf_event *state = container_of(event, struct pmubox_perf_event,
+							     event);
+
+	return unlikely(state->unparking) ? local_clock() : pmubox_times_clock(state->perf);
 }
 
 static void reschedule(struct pmubox_event *event)
@@ -27,11 +33,17 @@ static void reschedule(struct pmubox_event *event)
 	pmubox_mux_rotate_by(state->perf->pmu, ktime_get());
 }
 
+static void free_state(struct pmubox_event *event)
+{
+	kfree(container_of(event, struct pmubox_perf_event, event));
+}
+
 const struct pmubox_event_ops pmubox_perf_event_ops = {
 	.stopped = pmubox_report_stop,
 	.is_here = is_here,
 	.clock = clock,
 	.reschedule = reschedule,
+	.free = free_state,
 };
 
 struct group {

@@ -13,6 +13,8 @@
 #include "engine/txn.h"
 #include "perf/hotplug.h"
 
+struct cpumask pmubox_owners_so_far;
+
 static enum cpuhp_state hotplug_state;
 static DECLARE_WAIT_QUEUE_HEAD(move_done);
 static unsigned long departures;
@@ -30,13 +32,15 @@ bool pmubox_park(struct pmubox_perf_event *state)
 	if (READ_ONCE(pmu->mover) != current || !in_task() ||
 	    state->event.domain->cpu == PMUBOX_NO_CPU || state->event.standby)
 		return false;
-	if (!state->parked)
-		list_add_tail(&state->parked_node, &pmu->parked);
+	if (!state->parked) {
+		state->next_parked = pmu->parked;
+		pmu->parked = state;
+	}
 	WRITE_ONCE(state->parked, true);
 	return true;
 }
 
-void pmubox_wait_for_move(struct pmubox_perf_event *state)
+void __pmubox_wait_for_move(struct pmubox_perf_event *state)
 {
 	/* Pairs with the release in move_events(). */
 	wait_event(move_done, !smp_load_acquire(&state->parked));
@@ -49,23 +53,22 @@ static void unpark_here(void *arg)
 	struct pmubox_perf_event *state;
 
 	pmubox_txn_begin();
-	list_for_each_entry(state, &pmu->parked, parked_node) {
+	for (state = pmu->parked; state; state = state->next_parked) {
 		state->unparking = !state->scheduled;
 		if (state->unparking)
 			pmubox_txn_remove(&state->event);
 	}
 	pmubox_txn_end();
 
-	list_for_each_entry(state, &pmu->parked, parked_node)
+	for (state = pmu->parked; state; state = state->next_parked)
 		state->unparking = false;
 }
 
 static void move_events(struct pmubox_pmu *pmu, struct pmubox_domain *domain, int from,
 			int to)
 {
-	struct pmubox_perf_event *state, *next;
+	struct pmubox_perf_event *state;
 
-	INIT_LIST_HEAD(&pmu->parked);
 	do {
 		pmubox_migration_begin(&pmu->migration, &pmu->pmu, from, to);
 		WRITE_ONCE(pmu->mover, current);
@@ -74,7 +77,8 @@ static void move_events(struct pmubox_pmu *pmu, struct pmubox_domain *domain, in
 	} while (pmubox_migration_end(&pmu->migration));
 
 	pmubox_domain_call(domain, unpark_here, pmu);
-	list_for_each_entry_safe(state, next, &pmu->parked, parked_node) {
+	while ((state = pmu->parked)) {
+		pmu->parked = state->next_parked;
 		/* From here on, the event may be freed. */
 		smp_store_release(&state->parked, false);
 	}
@@ -144,6 +148,8 @@ unsigned long pmubox_departures(void)
 
 static void set_owner(struct pmubox_domain *domain, int cpu)
 {
+	if (cpu != PMUBOX_NO_CPU)
+		cpumask_set_cpu(cpu, &pmubox_owners_so_far);
 	WRITE_ONCE(domain->former_cpu, domain->cpu);
 	WRITE_ONCE(domain->cpu, cpu);
 	/* Pairs with open_in_domain(). */

@@ -167,10 +167,13 @@ static int hold_bank(struct pmubox_perf_event *state, struct pmubox_bank *bank,
 	return 0;
 }
 
-static void release_bank(struct pmubox_perf_event *state, struct pmubox_bank *bank)
+static __always_inline void drop_state(struct pmubox_perf_event *state, struct pmubox_bank *bank)
 {
-	if (state->bank_ref)
-		fput(state->bank_ref);
+	struct file *bank_ref = state->bank_ref;
+
+	pmubox_event_close(&state->event);
+	if (bank_ref)
+		fput(bank_ref);
 	else
 		atomic_dec(&bank->users);
 }
@@ -182,28 +185,26 @@ static void event_destroy(struct perf_event *event)
 
 	pmubox_wait_for_move(state);
 	atomic_dec(&state->part->events);
-	pmubox_event_close(&state->event);
 	pmubox_pin_close(&pmu->pin, event);
-	release_bank(state, pmu->bank);
-	kfree(state);
+	drop_state(state, pmu->bank);
 }
 
 /* Any CPU of a domain stands for it: PCM and LIKWID ignore cpumask. */
-static int open_in_domain(struct perf_event *event, const struct pmubox_encoding *encoding,
-			  struct pmubox_reason *why)
+static int open_in_domain(struct perf_event *event, struct pmubox_perf_event *state,
+			  const struct pmubox_encoding *encoding, struct pmubox_reason *why)
 {
-	struct pmubox_perf_event *state = to_perf_state(event);
 	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
 	enum pmubox_scope scope = pmu->bank->type->scope;
 	struct pmubox_domain *domain = pmubox_cpu_domain(scope, event->cpu);
-	struct pmubox_pmu_part *part = domain ? &pmu->parts[domain->id] : NULL;
+	struct pmubox_pmu_part *part;
 	int err, owner;
 
-	if (!part || !part->span.count)
+	if (!domain || !pmu->parts[domain->id].span.count)
 		return pmubox_because(why, -ENODEV,
 				      "the %s of CPU %d has no such box; use the CPUs in cpumask",
 				      pmubox_scope_name(scope), event->cpu);
 
+	part = &pmu->parts[domain->id];
 	atomic_inc(&part->events);
 	/* Pairs with set_owner(): it sees this event, or we see its choice. */
 	smp_mb__after_atomic();
@@ -212,7 +213,7 @@ static int open_in_domain(struct perf_event *event, const struct pmubox_encoding
 	if (owner == PMUBOX_NO_CPU)
 		err = pmubox_because(why, -ENODEV, "%s is offline; use the CPUs in cpumask",
 				     domain->name);
-	else if (event->group_leader->pmu != event->pmu && event->group_leader->cpu != owner)
+	else if (pmubox_has_software_leader(event) && event->group_leader->cpu != owner)
 		err = pmubox_because(why, -EINVAL,
 				     "a group that a software event leads must be opened on CPU %d",
 				     owner);
@@ -225,13 +226,37 @@ static int open_in_domain(struct perf_event *event, const struct pmubox_encoding
 
 	state->part = part;
 	event->cpu = owner;
-	state->cpu = owner;
-	if (pmubox_domain_is_package(domain) && !pmubox_beside)
+	event->hw.last_cpu = owner;
+	if (domain->is_package && !pmubox_beside)
 		event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
 	return 0;
 }
 
-static int open_event(struct perf_event *event, struct pmubox_reason *why)
+static struct pmubox_perf_event *new_state(struct perf_event *event)
+{
+	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
+	struct pmubox_perf_event *state;
+
+	/* A constant size spares the allocator its search. */
+	if (unlikely(pmubox_has_software_leader(event)))
+		state = kzalloc(struct_size(state, leader, 1), GFP_KERNEL);
+	else
+		state = kzalloc(sizeof(*state), GFP_KERNEL);
+	if (!state)
+		return NULL;
+	state->perf = event;
+	state->event.ops = &pmubox_perf_event_ops;
+	state->event.kind = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
+	state->event.leads = event->group_leader == event;
+	state->event.starvations = &pmu->starvations;
+	if (unlikely(event->attr.pinned)) {
+		state->event.pid = task_tgid_nr(current);
+		pmubox_copy_name(state->event.comm, current->comm, sizeof(state->event.comm));
+	}
+	return state;
+}
+
+static __always_inline int open_event(struct perf_event *event, struct pmubox_reason *why)
 {
 	const u64 config[] = {
 		event->attr.config, event->attr.config1, event->attr.config2
@@ -241,45 +266,35 @@ static int open_event(struct perf_event *event, struct pmubox_reason *why)
 	struct pmubox_perf_event *state;
 	int err;
 
-	state = kzalloc(sizeof(*state), GFP_KERNEL);
-	if (!state)
-		return pmubox_because(why, -ENOMEM, "out of memory");
-	state->perf = event;
-	state->event.ops = &pmubox_perf_event_ops;
-	state->event.kind = pmu->is_socket ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
-	state->event.leads = event->group_leader == event;
-	state->event.starvations = &pmu->starvations;
-	if (event->attr.pinned) {
-		state->event.pid = task_tgid_nr(current);
-		pmubox_copy_name(state->event.comm, current->comm, sizeof(state->event.comm));
-	}
-	event->pmu_private = state;
-
 	err = pmubox_encode(pmu->bank->type, config, &encoding, why) ?:
 	      check_upper_half(pmu->bank, &encoding, why) ?:
-	      check_group(event, &encoding, why) ?:
-	      hold_bank(state, pmu->bank, why);
+	      check_group(event, &encoding, why);
 	if (err)
-		goto free;
-	err = open_in_domain(event, &encoding, why);
-	if (err)
-		goto release;
+		return err;
 
+	state = new_state(event);
+	if (!state)
+		return pmubox_because(why, -ENOMEM, "out of memory");
+	err = hold_bank(state, pmu->bank, why);
+	if (err) {
+		kfree(state);
+		return err;
+	}
+	err = open_in_domain(event, state, &encoding, why);
+	if (err) {
+		drop_state(state, pmu->bank);
+		return err;
+	}
+
+	event->pmu_private = state;
 	event->destroy = event_destroy;
 	pmubox_pin_open(&pmu->pin);
 	return 0;
-
-release:
-	release_bank(state, pmu->bank);
-free:
-	event->pmu_private = NULL;
-	kfree(state);
-	return err;
 }
 
 int pmubox_perf_event_init(struct perf_event *event)
 {
-	struct pmubox_reason why;
+	struct pmubox_reason why __uninitialized;
 	int err;
 
 	if (event->attr.type != event->pmu->type)

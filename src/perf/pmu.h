@@ -10,6 +10,7 @@
 #include "compat/times.h"
 #include "engine/bank.h"
 #include "engine/event.h"
+#include "engine/join.h"
 
 /* For pace.c. Readers on other CPUs write it without a lock; a race changes a hint. */
 struct pmubox_pace {
@@ -40,7 +41,7 @@ struct pmubox_pmu {
 
 	/* The task that is moving its events to another CPU, and those. */
 	struct task_struct *mover;
-	struct list_head parked;
+	struct pmubox_perf_event *parked;
 	struct pmubox_migration migration;
 	bool has_strays;		/* may have; under pmubox_banks_lock */
 
@@ -57,31 +58,32 @@ struct pmubox_pmu {
 	struct pmubox_pmu_part parts[];	/* by domain */
 };
 
+/* What perf has been given of an event's times. */
+struct pmubox_shown {
+	struct pmubox_times times;
+	u64 lost_ns;
+};
+
+/* perf's hw.prev_count has the count that it was given, and hw.last_cpu is for stray.h. */
 struct pmubox_perf_event {
 	struct pmubox_event event;
 	struct perf_event *perf;
 	struct pmubox_pmu_part *part;
 	struct file *bank_ref;
-	struct list_head parked_node;	/* belongs to the mover */
+	struct pmubox_perf_event *next_parked;	/* belongs to the mover */
+	struct pmubox_perf_event *next_stopped;
 	bool parked;			/* until the mover is done with it */
 	bool scheduled;			/* between perf's add and del */
 	bool unparking;
-
-	/* For stray.c. */
-	int cpu;			/* where it was last added */
-	struct pmubox_perf_event *next_stopped;
 	bool stray;
 	bool stopped;			/* it is on a CPU's list of such strays */
 
-	/* What perf has been given. Guarded by the domain's lock. */
+	/* Guarded by the domain's lock. */
 	bool sampled;			/* it has been read by a sample or by BPF */
 	bool speaks_for_group;		/* it is the first of ours under a software leader */
-	u64 count;
-	u64 lost_ns;
-	struct pmubox_times times;
-	u64 leader_lost_ns;
-	struct pmubox_times leader_times;
 	u64 peeked_at;
+	struct pmubox_shown shown;
+	struct pmubox_shown leader[];	/* one, if it was opened under a software leader */
 };
 
 /* There is one for each event on each box, and kmalloc()'s next size is twice this. */
@@ -90,6 +92,11 @@ static_assert(sizeof(struct pmubox_perf_event) <= 512);
 static inline struct pmubox_pmu *to_pmubox_pmu(const struct pmu *pmu)
 {
 	return container_of(pmu, struct pmubox_pmu, pmu);
+}
+
+static inline bool pmubox_has_software_leader(const struct perf_event *event)
+{
+	return event->group_leader->pmu != event->pmu;
 }
 
 /* NULL for a migration's marker. */

@@ -9,6 +9,7 @@
 #include "engine/registry.h"
 #include "lib/reason.h"
 #include "perf/callbacks.h"
+#include "perf/hotplug.h"
 #include "perf/publish.h"
 #include "perf/sysfs.h"
 
@@ -208,6 +209,7 @@ static int register_pmus(struct list_head *pmus, struct pmubox_reason *why)
 		if (err)
 			return err;
 
+		pmu->pin.cpus = &pmubox_owners_so_far;
 		err = pmubox_sysfs_create(pmu, pmu == first || pmu->is_socket ?
 					       NULL : first) ?:
 		      pmubox_pmu_register(&pmu->pmu, pmu->perf_name, &pmu->pin);
@@ -255,7 +257,7 @@ int pmubox_withdraw(struct pmubox_bank *bank)
 		msleep(20);
 	}
 	list_for_each_entry(pmu, &bank->pmus, node) {
-		if (module_is_live(bank->owner) && pmubox_pmu_has_sw_events(&pmu->pmu)) {
+		if (module_is_live(bank->owner) && pmubox_pmu_has_sw_events(&pmu->pin)) {
 			atomic_set(&bank->users, 0);
 			return -EBUSY;
 		}

@@ -13,17 +13,17 @@
  * to wait.
  */
 static noinline void take_off(const struct pmubox_perf_event *state, struct perf_event *perf,
-			      const struct pmubox_times *times, u64 *taken_ns)
+			      struct pmubox_shown *shown)
 {
 	const struct pmubox_event *event = &state->event;
 	s64 unseen = pmubox_unseen_time(state, event->domain->now);
-	s64 loss = event->lost_ns - *taken_ns;
+	s64 loss = event->lost_ns - shown->lost_ns;
 
 	if (!event->counted && loss <= unseen) {
-		pmubox_times_take_off(times, perf, unseen);
-		*taken_ns = event->lost_ns;
+		pmubox_times_take_off(&shown->times, perf, unseen);
+		shown->lost_ns = event->lost_ns;
 	} else {
-		*taken_ns += pmubox_times_take_off(times, perf, min(loss, unseen));
+		shown->lost_ns += pmubox_times_take_off(&shown->times, perf, min(loss, unseen));
 	}
 }
 
@@ -33,10 +33,10 @@ static noinline void report_to_leader(struct pmubox_perf_event *state)
 
 	if (!leader)
 		return;
-	if (state->event.lost_ns != state->leader_lost_ns)
-		take_off(state, leader, &state->leader_times, &state->leader_lost_ns);
+	if (state->event.lost_ns != state->leader->lost_ns)
+		take_off(state, leader, state->leader);
 	pmubox_times_add(leader, state->event.overrun_ns);
-	pmubox_times_seen(&state->leader_times, leader);
+	pmubox_times_seen(&state->leader->times, leader);
 }
 
 static __always_inline void report(struct perf_event *perf,
@@ -44,15 +44,15 @@ static __always_inline void report(struct perf_event *perf,
 {
 	struct pmubox_event *event = &state->event;
 
-	local64_add(event->count - state->count, &perf->count);
-	state->count = event->count;
+	local64_add(event->count - local64_read(&perf->hw.prev_count), &perf->count);
+	local64_set(&perf->hw.prev_count, event->count);
 
 	if (!locked) {
 		state->peeked_at = event->domain->now;
 		return;
 	}
-	if (unlikely(event->lost_ns != state->lost_ns))
-		take_off(state, perf, &state->times, &state->lost_ns);
+	if (unlikely(event->lost_ns != state->shown.lost_ns))
+		take_off(state, perf, &state->shown);
 	if (unlikely(state->speaks_for_group))
 		report_to_leader(state);
 	if (unlikely(event->overrun_ns)) {
@@ -60,7 +60,7 @@ static __always_inline void report(struct perf_event *perf,
 		event->overrun_ns = 0;
 	}
 	event->counted = false;
-	pmubox_times_seen(&state->times, perf);
+	pmubox_times_seen(&state->shown.times, perf);
 }
 
 /* perf stops an event under the context's lock; the end of a move does not. */
@@ -75,16 +75,17 @@ void pmubox_report_read(struct perf_event *perf)
 {
 	struct pmubox_perf_event *state = to_perf_state(perf);
 	struct pmubox_event *event = &state->event;
+	struct pmubox_shown *shown = &state->shown;
 	bool locked;
 
 	/* A sample or BPF may have come between two register accesses of the in-tree driver. */
-	if (unlikely(pmubox_beside) && !pmubox_times_are_locked(&state->times, perf) &&
+	if (unlikely(pmubox_beside) && !pmubox_times_are_locked(&shown->times, perf) &&
 	    pmubox_neighbour_is_changing())
 		return;
 	if (!pmubox_read_begin(event))
 		return;
 	if (event->active || event->standby) {
-		locked = pmubox_times_are_locked(&state->times, perf);
+		locked = pmubox_times_are_locked(&shown->times, perf);
 		/* To move the time stamp, perf has just read the clock. */
 		pmubox_read(event, locked ? pmubox_times_clock(perf) : local_clock());
 		report(perf, state, locked);
@@ -92,8 +93,8 @@ void pmubox_report_read(struct perf_event *perf)
 		if (unlikely(!locked)) {
 			/* BPF's reading of the clock must soon follow the peek. */
 			pmubox_sync(event->domain);
-			state->lost_ns += pmubox_times_peek(&state->times, perf,
-							    event->lost_ns - state->lost_ns);
+			shown->lost_ns += pmubox_times_peek(&shown->times, perf,
+							    event->lost_ns - shown->lost_ns);
 			state->sampled = true;
 		}
 	}

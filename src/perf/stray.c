@@ -6,8 +6,9 @@ DEFINE_PER_CPU(struct pmubox_perf_event *, pmubox_stopped_strays);
 
 static void note_times(struct pmubox_perf_event *state)
 {
-	pmubox_times_seen(&state->times, state->perf);
-	pmubox_times_seen(&state->leader_times, state->perf->group_leader);
+	pmubox_times_seen(&state->shown.times, state->perf);
+	if (pmubox_has_software_leader(state->perf))
+		pmubox_times_seen(&state->leader->times, state->perf->group_leader);
 }
 
 static void take_off_all_time(struct pmubox_perf_event *state)
@@ -15,9 +16,9 @@ static void take_off_all_time(struct pmubox_perf_event *state)
 	struct perf_event *leader = pmubox_foreign_leader(state->perf);
 	s64 loss = pmubox_unseen_time(state, local_clock());
 
-	pmubox_times_take_off(&state->times, state->perf, loss);
+	pmubox_times_take_off(&state->shown.times, state->perf, loss);
 	if (leader)
-		pmubox_times_take_off(&state->leader_times, leader, loss);
+		pmubox_times_take_off(&state->leader->times, leader, loss);
 	note_times(state);
 }
 
@@ -53,10 +54,10 @@ void pmubox_stray_read(struct pmubox_perf_event *state)
 {
 	if (!pmubox_domain_trylock(state->event.domain))
 		return;
-	if (pmubox_times_are_locked(&state->times, state->perf)) {
+	if (pmubox_times_are_locked(&state->shown.times, state->perf)) {
 		take_off_all_time(state);
 	} else {
-		pmubox_times_peek(&state->times, state->perf, U64_MAX);
+		pmubox_times_peek(&state->shown.times, state->perf, U64_MAX);
 		state->peeked_at = local_clock();
 	}
 	pmubox_domain_unlock(state->event.domain);

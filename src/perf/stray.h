@@ -18,9 +18,11 @@ static inline bool pmubox_is_at_home(const struct pmubox_perf_event *state, int 
 /* In add. It sets @state->stray, which holds until the next add. */
 static inline bool pmubox_has_strayed(struct pmubox_perf_event *state)
 {
-	if (unlikely(state->cpu != state->perf->cpu)) {
-		state->cpu = state->perf->cpu;
-		state->stray = !pmubox_is_at_home(state, state->cpu);
+	struct perf_event *event = state->perf;
+
+	if (unlikely(event->hw.last_cpu != event->cpu)) {
+		event->hw.last_cpu = event->cpu;
+		state->stray = !pmubox_is_at_home(state, event->cpu);
 	}
 	return state->stray;
 }

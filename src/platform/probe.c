@@ -253,10 +253,8 @@ static void write_count(const struct trial *trial, unsigned int counter,
 static u64 read_control(const struct trial *trial, u32 distance)
 {
 	const struct pmubox_type *type = trial->type;
-	u64 value;
 
-	return type->ops->read(&trial->window, type->event_ctl + distance, false,
-			       &value) ? U32_MAX : value;
+	return (u32)type->ops->read(&trial->window, type->event_ctl + distance, false);
 }
 
 static void pulse_control(const struct trial *trial, u32 value)
@@ -325,7 +323,8 @@ static u32 by_thawing(const struct trial *trial)
 	u64 control;
 	u32 step;
 
-	if (!is_idle(trial) || type->ops->read(&trial->window, type->box_ctl, false, &control) ||
+	if (!is_idle(trial) ||
+	    pmubox_read_or_fail(type->ops, &trial->window, type->box_ctl, false, &control) ||
 	    control == U32_MAX)
 		return 0;
 	control &= ~type->box_reset;

@@ -382,8 +382,8 @@ static void caches_are_numbered_without_gaps(void **state)
 	for (unsigned int cpu = 0; cpu < FAKE_CPUS; cpu++)
 		assert_int_equal(pmubox_cpu_domain(PMUBOX_SCOPE_L3, cpu)->id, cpu);
 	assert_string_equal(pmubox_domain(PMUBOX_SCOPE_L3, 3)->name, "l3 3");
-	assert_false(pmubox_domain_is_package(pmubox_domain(PMUBOX_SCOPE_L3, 0)));
-	assert_true(pmubox_domain_is_package(pmubox_domain(PMUBOX_SCOPE_PACKAGE, 0)));
+	assert_false(pmubox_domain(PMUBOX_SCOPE_L3, 0)->is_package);
+	assert_true(pmubox_domain(PMUBOX_SCOPE_PACKAGE, 0)->is_package);
 }
 
 /* Box 1 has no room for the newcomer, which shares its vcounter on box 0. */
@@ -735,6 +735,32 @@ static void socket_rotation_books_its_lag(void **state)
 	assert_in_range(second->event.overrun_ns, 3999000, 4001000);
 }
 
+static void box_event_books_its_lag_only_beside_a_socket_event(void **state)
+{
+	struct user *socket = user_open(FAKE_MSR, 1, ALL_BOXES, PLAIN, 0);
+	struct user *first = user_open(FAKE_MSR, 1, 0, PLAIN + 1, 0);
+	struct user *second = user_open(FAKE_MSR, 1, 0, PLAIN + 2, 0);
+
+	swap_late(NULL, first, 0);
+	swap_late(first, second, 1);
+	assert_int_equal(first->event.overrun_ns, 0);
+	swap_late(second, socket, 2);
+	assert_in_range(second->event.overrun_ns, 1999000, 2001000);
+	swap_late(socket, first, 4);
+	assert_int_equal(user_lost_ms(first), 4);
+}
+
+static void vcounter_outlives_the_event_that_it_lies_in(void **state)
+{
+	struct user *first = start_on_msr(PLAIN, 0), *second = start_on_msr(PLAIN, 0);
+
+	user_close(first);
+	assert_true(first->allocated);
+	assert_counts_from_now_on(second);
+	user_close(second);
+	assert_false(first->allocated || second->allocated);
+}
+
 static unsigned int reads_from_inside;
 
 static void try_reading(void)
@@ -840,6 +866,8 @@ int main(void)
 		rig_test(group_ends_with_its_leader),
 		rig_test(rotation_takes_four_accesses),
 		rig_test(socket_rotation_books_its_lag),
+		rig_test(box_event_books_its_lag_only_beside_a_socket_event),
+		rig_test(vcounter_outlives_the_event_that_it_lies_in),
 		rig_test(read_from_inside_is_turned_away),
 		rig_test(removed_box_keeps_its_counts),
 		cmocka_unit_test(inert_box_is_left_out_of_the_total),

@@ -208,7 +208,7 @@ static void take_step(void)
 	case 3:
 		if (user->open)
 			user_close(user);
-		else
+		else if (!user->allocated)
 			user_open(kind, 0, random() % 2 ? ALL_BOXES : (int)id, code,
 				  filtered ? 5 + random() % 2 : 0);
 		break;

@@ -120,6 +120,7 @@ static void rules(void **state)
 	CHECK("does not fit", t.sum_field = BIT(16), t.addends = ONE(addend, 2, 1));
 	CHECK("addends: 0x20000", t.sum_field = BIT(16), t.addends = ONE(addend, 1, 0x20000));
 	CHECK("defaults:", t.defaults = ONE(default, 1, 0, 0x10000));
+	CHECK("config1 bits outside", t.defaults = ONE(default, 1, 0, 1, 1));
 }
 
 static void names(void **state)

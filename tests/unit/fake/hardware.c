@@ -160,11 +160,12 @@ static u64 *global_msr(u64 msr)
 	return msr == FAKE_GLOBAL_MSR ? &package->global : &package->freeze;
 }
 
-static int msr_read(const struct pmubox_window *window, u32 reg, bool wide, u64 *value)
+static u64 msr_read(const struct pmubox_window *window, u32 reg, bool wide)
 {
-	*value = window->base < BOX_SIZE ? *global_msr(window->base + reg) :
-					   read_box(msr_box(window), reg);
-	return 0;
+	u64 value = window->base < BOX_SIZE ? *global_msr(window->base + reg) :
+					      read_box(msr_box(window), reg);
+
+	return wide ? value : (u32)value;
 }
 
 static int msr_write(const struct pmubox_window *window, u32 reg, bool wide, u64 value)
@@ -175,17 +176,12 @@ static int msr_write(const struct pmubox_window *window, u32 reg, bool wide, u64
 	return 0;
 }
 
-static u64 msr_read_counter(const struct pmubox_window *window, u32 reg, bool wide)
-{
-	return read_box(msr_box(window), reg);
-}
-
 const struct pmubox_ops pmubox_msr_ops = {
 	PMUBOX_MSR_SPACE,
 	.nmi_safe = true,
 	.read = msr_read,
 	.write = msr_write,
-	.read_counter = msr_read_counter,
+	.read_counter = msr_read,
 	.write_counter = msr_write,
 };
 
@@ -212,10 +208,9 @@ static u64 mmio_read_counter(const struct pmubox_window *window, u32 reg, bool w
 	return read_box(mmio_box(window), reg / 8);
 }
 
-static int mmio_read(const struct pmubox_window *window, u32 reg, bool wide, u64 *value)
+static u64 mmio_read(const struct pmubox_window *window, u32 reg, bool wide)
 {
-	*value = mmio_read_counter(window, reg, wide) & (wide ? U64_MAX : U32_MAX);
-	return 0;
+	return mmio_read_counter(window, reg, wide) & (wide ? U64_MAX : U32_MAX);
 }
 
 const struct pmubox_ops pmubox_mmio_ops = {

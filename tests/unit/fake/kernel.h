@@ -41,7 +41,6 @@ extern u64 fake_clock;
 
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
-#define noinline
 #define __read_mostly
 #define barrier()
 #define smp_mb()
@@ -97,6 +96,8 @@ __printf(1, 2) void fake_printk(const char *format, ...);
 
 #define DEFINE_PER_CPU(type, name) __attribute__((__section__("per_cpu"))) type name
 #define DECLARE_PER_CPU(type, name) extern type name
+/* Only for a variable that no test sets. */
+#define per_cpu(place, cpu) (place)
 #define this_cpu_ptr(pointer) (pointer)
 #define __this_cpu_read(place) (place)
 #define __this_cpu_write(place, value) ((place) = (value))

@@ -80,6 +80,36 @@ static inline void *item_at(const void *node, const void *end, size_t offset)
 	     item && (later = ITEM((item)->link.next, ring, item, link), 1); \
 	     item = later)
 
+struct hlist_node {
+	struct hlist_node *next, **from;
+};
+
+struct hlist_head {
+	struct hlist_node *first;
+};
+
+#define hlist_empty(head) (!(head)->first)
+
+static inline void hlist_add_head(struct hlist_node *node, struct hlist_head *head)
+{
+	*node = (struct hlist_node){ head->first, &head->first };
+	head->first = node;
+	if (node->next)
+		node->next->from = &node->next;
+}
+
+static inline void hlist_del(struct hlist_node *node)
+{
+	if (node->next)
+		node->next->from = node->from;
+	*node->from = node->next;
+	*node = (struct hlist_node){};
+}
+
+#define hlist_for_each_entry(item, head, link)                  \
+	for (item = ITEM((head)->first, NULL, item, link); item; \
+	     item = list_next_entry(item, link))
+
 struct llist_node {
 	struct llist_node *next;
 };

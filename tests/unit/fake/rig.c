@@ -73,6 +73,8 @@ void rig_unload(void)
 	for_each_user(user)
 		if (user->open)
 			user_close(user);
+	for_each_user(user)
+		assert_false(user->allocated);
 	rig_check_state();
 	for (enum fake_kind kind = 0; kind < FAKE_KINDS; kind++) {
 		pmubox_registry_remove(banks[kind]);
@@ -158,7 +160,18 @@ static u64 user_clock(const struct pmubox_event *event)
 	return local_clock() - rig_lag_ms * NSEC_PER_MSEC;
 }
 
-static const struct pmubox_event_ops user_ops = { stopped, is_here, user_clock, reschedule };
+static void free_user(struct pmubox_event *event)
+{
+	struct user *user = container_of(event, struct user, event);
+
+	assert_true(user->allocated);
+	user->allocated = false;
+	memset(&event->own, 0xff, sizeof(event->own));
+}
+
+static const struct pmubox_event_ops user_ops = {
+	stopped, is_here, user_clock, reschedule, free_user
+};
 
 struct user *user_open(enum fake_kind kind, unsigned int package, int id, u64 config,
 		       u64 filter)
@@ -170,10 +183,10 @@ struct user *user_open(enum fake_kind kind, unsigned int package, int id, u64 co
 	struct user *user = users;
 	struct pmubox_reason why;
 
-	while (user->open)
+	while (user->allocated)
 		if (++user == users + MAX_USERS)
 			return NULL;
-	*user = (struct user){ .open = true, .kind = kind, .package = package };
+	*user = (struct user){ .open = true, .allocated = true, .kind = kind, .package = package };
 	user->event.ops = &user_ops;
 	user->event.kind = id == ALL_BOXES ? PMUBOX_BY_SOCKET : PMUBOX_BY_BOX;
 	user->event.starvations = &user->starvations;
@@ -329,11 +342,11 @@ static void check_vcounter(const struct pmubox_vcounter *vcounter)
 static void check_box(const struct pmubox_box *box)
 {
 	const struct pmubox_vcounter *vcounter;
-	unsigned int active = 0;
+	unsigned int active = 0, listed = 0;
 	u64 running = 0;
 
 	check_counters(box);
-	list_for_each_entry(vcounter, &box->vcounters, node) {
+	hlist_for_each_entry(vcounter, &box->vcounters, node) {
 		check_vcounter(vcounter);
 		active += vcounter->active > 0;
 		if (!vcounter->counter)
@@ -343,6 +356,9 @@ static void check_box(const struct pmubox_box *box)
 	}
 	assert_int_equal(box->in_state[PMUBOX_RUNNING], running);
 	assert_int_equal(box->num_active, active);
+	pmubox_for_each_active(vcounter, box)
+		listed += vcounter->active ? 1 : MAX_USERS;
+	assert_int_equal(listed, active);
 	assert_int_equal(box->num_wanted, active);
 	assert_int_equal(box->dirty, 0);
 }

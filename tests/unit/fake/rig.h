@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "engine/join.h"
 #include "engine/registry.h"
 #include "engine/reserve.h"
 #include "engine/txn.h"
@@ -19,6 +20,7 @@
 struct user {
 	struct pmubox_event event;
 	bool open;
+	bool allocated; /* until the engine frees it, which may be after its close */
 	bool added;
 	bool pinned;
 	bool rescheduled; /* the engine has asked for that */
