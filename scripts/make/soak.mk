@@ -11,7 +11,7 @@ KERNEL = debug
 
 .PHONY: soak
 soak: ## 20 minutes of random use; set SECONDS, OPERATIONS, CYCLES, SEED, KERNEL
-	@scripts/lab --kernel '$(KERNEL)' --machine spr,small \
+	@scripts/lab --kernel '$(KERNEL)' --machine spr,small,chas=18 \
 		--icount $(if $(filter 0,$(SECONDS)),1,off) \
 		--timeout $$(($(SECONDS) + $(OPERATIONS) / 20 + $(CYCLES) * 30 + 600)) \
 		$(foreach name,SECONDS OPERATIONS CYCLES SEED,--env 'SOAK_$(name)=$($(name))') \

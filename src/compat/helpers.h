@@ -42,4 +42,11 @@ static inline unsigned long find_nth_bit(const unsigned long *bits, unsigned lon
 }
 #endif
 
+/* For a function whose frame, with KASAN's padding, is too large to join its caller's. */
+#ifdef CONFIG_KASAN
+#define inline_unless_kasan	noinline
+#else
+#define inline_unless_kasan	__always_inline
+#endif
+
 #endif

@@ -13,7 +13,8 @@
 
 /*
  * The same without the paravirt call, which doubles the cost. For an uncore MSR, Xen's
- * version of that makes just this access too. Both return 0 or -EIO.
+ * version of that makes just this access too, and pmubox_core does not load there. Both
+ * return 0 or -EIO.
  */
 static __always_inline int pmubox_rdmsr(u32 msr, u64 *value)
 {

@@ -54,6 +54,12 @@ static int __init core_init(void)
 		return -ENODEV;
 	}
 
+	/* It passes the PMU's MSRs and interrupts through an interface of its own. */
+	if (boot_cpu_has(X86_FEATURE_XENPV)) {
+		pr_err("a paravirtual Xen domain is not supported\n");
+		return -ENODEV;
+	}
+
 	error = core_kinds_init();
 	if (error)
 		return error;

@@ -19,7 +19,9 @@ static const struct pmubox_window msrs;
 /* The counters have answered at load, so there is no failure to pass on. */
 static u64 read_register(const struct core_hardware *hw, u32 msr)
 {
-	return hw->type.ops->read(&msrs, msr, true);
+	u64 value = hw->type.ops->read(&msrs, msr, true);
+
+	return value == U64_MAX ? 0 : value;
 }
 
 static bool answers(const struct core_hardware *hw, u32 msr)

@@ -41,6 +41,7 @@ struct pmubox_domain {
 	bool asleep;
 	bool rotating;			/* the last commit started an event */
 	bool sharing;			/* this one hands on a socket event's vcounters */
+	bool timing;			/* it has both kinds, so note when each box is synced */
 	u64 now;			/* unique to each piece of work */
 	u64 doubted_at;			/* when any count was last in doubt */
 	u64 resumed_at;			/* when a blocked vcounter last started */

@@ -14,7 +14,7 @@ struct freeze {
 	const struct pmubox_ops *ops;
 	struct pmubox_window window;
 	struct pmubox_freeze_reg reg;
-	u64 visible;		/* freeze bits that were clear after the release */
+	u64 visible;		/* freeze bits that showed none after the release */
 };
 
 static const struct pmubox_window all_msrs;
@@ -28,7 +28,7 @@ static u64 read_freeze_bits(const struct freeze *freeze)
 	for (tries = 0; tries < PMUBOX_READ_TRIES; tries++) {
 		value = freeze->ops->read(&freeze->window, 0, wide);
 		if (!pmubox_all_ones(value, wide))
-			return value & freeze->reg.freeze;
+			return (value ^ freeze->reg.release) & freeze->reg.freeze;
 	}
 	return freeze->reg.freeze;
 }

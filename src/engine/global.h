@@ -13,7 +13,7 @@
 /**
  * struct pmubox_freeze_reg - a global control that can freeze a domain
  * @address: an MSR number or a physical address
- * @freeze: its bits that show a freeze, if they can be read
+ * @freeze: its bits that show a freeze by differing from @release, if they can be read
  * @release: the value that ends one
  */
 struct pmubox_freeze_reg {

@@ -184,6 +184,7 @@ struct pmubox_box {
 	unsigned int comebacks;
 
 	unsigned int dirty;
+	u64 synced_at;		/* half way through, if the domain was timing */
 	struct pmubox_box *next_dirty;
 	struct list_head busy_node;
 	u64 visited_at;		/* by the poll... */
@@ -205,7 +206,7 @@ struct pmubox_box {
 };
 
 #define pmubox_for_each_active(vcounter, box) \
-	for ((vcounter) = (box)->active; (vcounter); (vcounter) = (vcounter)->next_active)
+	for (struct pmubox_vcounter *at = (box)->active; ((vcounter) = at); at = at->next_active)
 
 /* Counters that are set aside for a claim. */
 struct pmubox_reservation {

@@ -361,9 +361,19 @@ static void sync_box(struct pmubox_box *box, bool evict)
 	free_stopped(box);
 }
 
+/* Returns the time, from which the next box's sync counts. */
+static noinline u64 note_time(struct pmubox_box *box, u64 began)
+{
+	u64 now = max_t(u64, local_clock(), began);
+
+	box->synced_at = began + (now - began) / 2;
+	return now;
+}
+
 void pmubox_sync_dirty(struct pmubox_domain *domain, bool evict)
 {
 	struct pmubox_box *box, *next;
+	u64 time = domain->now;
 	unsigned int round;
 
 	lockdep_assert_held(&domain->lock);
@@ -376,6 +386,8 @@ void pmubox_sync_dirty(struct pmubox_domain *domain, bool evict)
 				sync_box(box, evict);
 			else
 				box->dirty = 0;
+			if (unlikely(domain->timing) && !round)
+				time = note_time(box, time);
 		}
 	}
 	if (!list_empty(&domain->globals))

@@ -19,7 +19,7 @@ struct txn {
 };
 
 #define NOT_YET	1
-/* No rotation takes longer. The owner's clock may be stale, as at the end of a move. */
+/* No rotation takes longer. */
 #define MAX_LAG_NS	(10 * NSEC_PER_MSEC)
 
 static DEFINE_PER_CPU(struct txn, txns);
@@ -290,13 +290,18 @@ static void deactivate(struct pmubox_event *event)
 /*
  * In a commit with a socket event, counters change hands long after the time that perf
  * books, and not equally long in each. @swapped_at is when half of the boxes were done, or
- * 0 if this is no rotation. A pinned event keeps its 100%, and so does any in its first turn.
+ * 0 if this is no rotation; a box event goes by its own box. A pinned event keeps its 100%,
+ * and so does any in its first turn.
  */
 static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
 {
 	u64 asked_at = event->standby ? event->standby_since : event->ops->clock(event);
-	u64 lag = max_t(s64, (swapped_at ?: event->domain->now) - asked_at, 0);
+	u64 lag;
 
+	if (swapped_at && event->kind == PMUBOX_BY_BOX && event->num_vcounters &&
+	    event->vcounters[0]->box->synced_at >= event->domain->now)
+		swapped_at = event->vcounters[0]->box->synced_at;
+	lag = max_t(s64, (swapped_at ?: event->domain->now) - asked_at, 0);
 	lag = min_t(u64, lag, MAX_LAG_NS);
 	if (event->wanted)
 		event->lag = lag;
@@ -368,9 +373,9 @@ static bool must_thaw(const struct pmubox_domain *domain, bool newcomer)
 
 static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 {
-	bool newcomer = false, swap = false, lags = false;
+	bool newcomer = false, swap = false;
 	struct pmubox_event *event;
-	u64 swapped_at;
+	u64 swapped_at, kinds = 0;
 
 	pmubox_domain_tick(domain);
 	if (!changes->wanted && !changes->next_edit && !list_empty(&changes->group))
@@ -384,7 +389,7 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 			activate(event);
 		}
 		newcomer |= !event->has_run;
-		lags |= event->kind == PMUBOX_BY_SOCKET;
+		kinds |= event->kind;
 		domain->rotating |= event->wanted;
 	}
 	for (event = changes; event; event = event->next_edit) {
@@ -399,12 +404,14 @@ static void commit(struct pmubox_domain *domain, struct pmubox_event *changes)
 
 	if (must_thaw(domain, newcomer))
 		pmubox_thaw_domain(domain);
+	domain->timing = kinds == (PMUBOX_BY_BOX | PMUBOX_BY_SOCKET);
 	pmubox_sync_dirty(domain, newcomer);
+	domain->timing = false;
 	domain->sharing = false;
 
 	swapped_at = swap ? domain->now / 2 + local_clock() / 2 : 0;
 	for (event = changes; event; event = event->next_edit)
-		finish_edit(event, lags, swapped_at);
+		finish_edit(event, kinds & PMUBOX_BY_SOCKET, swapped_at);
 }
 
 /*
@@ -474,7 +481,10 @@ static noinline void commit_edits(struct pmubox_event *edits)
 	}
 }
 
-/* A box event, in no group, is closed or disabled. No other CPU changes what this reads. */
+/*
+ * An event with one vcounter, in no group, is closed or disabled. No other CPU changes what
+ * this reads.
+ */
 static bool is_lone_stop(const struct pmubox_event *edits)
 {
 	return !edits->next_edit && !edits->wanted && edits->active && !edits->standby &&
@@ -486,6 +496,7 @@ static noinline void commit_lone_stop(struct pmubox_event *event)
 {
 	struct pmubox_vcounter *vcounter = event->only;
 	struct pmubox_domain *domain = event->domain;
+	struct pmubox_box *box = vcounter->box;
 	u64 now, slack, poll_at;
 
 	pmubox_domain_lock(domain);
@@ -496,12 +507,13 @@ static noinline void commit_lone_stop(struct pmubox_event *event)
 	now = pmubox_domain_tick_at(domain, event->ops->clock(event));
 	slack = pmubox_event_slack(event, now);
 
-	if (vcounter->counter)
-		pmubox_box_check_after(vcounter->box, slack);
-	if (!--vcounter->active) {
-		vcounter->box->num_active--;
+	if (!--vcounter->active)
+		box->num_active--;
+	/* After the last stop, no later check would tell of a freeze. */
+	if (vcounter->counter && now - box->checked_at > (box->num_active ? slack : 0))
+		__pmubox_box_check(box, slack);
+	if (!vcounter->active)
 		pmubox_sync_leaver(vcounter);
-	}
 	pmubox_sync(domain);
 
 	pmubox_vcounter_sample(vcounter, now, slack);

@@ -43,7 +43,7 @@ static inline int pmubox_read_or_fail(const struct pmubox_ops *ops,
 				      u64 *value)
 {
 	*value = ops->read(window, reg, wide);
-	return *value == U64_MAX && (!wide || ops->read(window, reg, false) == U64_MAX) ? -EIO : 0;
+	return *value == U64_MAX && (!wide || ops->read(window, reg, false) != U32_MAX) ? -EIO : 0;
 }
 
 /* The part of each method that the pmubox command needs, to check a type. */

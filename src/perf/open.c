@@ -256,7 +256,7 @@ static struct pmubox_perf_event *new_state(struct perf_event *event)
 	return state;
 }
 
-static __always_inline int open_event(struct perf_event *event, struct pmubox_reason *why)
+static inline_unless_kasan int open_event(struct perf_event *event, struct pmubox_reason *why)
 {
 	const u64 config[] = {
 		event->attr.config, event->attr.config1, event->attr.config2

@@ -52,6 +52,10 @@ bool use_events(struct actor *actor);
 void close_own_events(struct actor *actor);
 bool open_and_close(struct actor *actor);
 
+/* crowd.c */
+void open_crowd(void);
+void close_crowd(void);
+
 /* steady.c */
 void open_steady_events(void);
 bool check_steady_event(struct actor *actor);

@@ -161,6 +161,18 @@ static void stop_notices_a_recent_freeze(void **state)
 	user_check(user);
 }
 
+static void last_stop_notices_a_freeze_just_after_a_check(void **state)
+{
+	struct user *first = start_on_msr(PLAIN + 1, 0), *last = start_on_msr(PLAIN, 0);
+
+	rig_sleep_ms(800);
+	user_stop(first);
+	fake_msr_box()->box_control = FAKE_FREEZE;
+	rig_sleep_ms(2);
+	user_stop(last);
+	user_check(last);
+}
+
 static void enable_every_counter(void)
 {
 	for (unsigned int i = 0; i < FAKE_GENERAL; i++)
@@ -836,6 +848,7 @@ int main(void)
 		rig_test(zeroing_is_noticed_every_time),
 		cmocka_unit_test(zeroing_is_noticed_near_the_top_of_the_range),
 		rig_test(stop_notices_a_recent_freeze),
+		rig_test(last_stop_notices_a_freeze_just_after_a_check),
 		cmocka_unit_test(event_recovers_once_the_tool_is_gone),
 		rig_test(tool_that_comes_back_is_left_alone_for_longer),
 		rig_test(tool_that_changes_its_events_keeps_its_counters),

@@ -7,9 +7,9 @@
 
 /*
  * No source says which units each of these MSRs starts, or whether it reads back. So all
- * are opened for any event, and none is ever closed.
+ * are opened for any event, none is ever closed, and one that is seen closed stops all.
  */
-#define GATE(msr)	{ .address = msr, .release = BIT(29) }
+#define GATE(msr)	{ .address = msr, .freeze = BIT(29), .release = BIT(29) }
 
 /* The MSR units differ only in their addresses. */
 

@@ -10,6 +10,7 @@
  * lab-all: --clients --machine gnr,chas=4,pmu-version=5 --kernel 6.12
  */
 #include <glob.h>
+#include <signal.h>
 #include <sys/mount.h>
 
 #include "guest.h"
@@ -17,6 +18,7 @@
 #define LINES_PER_MB (1000 * 1000 / 64)
 #define MCFG "/sys/firmware/acpi/tables/MCFG"
 #define SHORT_MCFG "/tmp/MCFG"
+#define EXPORTED "/tmp/pcm.prom"
 #define ERRORS "/tmp/pcm-errors"
 #define REFUSAL "Linux Perf: Error on programming PMU "
 
@@ -43,7 +45,7 @@ static double column(const char *output, const char *group, const char *name)
 	return 0;
 }
 
-static void bandwidth_of_each_socket_is_the_injected_one(void **state)
+static const char *check_bandwidth(const char *command)
 {
 	uint64_t read = 0xcf05, write = 0xf005;
 	const char *output;
@@ -57,12 +59,40 @@ static void bandwidth_of_each_socket_is_the_injected_one(void **state)
 	lab_inject_steady(LAB_BOX("imc", 0, 1), LAB_EVENT(write),
 			  500 * LINES_PER_MB);
 
-	output = shell("PCM_USE_UNCORE_PERF=1 pcm-memory 5 -i=1 -csv");
-	assert_contains(output, "using Linux perf interface");
+	output = shell("%s 5 -i=1 -csv", command);
 	assert_within(column(output, "SKT1", "Mem Read (MB/s)"), 1000, 2);
 	assert_within(column(output, "SKT0", "Mem Write (MB/s)"), 500, 2);
 	assert_within(column(output, "System", "Memory"), 1500, 2);
+	return output;
+}
+
+static void bandwidth_of_each_socket_is_the_injected_one(void **state)
+{
+	assert_contains(check_bandwidth("PCM_USE_UNCORE_PERF=1 pcm-memory"),
+			"using Linux perf interface");
 	assert_int_equal(log_count("pmubox: perf:"), 0);
+}
+
+static void assert_share(const char *file, int share)
+{
+	shell("grep -q 'ratio{socket=\"1\",.*direction=\"read\"} %d$' %s", share, file);
+}
+
+/* Here PCM writes the registers itself. */
+static void claim_serves_pcm_beside_an_export(void **state)
+{
+	int export = atoi(shell("pmubox export -i 0.5 " EXPORTED " >/dev/null 2>&1 & echo $!"));
+
+	lab_allow_complaints(true);
+	sleep_ms(2000);
+	assert_share(EXPORTED, 1);
+	shell("(sleep 4; cp " EXPORTED " " EXPORTED ".then) >/dev/null 2>&1 &");
+	assert_null(strstr(check_bandwidth("pmubox claim uncore_imc -- pcm-memory"),
+			   "using Linux perf interface"));
+	assert_share(EXPORTED ".then", 0);
+	sleep_ms(2000);
+	assert_share(EXPORTED, 1);
+	kill(export, SIGTERM);
 }
 
 /* The two drivers give a PMU different numbers. */
@@ -246,6 +276,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		guest_test(bandwidth_of_each_socket_is_the_injected_one),
+		guest_test(claim_serves_pcm_beside_an_export),
 		guest_test(pcm_has_no_new_error),
 		guest_test(pcm_memory_has_no_new_error),
 		guest_test(pcm_power_has_no_new_error),

@@ -14,6 +14,7 @@
  */
 #include "counters.h"
 
+#define SLICES_GATE 0x240e
 #define READS 2e9
 #define WRITES 5e8
 
@@ -57,6 +58,21 @@ static void cold_gate_stays_open_when_another_unit_stops(void **state)
 		lab_inject(slice, LAB_EVENT(PLAIN_CODE + 1), 100);
 		assert_int_equal(event_count(fd), total += 100);
 	}
+}
+
+static void cold_gate_that_a_tool_closes_shows_as_lost_time(void **state)
+{
+	int fd;
+
+	boot_cold();
+	fd = open_raw("uncore_cbox_0", 0, LAB_EVENT(PLAIN_CODE));
+	sleep_ms(100);
+	log_mark();
+	msr_write(0, SLICES_GATE, 0);
+	sleep_ms(100);
+	assert_int_equal(event_read(fd).running, 0);
+	sleep_ms(10);
+	assert_int_equal(log_count("another tool froze the whole die"), 1);
 }
 
 static void cold_slices_make_a_whole_total(void **state)
@@ -160,6 +176,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		guest_test(cold_unit_counts_alone),
 		guest_test(cold_gate_stays_open_when_another_unit_stops),
+		guest_test(cold_gate_that_a_tool_closes_shows_as_lost_time),
 		guest_test(cold_slices_make_a_whole_total),
 		guest_test(cold_memory_totals_give_the_true_bytes),
 		guest_test(no_table_leaves_the_other_units_but_no_total),

@@ -4,7 +4,7 @@
  * runs it for longer, through the SOAK_* variables.
  *
  * lab: --kernel 6.1 --machine spr,small
- * lab-all: --kernel {@kernels|backports|debug} --machine spr,small
+ * lab-all: --kernel {@kernels|backports|debug} --machine spr,small,chas=18
  */
 #include "claims.h"
 #include "core.h"
@@ -97,6 +97,7 @@ static void steady_events_stay_exact(void **state)
 	spare_create();
 	start_flows();
 	open_steady_events();
+	open_crowd();
 
 	actors_start(actors, ARRAY_SIZE(actors), seed);
 	while (operations_done() < operations ||
@@ -109,6 +110,7 @@ static void steady_events_stay_exact(void **state)
 	printf("# %lu operations in %llu s\n", operations_done(),
 	       (now_ns() - start) / NS_PER_S);
 
+	close_crowd();
 	assert_quiet();
 	assert_int_equal(spare_enable(false), 0);
 	assert_return_code(rmdir(SPARE_DIR), errno);

@@ -7,19 +7,19 @@
  */
 #include "engine.h"
 
+#define BOXES 56
 #define MOST_EVENTS 16
-/* The times are those of a socket's middle. */
-#define BOX CHA(0, 28)
-#define BOX_PMU "uncore_cha_28"
 
-static void check_estimates(int box_events, int socket_events)
+static void check_estimates(int box, int box_events, int socket_events)
 {
 	int count = box_events + socket_events, fds[MOST_EVENTS];
 	struct event_reading before[MOST_EVENTS];
 	double sums[2] = {};
 
 	for (int i = 0; i < count; i++)
-		fds[i] = open_flow(BOX, i < box_events ? BOX_PMU : "socket_cha", PLAIN(i), RATE);
+		fds[i] = open_flow(CHA(0, LAB_ALL),
+				   i < box_events ? text("uncore_cha_%d", box) : "socket_cha",
+				   PLAIN(i), RATE);
 	sleep_ms(200);
 	for (int i = 0; i < count; i++)
 		before[i] = event_read(fds[i]);
@@ -30,18 +30,22 @@ static void check_estimates(int box_events, int socket_events)
 		sums[i >= box_events] += 1e9 * (after.count - before[i].count) /
 					 (after.running - before[i].running);
 	}
+	print_message("box %d: %.0f\n", box, sums[0] / box_events);
 	assert_within(sums[0] / box_events, RATE, 0.5);
-	assert_within(sums[1] / socket_events, RATE, 0.5);
+	assert_within(sums[1] / socket_events, BOXES * RATE, 0.5);
+	close_events();
 }
 
 static void each_kind_fills_the_box(void **state)
 {
-	check_estimates(4, 4);
+	check_estimates(0, 4, 4);
+	check_estimates(BOXES - 1, 4, 4);
 }
 
 static void each_kind_multiplexes_too(void **state)
 {
-	check_estimates(8, 8);
+	check_estimates(0, 8, 8);
+	check_estimates(BOXES - 1, 8, 8);
 }
 
 int main(void)
