@@ -8,6 +8,7 @@
 #include "core.h"
 #include "internal.h"
 
+#define CLOCK_SOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
 #define PAGE_BYTES 4096
 #define RING_BYTES (512 * PAGE_BYTES)
 
@@ -56,8 +57,21 @@ uint32_t select_msr(unsigned int counter)
 	return is_version_6() ? 0x1901 + 4 * counter : 0x186 + counter;
 }
 
+/*
+ * If it has to measure the TSC, the kernel changes its clock a second after boot. That
+ * stops every CPU, whatever the priority of its task, and so is a context switch.
+ */
+static void wait_for_the_final_clock(void)
+{
+	for (int tries = 0; !strcmp(file_read(CLOCK_SOURCE), "tsc-early"); tries++) {
+		require(tries < 100, "the kernel keeps its early clock");
+		sleep_ms(100);
+	}
+}
+
 int core_setup(void **state)
 {
+	wait_for_the_final_clock();
 	if (!module_loaded("pmubox"))
 		assert_int_equal(module_try_load("pmubox", "uncore=0"), 0);
 	if (!module_loaded("pmubox_core"))
