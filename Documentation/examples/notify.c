@@ -20,7 +20,8 @@
 
 #include <pmubox_core.h>
 
-#define TYPE_FILE	"/sys/bus/event_source/devices/pmubox_core/type"
+#define PMU_DIR		"/sys/bus/event_source/devices/pmubox_core"
+#define TYPE_FILE	PMU_DIR "/type"
 #define RING_BYTES	65536
 
 #define FIELD(name, value) PMUBOX_CORE_FIELD(PMUBOX_CORE_##name, value)
@@ -35,6 +36,21 @@ struct sample {
 	struct pmubox_core_sample raw;
 	__u64 words[PMUBOX_CORE_MAX_MEMBERS + 2 * PMUBOX_CORE_MAX_SETS];
 };
+
+/* Intel and AMD have other codes for the same event. @name is a file of events/. */
+static __u64 code_of(const char *name)
+{
+	unsigned int event, umask;
+	char path[128];
+	FILE *file;
+
+	snprintf(path, sizeof(path), PMU_DIR "/events/%s", name);
+	file = fopen(path, "re");
+	if (!file || fscanf(file, "event=%x,umask=%x", &event, &umask) != 2)
+		err(1, "%s", path);
+	fclose(file);
+	return FIELD(EVENT, event) | FIELD(UMASK, umask);
+}
 
 static int open_event(struct perf_event_attr attr, pid_t pid, int leader)
 {
@@ -57,7 +73,7 @@ static int open_event(struct perf_event_attr attr, pid_t pid, int leader)
 static struct perf_event_mmap_page *open_group(pid_t pid, int *leader)
 {
 	struct perf_event_attr instructions = {
-		.config = FIELD(EVENT, 0xc0) | FIELD(NOTIFY, 1) |
+		.config = code_of("arch_instructions") | FIELD(NOTIFY, 1) |
 			  FIELD(SWITCH_AFTER, 1),
 		.config1 = FIELD(LONG_PERIOD, 2000000),
 		.config2 = FIELD(RECORD, 0x3) | FIELD(RESET, 0x3),
@@ -65,9 +81,9 @@ static struct perf_event_mmap_page *open_group(pid_t pid, int *leader)
 		.disabled = 1,
 		.enable_on_exec = 1,
 	};
-	struct perf_event_attr branches = { .config = FIELD(EVENT, 0xc4) };
+	struct perf_event_attr branches = { .config = code_of("arch_branches") };
 	struct perf_event_attr cycles = {
-		.config = FIELD(EVENT, 0x3c) | FIELD(SET, 1) |
+		.config = code_of("arch_cycles") | FIELD(SET, 1) |
 			  FIELD(SWITCH_AFTER, 1),
 		.config2 = FIELD(RECORD, 0x4) | FIELD(RESET, 0x4),
 		.sample_period = 3000000,

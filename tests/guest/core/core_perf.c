@@ -6,6 +6,7 @@
  * lab-all: --kernel @kernels
  * lab-all: --kernel @stock --clients --env PERF=perf-newest
  * lab-all: --machine ryzen --driver none -- record_*
+ * lab-all: --machine ryzen --driver none -- example_*
  */
 #include "core.h"
 
