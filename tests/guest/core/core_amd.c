@@ -6,6 +6,8 @@
  * lab: --machine genoa
  * lab-all: --machine {rome|genoa} --kernel {5.10|6.1|newest}
  * lab-all: --machine turin,narrow-merge,status-needs-int
+ * lab-all: --machine ryzen,no-carry,loose-merge --driver none -- *pair*
+ * lab-all: --machine {ryzen|ryzen,perfmon-v2=0} --driver none --kernel debug
  */
 #include "claims.h"
 #include "core.h"

@@ -9,9 +9,12 @@
  * lab-all: --machine adl,hybrid=0 --env CORE=f000000ff
  * lab-all: --machine adl,core-kinds=E --env ATOM=70000003f
  * lab-all: --machine adl,model=0x8a,core-pmu,hybrid,leaf-a=07300405:4:7:8603 --driver none --env CORE=70000000f --env ATOM=70000000f
+ * lab-all: --machine adl,model=0x8a,core-pmu,hybrid,leaf-a=07300405:4:7:8603,big-counters=ff-f --driver none --env CORE=70000000f --env ATOM=70000000f
  * lab-all: --machine mtl --driver none --env CORE=f000000ff --env ATOM=7000000ff
  * lab-all: --machine mtl,model=0xc5 --kernel @ends --driver none --env CORE=f000003ff --env ATOM=77000000ff --env LOWPOWER=7000000ff
  * lab-all: --machine {lnl|ptl} --driver none --env CORE=f000003ff --env ATOM=77000000ff
+ * lab-all: --machine ptl,{leaf-23-0=3:0,leaf-23-3=0|leaf-23-0=3f:7} --driver none --env CORE=f000003ff --env ATOM=77000000ff
+ * lab-all: --machine ptl,leaf-23-0=1:3 --driver none --env CORE=7000000ff --env ATOM=7000000ff
  * lab-all: --machine nvl --driver none --env CORE=f000000ff --env ATOM=77000000ff
  * lab-all: --machine dmr,core-pmu --driver none --env CORE=f000000ff
  * lab-all: --machine skx,tsx-force-abort --env CORE=700000007
