@@ -2,9 +2,6 @@
 /*
  * The struct pmu callbacks. Counters are programmed at once, with no
  * transaction: on 6.1, perf sends those to the built-in PMU instead of us.
- *
- * perf may add an event on a core of another kind, where it is "absent": it has
- * no counter, and is not among that CPU's events.
  */
 #include <linux/capability.h>
 #include <linux/module.h>
@@ -13,6 +10,7 @@
 #include "compat/perf.h"
 #include "compat/pmu.h"
 #include "compat/sampling.h"
+#include "core/absent.h"
 #include "core/counter.h"
 #include "core/loss.h"
 #include "core/overflow.h"
@@ -122,6 +120,7 @@ static void core_event_destroy(struct perf_event *event)
 {
 	struct core_pmu *pmu = to_core_pmu(event->pmu);
 
+	core_absent_destroy(event->pmu_private);
 	kfree(event->pmu_private);
 	event->pmu_private = NULL;
 	core_drop_counters(&pmu->hw);
@@ -164,6 +163,7 @@ static int core_event_init(struct perf_event *event)
 		return error;
 	}
 
+	core_absent_init(ev);
 	core_sets_init(ev);
 	if (is_sampling_event(event))
 		core_begin_period(ev, event->hw.sample_period);
@@ -197,22 +197,6 @@ static bool admit(struct core_cpu *cpu, struct core_event *ev)
 	return false;
 }
 
-/*
- * A task's event has no running time there, as on the built-in PMUs. A CPU's event
- * would never have any, and perf stat would scale the other CPUs' counts up to make
- * good for it. So that one is disabled, unless its records may be needed.
- */
-static void add_absent(struct core_event *ev)
-{
-	struct perf_event *event = ev->event;
-
-	core_settle_loss(ev);
-	if (event->attach_state & PERF_ATTACH_TASK || is_sampling_event(event))
-		ev->timeless = true;
-	else
-		pmubox_disable_later(event);
-}
-
 static int core_event_add(struct perf_event *event, int flags)
 {
 	struct core_pmu *pmu = to_core_pmu(event->pmu);
@@ -221,7 +205,7 @@ static int core_event_add(struct perf_event *event, int flags)
 
 	ev->absent = this_cpu_read(core_own_pmu) != pmu;
 	if (ev->absent) {
-		add_absent(ev);
+		core_absent_add(ev);
 		core_leave(cpu);
 		return 0;
 	}

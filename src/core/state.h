@@ -89,6 +89,8 @@ struct core_loss {
  * @request: what it asks for
  * @node: in &core_cpu.events, from add to del, unless it is @absent
  * @leaving: in &core_cpu.leaving, or empty
+ * @at_home: in the list of events that are bound to a CPU of their own kind, or empty
+ * @opener: the process that opened it
  * @absent: perf has added it on a core of another kind
  * @timeless: none of the time since then is to be running time
  * @member: its place in its group
@@ -122,6 +124,8 @@ struct core_event {
 	struct core_request request;
 	struct list_head node;
 	struct list_head leaving;
+	struct list_head at_home;
+	pid_t opener;
 	bool absent;
 	bool timeless;
 	u16 member;

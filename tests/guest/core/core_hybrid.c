@@ -3,13 +3,13 @@
  * A CPU with two kinds of core: CPUs 0 and 1 are big, and 2 and 3 small.
  *
  * lab: --machine adl -- !perf_*
- * lab-all: --machine adl --kernel {@kernels|backports} -- !perf_*
- * lab-all: --machine adl --kernel debug -- *pmu*
+ * lab-all: --machine adl --kernel {@kernels|backports|debug} -- !perf_*
  * lab-all: --machine {mtl|lnl} --driver none -- !perf_*
  * lab-all: --machine adl --driver none -- perf_*
  * lab-all: --machine adl --kernel newest --driver none --clients --env PERF=perf-newest -- perf_*
  */
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 
 #include "claims.h"
 #include "core.h"
@@ -102,6 +102,40 @@ static void other_kinds_cpus_add_neither_count_nor_time(void **state)
 	assert_int_equal(event_count(own), 5);
 	assert_int_equal(event_count(other), 0);
 	assert_true(event_read(other).enabled < event_read(own).enabled / 100);
+	/* With none at all, perf stat would void the sum of the socket. */
+	assert_int_not_equal(event_read(other).running, 0);
+}
+
+static void event_on_only_the_other_kind_does_not_run(void **state)
+{
+	struct perf_event_attr attr = core_attr_of(BIG, EVENT_A);
+	int leader, member, opened[2];
+
+	/* Neither another kind's event nor another process's is added to it. */
+	core_open_on(SMALL_CPU, core_attr_of(SMALL, EVENT_A), -1);
+	close(core_open_on(BIG_CPU, attr, -1));
+	assert_return_code(pipe(opened), errno);
+	if (!fork()) {
+		int fd = event_open_attr(&attr, -1, BIG_CPU, -1);
+
+		close(opened[1]);
+		sleep_ms(1000);
+		_exit(fd < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
+	}
+	close(opened[1]);
+	assert_int_equal(read(opened[0], &(char){ 0 }, 1), 0);
+	close(opened[0]);
+
+	attr.disabled = 1;
+	leader = core_open_on(SMALL_CPU, attr, -1);
+	member = core_open_on(SMALL_CPU, core_attr_of(BIG, EVENT_B), leader);
+	for (int round = 0; round < 2; round++) {
+		event_enable(leader);
+		sleep_ms(10);
+		assert_int_equal(event_read(leader).running, 0);
+		assert_int_equal(event_read(member).running, 0);
+	}
+	assert_int_equal(child_status(), 0);
 }
 
 static void built_in_pmus_and_ours_exclude_each_other(void **state)
@@ -191,32 +225,79 @@ static void moving_task_is_sampled_on_both(void **state)
 	assert_int_equal(of_small, 15);
 }
 
+/*
+ * The task's time on each CPU. That includes the kernel's work for it, which on a slow
+ * kernel is too much to tell the shares from the loops.
+ */
+static int clocks[CPUS];
+
+/* Starts the clocks along with the events that are open. */
+static void start_with_clocks(void)
+{
+	struct perf_event_attr attr = core_attr(EVENT_A);
+
+	attr.type = PERF_TYPE_SOFTWARE;
+	attr.config = PERF_COUNT_SW_DUMMY;
+	attr.disabled = 1;
+	for (int cpu = 0; cpu < CPUS; cpu++) {
+		clocks[cpu] = event_open_attr(&attr, 0, cpu, -1);
+		assert_return_code(clocks[cpu], -clocks[cpu]);
+	}
+	assert_return_code(prctl(PR_TASK_PERF_EVENTS_ENABLE), errno);
+}
+
+static int open_disabled(const char *pmu, const char *event)
+{
+	struct perf_event_attr attr = core_attr_of(pmu, "%s", event);
+
+	attr.disabled = 1;
+	return core_open_attr(attr, -1);
+}
+
+/* Of the task's time since the clocks were started. */
+static double share_on_big(void)
+{
+	double big = 0, all = 0;
+
+	for (int cpu = 0; cpu < CPUS; cpu++) {
+		uint64_t ns = event_read(clocks[cpu]).running;
+
+		big += cpu < SMALL_CPU ? ns : 0;
+		all += ns;
+	}
+	assert_true(big > 0 && big < all);
+	return big / all;
+}
+
 static void assert_share(int fd, double share)
 {
 	struct event_reading reading = event_read(fd);
 
-	assert_within((double)reading.running / reading.enabled, share, 5);
+	assert_within((double)reading.running / reading.enabled, share, 3);
 }
 
 static void running_time_is_that_on_the_own_kind(void **state)
 {
-	int big = open_for_task(BIG, "arch_instructions");
-	int small = open_for_task(SMALL, "arch_instructions");
+	int big = open_disabled(BIG, "arch_instructions");
+	int small = open_disabled(SMALL, "arch_instructions");
+	double share;
 
+	start_with_clocks();
 	spin(10000000);
 	assert_int_equal(event_read(small).running, 0);
 	cpu_pin(SMALL_CPU);
 	spin(30000000);
 	assert_within(event_count(big), 20000000, 0.5);
 	assert_within(event_count(small), 60000000, 0.5);
-	assert_share(big, 0.25);
-	assert_share(small, 0.75);
+	share = share_on_big();
+	assert_share(big, share);
+	assert_share(small, 1 - share);
 
 	/* The same when they are not on a CPU. */
 	event_disable(big);
 	event_disable(small);
-	assert_share(big, 0.25);
-	assert_share(small, 0.75);
+	assert_share(big, share);
+	assert_share(small, 1 - share);
 }
 
 static void software_leader_shows_the_time_of_its_members(void **state)
@@ -234,14 +315,14 @@ static void software_leader_shows_the_time_of_its_members(void **state)
 	leader = core_open_attr(attr, -1);
 	core_open(leader, "arch_instructions");
 	core_open(leader, "arch_cycles");
-	event_enable(leader);
+	start_with_clocks();
 	for (int cpu = 0; cpu < CPUS; cpu++) {
 		cpu_pin(cpu);
 		spin(10000000);
 	}
 	assert_int_equal(read(leader, &group, sizeof(group)), sizeof(group));
 	assert_within(group.count[1], 40000000, 0.5);
-	assert_within((double)group.running / group.enabled, 0.5, 5);
+	assert_within((double)group.running / group.enabled, share_on_big(), 3);
 }
 
 static void pinned_event_survives_the_other_kind(void **state)
@@ -295,21 +376,24 @@ static void sets_keep_their_turn_while_away(void **state)
 
 static void multiplexing_on_one_kind_leaves_the_other_alone(void **state)
 {
-	int small = open_for_task(SMALL, "arch_instructions");
+	int small = open_disabled(SMALL, "arch_instructions");
 	uint64_t sum = 0;
+	double share;
 	int big[4];
 
 	for (int i = 0; i < 4; i++)
-		big[i] = open_for_task(BIG, "arch_instructions,counter_mask=1");
+		big[i] = open_disabled(BIG, "arch_instructions,counter_mask=1");
+	start_with_clocks();
 	spin(100000000);
 	cpu_pin(SMALL_CPU);
 	spin(100000000);
 	assert_within(event_count(small), 200000000, 0.5);
-	assert_share(small, 0.5);
+	share = share_on_big();
+	assert_share(small, 1 - share);
 	/* As on the built-in PMUs, scaling gives the count of a whole run on that kind. */
 	for (int i = 0; i < 4; i++) {
 		sum += event_count(big[i]);
-		assert_within(event_scaled(big[i]), 400000000, 5);
+		assert_within(event_scaled(big[i]), 200000000 / share, 5);
 	}
 	assert_within(sum, 200000000, 0.5);
 }
@@ -346,6 +430,22 @@ static void perf_counts_on_both(void **state)
 	assert_traveller("--no-scale", BIG "/arch_instructions", SMALL "/arch_instructions");
 }
 
+static void perf_sums_the_cpus_of_a_socket(void **state)
+{
+	assert_traveller("-a --per-socket", BIG "/arch_instructions", SMALL "/arch_instructions");
+	assert_traveller("-C 1,2", BIG "/arch_instructions", SMALL "/arch_instructions");
+}
+
+static void perf_does_not_count_on_the_other_kind(void **state)
+{
+	const char *output = shell("%s stat -x ';' -C 2 -e %s,name=big/u -e %s,name=small/u %s",
+				   perf(), BIG "/arch_instructions", SMALL "/arch_instructions",
+				   TRAVELLER);
+
+	assert_contains(output, "<not counted>;;big");
+	assert_within(perf_stat_find(output, NULL, "small").value, 4e7, 10);
+}
+
 static void perf_samples_on_both(void **state)
 {
 	const char *script = "script -i /tmp/hybrid.data -F event,ip,sym";
@@ -365,6 +465,7 @@ int main(void)
 		core_test(each_kind_has_its_own_rules),
 		core_test(group_has_one_kind),
 		core_test(other_kinds_cpus_add_neither_count_nor_time),
+		core_test(event_on_only_the_other_kind_does_not_run),
 		core_test(built_in_pmus_and_ours_exclude_each_other),
 		core_test(claim_takes_the_counters_of_one_kind),
 		core_test(claimed_counters_stay_enabled),
@@ -378,6 +479,8 @@ int main(void)
 		core_test(multiplexing_on_one_kind_leaves_the_other_alone),
 		core_test(perf_counts_ordinary_events_beside_the_idle_module),
 		core_test(perf_counts_on_both),
+		core_test(perf_sums_the_cpus_of_a_socket),
+		core_test(perf_does_not_count_on_the_other_kind),
 		core_test(perf_samples_on_both),
 	};
 
