@@ -26,6 +26,13 @@
 #define PMUBOX_TASKS_KEEP_PMU	false
 #endif
 
+/*
+ * KVM's tracepoints have other arguments in each kernel, and no header that a module
+ * can use. A probe can ignore them, unless the type of each indirect call is checked.
+ */
+#define PMUBOX_CAN_PROBE_KVM	(IS_ENABLED(CONFIG_TRACEPOINTS) && \
+				 !IS_ENABLED(CONFIG_CFI) && !IS_ENABLED(CONFIG_CFI_CLANG))
+
 #ifdef PMUBOX_HAVE_PMU_CPU_CONTEXT
 
 /*

@@ -8,6 +8,7 @@
 #define LAST_KNOWN_FAMILY	0x1a
 
 /* CPUID leaves 0x80000001 and 0x80000022. */
+#define FEATURE_SVM		BIT(2)
 #define FEATURE_CORE_COUNTERS	BIT(23)
 #define EAX_PERFMON_V2		BIT(0)
 #define EBX_COUNTERS		GENMASK(3, 0)
@@ -18,6 +19,8 @@
 #define GLOBAL_STATUS		0xc0000300
 #define GLOBAL_CTL		0xc0000301
 #define GLOBAL_STATUS_CLEAR	0xc0000302
+
+#define SELECT_HOST_ONLY	BIT_ULL(41)
 
 #define COUNTERS_BEFORE_V2	6
 #define COUNTER_BITS		48
@@ -101,6 +104,8 @@ int core_describe_amd(struct core_hardware *hw, const struct core_amd_id *id,
 	*hw = perf_ctl;
 	hw->model = id->family <= LAST_KNOWN_FAMILY ? &zen : &after_zen;
 	hw->type.events = memcpy(hw->events, zen_events, sizeof(zen_events));
+	if (id->features & FEATURE_SVM)
+		hw->host_only = SELECT_HOST_ONLY;
 	if (id->eax & EAX_PERFMON_V2)
 		add_perfmon_v2(hw, id);
 	hw->counters = pmubox_mask(hw->type.num_counters);

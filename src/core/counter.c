@@ -14,6 +14,7 @@
 #include <linux/sched/clock.h>
 
 #include "core/counter.h"
+#include "core/guests.h"
 #include "core/loss.h"
 #include "core/period.h"
 #include "core/registers.h"
@@ -53,20 +54,23 @@ static u64 longest_period(const struct core_event *ev)
 	return (core_counter_mask(ev->hw, ev->counter) & pmubox_mask(ev->hw->write_bits)) >> 1;
 }
 
-static void switch_on(struct core_event *ev)
+static void switch_on(const struct core_cpu *cpu, struct core_event *ev)
 {
 	const struct core_hardware *hw = ev->hw;
+	u64 select = ev->request.select | hw->type.enable |
+		     (ev->request.exclude_guest ? cpu->host_only : 0);
 	unsigned int i;
 
 	ev->running = true;
 	ev->doubted = false;
 	if (ev->request.pair)
 		core_write_control(hw, ev->counter + 1, hw->merge_event | CORE_SELECT_ENABLE);
-	core_write_control(hw, ev->counter, ev->request.select | hw->type.enable);
+	core_write_control(hw, ev->counter, select);
 
 	/* Not every core keeps every bit as it was written. */
-	if (ev->control_of != ev->counter) {
+	if (ev->control_of != ev->counter || ev->select != select) {
 		ev->control_of = ev->counter;
+		ev->select = select;
 		for (i = 0; i <= ev->request.pair; i++)
 			ev->control[i] = core_read_control(hw, ev->counter + i);
 	}
@@ -253,7 +257,7 @@ static void reload(struct core_cpu *cpu, struct core_event *ev, u64 now)
 	core_clear_controls(ev->hw, core_counters_of(ev));
 	core_clear_status(cpu, BIT_ULL(ev->counter));
 	load(ev, now);
-	switch_on(ev);
+	switch_on(cpu, ev);
 }
 
 /* An NMI that is on its way may need the int bit, which so stays until the step is in. */
@@ -289,6 +293,9 @@ static void take_steps(struct core_cpu *cpu, struct look *look)
 {
 	struct core_event *ev;
 
+	core_check_svm(cpu);
+	if (!look->interrupt)
+		core_check_bar(cpu);
 	look->closed = core_closed_counters(cpu);
 	look->now = local_clock();
 
@@ -381,8 +388,9 @@ static bool should_start(const struct core_event *ev)
 /* Starts each event that has a counter and no reason to stand still. */
 void core_run_all(struct core_cpu *cpu)
 {
+	u64 starting = 0, doubted = 0, taken = 0, for_host = 0;
+	bool in_guest = cpu->barred;
 	struct core_event *ev;
-	u64 starting = 0, doubted = 0, taken = 0;
 	u64 now = 0;
 
 	list_for_each_entry(ev, &cpu->events, node) {
@@ -392,6 +400,8 @@ void core_run_all(struct core_cpu *cpu)
 		load(ev, now);
 		if (ev->doubted)
 			doubted |= BIT_ULL(ev->counter);
+		if (ev->request.exclude_guest)
+			for_host |= core_counters_of(ev);
 		starting |= BIT_ULL(ev->counter);
 		taken |= core_counters_of(ev);
 	}
@@ -403,10 +413,14 @@ void core_run_all(struct core_cpu *cpu)
 		core_clear_status(cpu, doubted & ~cpu->armed);
 	cpu->armed |= starting;
 	core_enable_globally(cpu, taken);
+	if (in_guest)
+		core_bar_counters(cpu, for_host);
+	if (for_host)
+		core_look_at_svm(cpu);
 	core_unmask_interrupt();
 
 	/* Last, so that the events see as little of this work as they can. */
 	list_for_each_entry(ev, &cpu->events, node)
 		if (should_start(ev))
-			switch_on(ev);
+			switch_on(cpu, ev);
 }

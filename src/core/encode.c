@@ -176,6 +176,7 @@ int core_encode(const struct core_hardware *hw,
 			  (attr->exclude_user ? 0 : CORE_SELECT_USR) |
 			  (attr->exclude_kernel ? 0 : CORE_SELECT_OS),
 		.pair = needs_pair(hw, config),
+		.exclude_guest = attr->exclude_guest,
 		.period_rule = period_rule(hw->model, config),
 		.notify = FIELD_GET(PMUBOX_CORE_NOTIFY, config),
 		.set = FIELD_GET(PMUBOX_CORE_SET, config),

@@ -11,6 +11,7 @@ struct core_request {
 	u64 select;		/* less int and enable */
 	u64 counters;		/* those that it may run on */
 	bool pair;		/* it needs the next counter too */
+	bool exclude_guest;
 	struct core_period_rule period_rule;
 	u32 long_period;
 	u32 random_mask;

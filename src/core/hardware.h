@@ -102,6 +102,8 @@ struct core_model {
  * @counter_field: those of counter_mask
  * @wide_event: the event that needs an even counter, and @merge_event on the next
  * @merge_event: see above; 0 if no event needs two counters
+ * @host_only: the select's bit that leaves guests out, but stops the counter while
+ *	SVM is off; or 0
  * @fixed_codes: event 0 stands for the fixed counters
  * @kind: which PMU it is
  * @model: its rules
@@ -122,6 +124,7 @@ struct core_hardware {
 	u64 counter_field;
 	u64 wide_event;
 	u64 merge_event;
+	u64 host_only;
 	bool fixed_codes;
 
 	enum core_kind kind;

@@ -9,6 +9,7 @@
 #include "compat/syscore.h"
 #include "core/claim.h"
 #include "core/counter.h"
+#include "core/hypervisor.h"
 #include "core/kinds.h"
 #include "core/overflow.h"
 #include "lib/version.h"
@@ -19,6 +20,10 @@ static int core_suspend(PMUBOX_SYSCORE_ARGS)
 	struct core_pmu *pmu = this_cpu_read(core_own_pmu);
 	struct core_cpu *cpu;
 
+	if (!core_hypervisor_allows_sleep()) {
+		pr_err("the machine would not wake; try again, or unload this module first\n");
+		return -EBUSY;
+	}
 	if (!pmu)
 		return 0;
 	cpu = core_enter(pmu);
@@ -69,6 +74,7 @@ static int __init core_init(void)
 		return error;
 	}
 	register_syscore(&core_syscore);
+	core_hypervisor_init();
 
 	/* Nothing may fail after this, since claims can be made at once. */
 	pmubox_set_core_provider(&core_provider);
@@ -79,6 +85,7 @@ module_init(core_init);
 static void __exit core_exit(void)
 {
 	pmubox_set_core_provider(NULL);
+	core_hypervisor_exit();
 	unregister_syscore(&core_syscore);
 	core_overflow_exit();
 	core_kinds_exit();

@@ -2,6 +2,7 @@
 /* The MSRs of this CPU's counters, by the counter's number. */
 #include <linux/smp.h>
 #include <asm/apic.h>
+#include <asm/msr-index.h>
 
 #include "core/registers.h"
 #include "lib/ops.h"
@@ -142,6 +143,37 @@ void core_enable_globally(struct core_cpu *cpu, u64 counters)
 		enabled = read_register(hw, hw->type.global_ctl);
 	}
 	cpu->open = (cpu->open & ~counters) | (enabled & counters);
+	cpu->barred &= ~counters;
+}
+
+/* Stops @counters until core_lift_bar(). One that another tool has stopped is left to it. */
+void core_bar_counters(struct core_cpu *cpu, u64 counters)
+{
+	const struct core_hardware *hw = cpu->hw;
+	u64 enabled;
+
+	if (!counters)
+		return;
+	enabled = read_register(hw, hw->type.global_ctl);
+	write_register(hw, hw->type.global_ctl, enabled & ~counters);
+	cpu->barred |= enabled & counters;
+}
+
+/* Returns the counters that were not stopped. */
+u64 core_lift_bar(struct core_cpu *cpu)
+{
+	const struct core_hardware *hw = cpu->hw;
+	u64 enabled = read_register(hw, hw->type.global_ctl);
+
+	write_register(hw, hw->type.global_ctl, enabled | cpu->barred);
+	cpu->barred = 0;
+	return enabled;
+}
+
+/* What a select needs just now, in order to leave guests out. */
+u64 core_read_host_only(const struct core_hardware *hw)
+{
+	return hw->host_only && read_register(hw, MSR_EFER) & EFER_SVME ? hw->host_only : 0;
 }
 
 /* The counters that the global control has been made to stop. */
@@ -149,7 +181,7 @@ u64 core_closed_counters(const struct core_cpu *cpu)
 {
 	if (!cpu->open)
 		return 0;
-	return cpu->open & ~read_register(cpu->hw, cpu->hw->type.global_ctl);
+	return cpu->open & ~cpu->barred & ~read_register(cpu->hw, cpu->hw->type.global_ctl);
 }
 
 /*

@@ -16,6 +16,9 @@ void core_write_control(const struct core_hardware *hw, unsigned int counter, u6
 void core_clear_controls(const struct core_hardware *hw, u64 counters);
 
 void core_enable_globally(struct core_cpu *cpu, u64 counters);
+void core_bar_counters(struct core_cpu *cpu, u64 counters);
+u64 core_lift_bar(struct core_cpu *cpu);
+u64 core_read_host_only(const struct core_hardware *hw);
 u64 core_closed_counters(const struct core_cpu *cpu);
 
 u64 core_overflow_status(const struct core_cpu *cpu, u64 counters);

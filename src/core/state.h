@@ -100,6 +100,7 @@ struct core_loss {
  * @intact: the control was as we left it, at the last check
  * @doubted: the counter may have been in other hands since we loaded it
  * @control_of: the counter that @control is from, or %PMUBOX_NO_COUNTER
+ * @select: what we wrote to it
  * @control: what the control reads as after we have written it; for a pair, both
  * @step: what the counter has added, while @checked
  * @since: when the counter was last loaded or read
@@ -135,6 +136,7 @@ struct core_event {
 	bool intact;
 	bool doubted;
 	s8 control_of;
+	u64 select;
 	u64 control[2];
 	u64 step;
 	u64 since;
@@ -164,6 +166,8 @@ struct core_event {
  * @guards: why we want @built_in; see &enum core_guard
  * @built_in: the built-in PMU, while we keep it from writing the global control
  * @open: counters whose bit in the global control we have seen set
+ * @barred: counters whose bit there we have cleared, because a guest runs
+ * @host_only: &core_hardware.host_only if SVM was on when we last looked, else 0
  * @claimed: counters that events stay off
  * @listening: those of them whose overflows go to their owner
  * @claims: the claim on each claimed counter, general ones first
@@ -183,6 +187,8 @@ struct core_cpu {
 	unsigned int guards;
 	struct pmu *built_in;
 	u64 open;
+	u64 barred;
+	u64 host_only;
 	u64 claimed;
 	u64 listening;
 	struct pmubox_claim *claims[CORE_MAX_COUNTERS];

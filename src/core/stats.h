@@ -9,5 +9,6 @@ extern const struct attribute_group core_stats_group;
 void core_note_starved(struct core_pmu *pmu, const char *tag);
 void core_note_throttled(struct core_pmu *pmu);
 void core_note_conflict(struct core_pmu *pmu);
+void core_note_missed_guest(struct core_pmu *pmu);
 
 #endif

@@ -5,18 +5,22 @@
  * lab: --tmpfs --kernel newest
  * lab-all: --tmpfs --kernel @kernels
  * lab-all: --tmpfs --kernel debug --machine spr,small
+ * lab-all: --tmpfs --machine ryzen --driver none --kernel newest
  * lab-all: --tmpfs --machine {ryzen|ryzen,perfmon-v2=0|mtl,core-kinds=PPPE} --driver none
  */
 #include "core.h"
 
 static void counts_and_periods_survive_suspend(void **state)
 {
-	int sampled, task, fixed, other;
+	struct perf_event_attr for_host = core_attr(EVENT_A);
+	int sampled, task, fixed, other, host;
 
 	/* The boot CPU is the one that keeps its events. */
 	cpu_pin(0);
 	sampled = core_open_on(0, core_attr(EVENT_A ",period=100"), -1);
 	fixed = core_open_on(0, core_attr("arch_instructions"), -1);
+	for_host.exclude_guest = 1;
+	host = core_open_on(0, for_host, -1);
 	other = core_open_on(2, core_attr(EVENT_A), -1);
 	task = core_open(-1, EVENT_A);
 	ring_attach(sampled);
@@ -32,6 +36,7 @@ static void counts_and_periods_survive_suspend(void **state)
 	spin(5000000);
 
 	assert_int_equal(event_count(sampled), 100);
+	assert_int_equal(event_count(host), 100);
 	assert_int_equal(event_count(task), 100);
 	assert_within(event_count(fixed), 20000000, 1);
 	assert_int_equal(event_count(other), 60);

@@ -128,6 +128,12 @@ int core_open_on(int cpu, struct perf_event_attr attr, int group)
 	return opened(event_open_attr(&attr, -1, cpu, group));
 }
 
+int core_open_for_host(struct perf_event_attr attr)
+{
+	attr.exclude_guest = 1;
+	return core_open_on(CORE_CPU, attr, -1);
+}
+
 void assert_refused(struct perf_event_attr attr, int group, int error,
 		    const char *cause)
 {
@@ -141,6 +147,14 @@ void assert_refused(struct perf_event_attr attr, int group, int error,
 		fd, -error);
 	assert_contains(log_text(), cause);
 	assert_int_equal(log_count("pmubox: perf: pmubox_core: "), 1);
+}
+
+void assert_whole(int fd, uint64_t count)
+{
+	struct event_reading reading = event_read(fd);
+
+	assert_int_equal(reading.count, count);
+	assert_int_equal(reading.running, reading.enabled);
 }
 
 int child_status(void)

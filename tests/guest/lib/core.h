@@ -60,9 +60,14 @@ int core_open_attr(struct perf_event_attr attr, int group);
 #define core_open(group, ...) core_open_attr(core_attr(__VA_ARGS__), group)
 /* For all that runs on @cpu. */
 int core_open_on(int cpu, struct perf_event_attr attr, int group);
+/* The same on CORE_CPU, with exclude_guest. */
+int core_open_for_host(struct perf_event_attr attr);
 /* The open fails with @error, and one new line of the log has @cause. */
 void assert_refused(struct perf_event_attr attr, int group, int error,
 		    const char *cause);
+
+/* It has @count, and has lost no time. */
+void assert_whole(int fd, uint64_t count);
 
 /* Waits for a child, and gives 0 if there was one and it succeeded. */
 int child_status(void);
