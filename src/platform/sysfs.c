@@ -39,6 +39,9 @@ static const char *state_of(const struct pmubox_found_type *found)
 		return "live";
 	if (!found->error)
 		return "absent";
+	/* Such a type is sound, so it is CPUID's numbers that were refused. */
+	if (found->error == -EINVAL && found->type.cpuid_leaf)
+		return "doubtful";
 	return found->error == -ENODEV ? "disabled" : "broken";
 }
 

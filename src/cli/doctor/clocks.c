@@ -331,7 +331,10 @@ static void report_skipped(struct exam *exam)
 			report(exam, CHECK, needed ? LEVEL_PROBLEM : LEVEL_UNTESTED,
 			       needed ? BUG_REMEDY : NULL, "%s: every box is disabled",
 			       text_of(unit, "unit"));
-		else if (!strcmp(text_of(unit, "state"), "broken"))
+		else if (is_doubtful(unit))
+			report(exam, CHECK, LEVEL_UNTESTED, NULL, "%s: it is left out on this CPU",
+			       text_of(unit, "unit"));
+		else if (is_refused(unit))
 			report(exam, CHECK, LEVEL_PROBLEM, BUG_REMEDY,
 			       "%s: the driver found this unit, but refused it",
 			       text_of(unit, "unit"));

@@ -10,7 +10,9 @@
 
 #include "cli/doctor/host.h"
 #include "cli/kernel/sysfs.h"
+#include "cli/measure/source.h"
 #include "cli/util/split.h"
+#include "cli/util/text.h"
 
 static bool file_has(const char *path, const char *part)
 {
@@ -118,6 +120,24 @@ static void report_units(struct exam *exam)
 		report(exam, "units", LEVEL_OK, NULL, "%s", text);
 }
 
+/* Nothing is wrong with such a machine, and its owner can mend nothing. */
+static void report_doubtful_units(struct exam *exam)
+{
+	struct source memory;
+	const json_t *unit;
+	size_t i;
+
+	json_array_foreach(exam->units, i, unit) {
+		if (!is_doubtful(unit))
+			continue;
+		report(exam, "units", LEVEL_NOTE, NULL,
+		       "%s is left out, since this CPU does not say where its registers are%s",
+		       text_of(unit, "unit"),
+		       counts_memory(unit) && find_source(&exam->pmus, TRAFFIC_MEMORY, &memory) ?
+		       "; memory traffic is estimated from another unit" : "");
+	}
+}
+
 static void check_absent_driver(struct exam *exam)
 {
 	bool usable = is_supported(&exam->cpu) && !exam->cpu.hypervisor;
@@ -172,6 +192,7 @@ static void check_driver(struct exam *exam)
 		report(exam, "driver", LEVEL_OK, NULL,
 		       "pmubox is loaded, and drives the uncore alone");
 	report_units(exam);
+	report_doubtful_units(exam);
 }
 
 static void check_secure_boot(struct exam *exam)

@@ -43,6 +43,16 @@ int first_cpu(const json_t *domain)
 	return *text_of(domain, "cpus") ? atoi(text_of(domain, "cpus")) : -1;
 }
 
+bool is_doubtful(const json_t *unit)
+{
+	return !strcmp(text_of(unit, "state"), "doubtful");
+}
+
+bool is_refused(const json_t *unit)
+{
+	return is_doubtful(unit) || !strcmp(text_of(unit, "state"), "broken");
+}
+
 /* The line of a domain, or with a @pmu, of its box there. */
 static const json_t *find_in_domain(const json_t *lines, const char *pmu,
 				    const char *scope, const char *domain)

@@ -11,6 +11,10 @@
 json_t *read_inventory(const char *file);
 /* The first CPU of a line of "domains", or -1 if it is offline. */
 int first_cpu(const json_t *domain);
+/* Of a line of "units": whether CPUID leaves open where its boxes are, so that it is not used. */
+bool is_doubtful(const json_t *unit);
+/* Whether it is there, and is not used for that or another cause. */
+bool is_refused(const json_t *unit);
 
 struct dead_box {
 	struct pmu pmu;		/* only its names */
