@@ -94,15 +94,25 @@ groups:
           event:pmubox_events:rate5m{event="llc_misses"}
           / ignoring (event) (event:pmubox_events:rate5m{event="llc_lookups"} > 0)
 
-      # This also fires when the export has stopped and its file is stale. Channels
-      # with the direction "both" may have to take turns, and so have half of the time.
+      # 1 where a socket's traffic of that kind was only an estimate.
+      - record: socket:pmubox_estimate:max5m
+        expr: >
+          max by (instance, socket, kind) (
+            label_replace(max_over_time(pmubox_memory_estimate[5m]), "kind", "memory", "", "")
+            or label_replace(max_over_time(pmubox_upi_estimate[5m]), "kind", "upi", "", "")
+            or label_replace(max_over_time(pmubox_pcie_estimate[5m]), "kind", "pcie", "", ""))
+
+      # This also fires when the export has stopped and its file is stale. Where the
+      # export's own events must take turns, it says how much time to expect.
       - alert: PmuboxNotCounting
         expr: >
           min by (instance, socket) (
-            2 * rate(pmubox_memory_running_seconds_total{direction="both"}[10m])
+            rate(pmubox_memory_running_seconds_total[10m])
+            / on (instance, socket) group_left
+            min by (instance, socket) (pmubox_socket_expected_ratio{kind="memory"})
             or rate(pmubox_memory_running_seconds_total[10m])) < 0.9
         annotations:
-          summary: A memory channel was counted for less than 90% of the time.
+          summary: A memory channel was counted for less than 90% of the expected time.
 
       - alert: PmuboxCountersOverwritten
         expr: sum by (instance) (increase(pmubox_conflicts_total[10m])) > 0

@@ -30,7 +30,7 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a, socket: "0"}
             exp_annotations:
-              summary: A memory channel was counted for less than 90% of the time.
+              summary: A memory channel was counted for less than 90% of the expected time.
   # Socket 0 has a channel that is never counted, and socket 1 lacks one.
   - interval: 1m
     input_series:
@@ -160,12 +160,35 @@ tests:
         eval_time: 15m
         exp_samples: []
   # On AMD, socket 0's channels take turns as usual, and socket 1's have too few.
+  # Instance b is a Bergamo. The export of c has stopped, and so has d's, of an older release.
   - interval: 1m
     input_series:
       - series: pmubox_memory_running_seconds_total{instance="a",socket="0",channel="0",direction="both"}
         values: 0+30x20
       - series: pmubox_memory_running_seconds_total{instance="a",socket="1",channel="0",direction="both"}
         values: 0+15x20
+      - series: pmubox_socket_expected_ratio{instance="a",socket="0",kind="memory"}
+        values: 0.5+0x20
+      - series: pmubox_socket_expected_ratio{instance="a",socket="1",kind="memory"}
+        values: 0.5+0x20
+      - series: pmubox_socket_expected_ratio{instance="a",socket="1",kind="upi"}
+        values: 0.1+0x20
+      - series: pmubox_memory_running_seconds_total{instance="b",socket="0",channel="0",direction="read"}
+        values: 0+12x20
+      - series: pmubox_socket_expected_ratio{instance="b",socket="0",kind="memory"}
+        values: 0.2+0x20
+      - series: pmubox_memory_running_seconds_total{instance="c",socket="0",channel="0",direction="read"}
+        values: 12+0x20
+      - series: pmubox_socket_expected_ratio{instance="c",socket="0",kind="memory"}
+        values: 0.2+0x20
+      - series: pmubox_memory_running_seconds_total{instance="d",socket="0",channel="0",direction="read"}
+        values: 12+0x20
+      - series: pmubox_memory_estimate{instance="a",socket="0",channel="0",direction="both"}
+        values: 1+0x20
+      - series: pmubox_upi_estimate{instance="a",socket="0",link="0",direction="transmit"}
+        values: 1+0x20
+      - series: pmubox_pcie_estimate{instance="b",socket="0",bus="stack0",direction="read"}
+        values: 0+0x20
       - series: pmubox_events_total{socket="0",event="llc_miss_sampled_ns"}
         values: 0+66000x20
       - series: pmubox_events_running_seconds_total{socket="0",event="llc_miss_sampled_ns"}
@@ -180,10 +203,25 @@ tests:
         exp_samples:
           - labels: '{socket="0",event="llc_miss_reads"}'
             value: 110
+      - expr: socket:pmubox_estimate:max5m + 0
+        eval_time: 15m
+        exp_samples:
+          - labels: '{instance="a",socket="0",kind="memory"}'
+            value: 1
+          - labels: '{instance="a",socket="0",kind="upi"}'
+            value: 1
+          - labels: '{instance="b",socket="0",kind="pcie"}'
+            value: 0
     alert_rule_test:
       - alertname: PmuboxNotCounting
         eval_time: 15m
         exp_alerts:
           - exp_labels: {instance: a, socket: "1"}
             exp_annotations:
-              summary: A memory channel was counted for less than 90% of the time.
+              summary: A memory channel was counted for less than 90% of the expected time.
+          - exp_labels: {instance: c, socket: "0"}
+            exp_annotations:
+              summary: A memory channel was counted for less than 90% of the expected time.
+          - exp_labels: {instance: d, socket: "0"}
+            exp_annotations:
+              summary: A memory channel was counted for less than 90% of the expected time.

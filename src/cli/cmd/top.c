@@ -28,7 +28,7 @@ static void run_printer(unsigned int topics, struct pace *pace, int format)
 
 	if (topics & TOPICS_BY_NAME && topics & ALL_TOPICS & ~ALL_TRAFFIC)
 		usage_error("only a terminal can show that; use 'pmubox stat --interval'");
-	monitor_open(&monitor, topics & ALL_TRAFFIC);
+	monitor_open(&monitor, topics & (ALL_TRAFFIC | TOPICS_BY_NAME));
 	pace_start(pace);
 	if (format == OPTION_CSV)
 		print_csv_header();

@@ -17,7 +17,9 @@ struct family_text {
 	const char *help;
 };
 
-enum { BYTES, RUNNING_SECONDS, RUNNING_RATIO, AWAKE_RATE };
+enum { BYTES, RUNNING_SECONDS, RUNNING_RATIO, ESTIMATE, AWAKE_RATE };
+
+#define ESTIMATE_HELP "1 if the event is approximate, or missed part of the last interval."
 
 static const struct family_text traffic_families[] = {
 	[BYTES] = { "bytes_total", "Bytes counted, not scaled." },
@@ -25,6 +27,7 @@ static const struct family_text traffic_families[] = {
 			      "Time during which the bytes were counted." },
 	[RUNNING_RATIO] = { "running_ratio",
 			    "Share of the last interval that was counted." },
+	[ESTIMATE] = { "estimate", ESTIMATE_HELP },
 };
 
 static const struct family_text event_families[] = {
@@ -33,8 +36,19 @@ static const struct family_text event_families[] = {
 			      "Time during which the events were counted." },
 	[RUNNING_RATIO] = { "events_running_ratio",
 			    "Share of the last interval that was counted." },
+	[ESTIMATE] = { "events_estimate", ESTIMATE_HELP },
 	[AWAKE_RATE] = { "awake_rate",
 			 "What a clock gives in a second while its socket is awake." },
+};
+
+enum { INCOMPLETE, EXPECTED_RATIO };
+
+static const struct family_text socket_families[] = {
+	/* A sum over the boxes that remain must not pass as the socket's total. */
+	[INCOMPLETE] = { "socket_incomplete",
+			 "1 if a box that belongs in the socket's total cannot be reached." },
+	[EXPECTED_RATIO] = { "socket_expected_ratio",
+			     "Least share of the time that is counted if nobody else counts." },
 };
 
 static const struct family_text stats_families[] = {
@@ -147,8 +161,10 @@ static void advance_flow(struct textfile *textfile, const char *series, int whic
 	else if (which == RUNNING_SECONDS)
 		fprintf(out, "%s %.6f\n", series,
 			set(textfile->totals, series, total + counted_seconds(flow, seconds)));
-	else
+	else if (which == RUNNING_RATIO)
 		fprintf(out, "%s %g\n", series, flow_share(flow));
+	else
+		fprintf(out, "%s %d\n", series, flow_is_estimate(flow));
 }
 
 static void advance_traffic(struct textfile *textfile,
@@ -194,6 +210,7 @@ static void advance_events(struct textfile *textfile, const struct panel *panel,
 				continue;
 			set(seen, series, 0);
 			print_header(out, &printed, family, event_families[which].help);
+			flow.approximate = input->total.approximate;
 			flow.bytes /= gauge->terms[i].boxes;
 			flow.rate /= gauge->terms[i].boxes;
 			if (timed)
@@ -257,20 +274,20 @@ static void advance_stats(struct textfile *textfile,
 	}
 }
 
-/* A sum over the boxes that remain must not pass as the socket's total. */
-static void print_completeness(const struct traffic *traffic, FILE *out)
+static void print_socket_facts(const struct traffic *traffic, int which, FILE *out)
 {
+	auto_char *family = xasprintf(PREFIX "%s", socket_families[which].name);
 	const struct meter *meter;
 	bool printed = false;
 
 	for_each_meter(meter, traffic) {
 		if (meter->pmu)
 			continue;
-		print_header(out, &printed, PREFIX "socket_incomplete",
-			     "1 if a box that belongs in the socket's total cannot be reached.");
-		fprintf(out, PREFIX "socket_incomplete{socket=\"%d\",kind=\"%s\"} %d\n",
-			meter->socket, traffic_names[meter->kind].kind,
-			meter->incomplete);
+		print_header(out, &printed, family, socket_families[which].help);
+		fprintf(out, "%s{socket=\"%d\",kind=\"%s\"} %g\n", family, meter->socket,
+			traffic_names[meter->kind].kind,
+			which == INCOMPLETE ? meter->incomplete :
+					      traffic->least_shares[meter->kind]);
 	}
 }
 
@@ -280,7 +297,8 @@ void textfile_advance(struct textfile *textfile, const struct traffic *traffic,
 	for (int kind = 0; kind < TRAFFIC_KINDS; kind++)
 		for (size_t i = 0; i < ARRAY_SIZE(traffic_families); i++)
 			advance_traffic(textfile, traffic, kind, i, out);
-	print_completeness(traffic, out);
+	for (size_t i = 0; i < ARRAY_SIZE(socket_families); i++)
+		print_socket_facts(traffic, i, out);
 	for (size_t i = 0; i < ARRAY_SIZE(event_families); i++)
 		advance_events(textfile, panel, i, out);
 	for (size_t i = 0; i < ARRAY_SIZE(stats_families); i++)

@@ -6,6 +6,9 @@
 #include "cli/kernel/catalogue.h"
 #include "cli/kernel/sysfs.h"
 #include "cli/util/split.h"
+#include "lib/flags.h"
+#include "lib/request.h"
+#include "lib/terms.h"
 
 static struct pmubox_description *read_file(const char *pmu, const char *file,
 					    bool whole)
@@ -63,6 +66,37 @@ bool is_pmu_of(const struct pmu *pmu,
 	if (type->num_boxes == 1)
 		return !strcmp(pmu->name + strlen("uncore_"), type->name);
 	return pmu->box >= 0 && !strcmp(pmu->unit, type->name);
+}
+
+static bool has_approximate(const struct pmubox_type *type, const struct pmubox_named_event *named,
+			    const struct event *event)
+{
+	struct pmubox_reason why;
+	u64 config[CONFIG_WORDS];
+
+	for (; named && named->name; named++)
+		if (named->flags & PMUBOX_APPROXIMATE &&
+		    !pmubox_encode_named(type, named, NULL, config, &why) &&
+		    !memcmp(config, event->config, sizeof(config)))
+			return true;
+	return false;
+}
+
+bool is_approximate(const struct pmubox_type *type, const struct event *event)
+{
+	return has_approximate(type, type->events, event) ||
+	       has_approximate(type, type->socket_events, event);
+}
+
+unsigned int fit_at_once(const struct pmubox_type *type, const struct event *event)
+{
+	struct pmubox_encoding encoding;
+	struct pmubox_reason why;
+	u64 config[CONFIG_WORDS];
+
+	memcpy(config, event->config, sizeof(config));
+	return pmubox_encode(type, config, &encoding, &why) ? 0 :
+	       type->num_counters / encoding.count;
 }
 
 struct pmubox_description **read_catalogues(const struct pmu_list *pmus)

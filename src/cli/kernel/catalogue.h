@@ -20,6 +20,11 @@ bool has_socket_pmu(const struct pmubox_description *description);
 bool is_pmu_of(const struct pmu *pmu,
 	       const struct pmubox_description *description);
 
+/* Whether @event is one of the named events that the type calls approximate. */
+bool is_approximate(const struct pmubox_type *type, const struct event *event);
+/* How many events like @event fit on a box together. Each part of a sum takes a counter. */
+unsigned int fit_at_once(const struct pmubox_type *type, const struct event *event);
+
 /* The catalogue of each type once, ending with NULL. Exits if there is none. */
 struct pmubox_description **read_catalogues(const struct pmu_list *pmus);
 void free_catalogues(struct pmubox_description **list);

@@ -23,7 +23,9 @@ struct builtin {
 	const char *formulas[2];
 	const char *if_undefined;	/* what a division by 0 means */
 	bool rare;			/* people need see it only if it is not 0 */
-	const char *instead_of;		/* its topic has it only where this earlier one is absent */
+	/* Its topic has it only in place of these earlier ones, which then give this reason. */
+	const char *instead_of[2];
+	const char *as_reason;
 };
 
 /* The last has no name. */

@@ -54,12 +54,13 @@ void gauge_open(struct gauge *gauge, const struct machine *machine, const struct
 {
 	for (size_t i = 0; i < gauge->metric->num_inputs && !gauge->absent; i++) {
 		const struct input *input = &gauge->metric->inputs[i];
+		bool grouped = i && !input->total.of_instances;
 		struct term *term = &gauge->terms[i];
 
 		gauge->absent = input->kind == READ_AT_START ?
 				time_clock(gauge, machine, first, i) :
 				sum_open(&term->sum, machine, &input->total, &gauge->place,
-					 i ? &gauge->terms->sum : NULL);
+					 grouped ? &gauge->terms->sum : NULL);
 		term->boxes = input->kind == READ_PER_BOX || input->kind == READ_CLOCK ?
 			      term->sum.boxes : 1;
 	}
@@ -121,7 +122,7 @@ static double rate_of(struct gauge *gauge, size_t nth, const struct gauge *aslee
 	if (kind == READ_AT_START)
 		return term->rate;
 	gauge->running = fmin(gauge->running, flow_share(&term->sum.flow));
-	gauge->estimate |= gauge->metric->inputs[nth].total.approximate;
+	gauge->approximate |= gauge->metric->inputs[nth].total.approximate;
 	if (isnan(rate))
 		gauge->why = "it had no counter; the time was too short, or others hold them all";
 	return kind == READ_CLOCK && !gauge->why ? clock_while_awake(gauge, rate, asleep) : rate;
@@ -161,15 +162,15 @@ void gauge_evaluate(struct gauge *gauge, double seconds, const struct gauge *asl
 	if (gauge->why)
 		return;
 
-	gauge->estimate |= gauge->running < 1;
+	gauge->estimate |= gauge->approximate || gauge->running < 1;
 	if (metric->builtin) {
 		gauge->value = formula_evaluate(metric->formula, rates);
 		check_builtin(gauge);
 	} else if (metric->intel) {
 		gauge->value = evaluate_intel(gauge, seconds, rates);
 	} else {
-		gauge->value = gauge->estimate ? round(rates[0] * seconds) :
-						 gauge->terms->sum.flow.bytes;
+		gauge->value = gauge->running < 1 ? round(rates[0] * seconds) :
+						    gauge->terms->sum.flow.bytes;
 	}
 
 	if (isnan(gauge->value))

@@ -26,6 +26,7 @@ struct gauge {
 	const char *why;	/* ...for this reason */
 	double running;		/* the least share of it that an input was counted */
 	bool estimate;
+	bool approximate;	/* it would be an estimate even if it ran all the time */
 };
 
 /* The gauges from @first up to this one are open, and may have timed its clocks. */

@@ -33,6 +33,13 @@ static void forget_inputs(struct metric *metric)
 	metric->absent = NULL;
 }
 
+static void free_metric(struct metric *metric)
+{
+	forget_inputs(metric);
+	if (metric->formula)
+		formula_free(metric->formula);
+}
+
 static void try_formula(struct metric *metric, const struct totals *totals, const char *text)
 {
 	const char *earlier = metric->absent;
@@ -59,6 +66,35 @@ static void try_formula(struct metric *metric, const struct totals *totals, cons
 		errx(EXIT_FAILURE, "%s: %s", metric->name, error);
 }
 
+static void choose_formula(struct metric *metric, const struct totals *totals)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(metric->builtin->formulas); i++)
+		if (metric->builtin->formulas[i] && !metric->formula)
+			try_formula(metric, totals, metric->builtin->formulas[i]);
+}
+
+static bool stands_in_for(const struct builtin *builtin, const struct metric *metric)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(builtin->instead_of); i++)
+		if (builtin->instead_of[i] && !strcmp(builtin->instead_of[i], metric->name))
+			return true;
+	return false;
+}
+
+static void point_to_substitute(struct metric *metric, const struct totals *totals)
+{
+	for (const struct builtin *builtin = builtins; builtin->name; builtin++) {
+		struct metric trial = { .name = builtin->name, .builtin = builtin };
+
+		if (!stands_in_for(builtin, metric))
+			continue;
+		choose_formula(&trial, totals);
+		if (!trial.absent)
+			metric->absent = builtin->as_reason;
+		free_metric(&trial);
+	}
+}
+
 void add_builtin(struct metric_list *list, const struct totals *totals,
 		 const struct builtin *builtin, bool by_name)
 {
@@ -72,9 +108,9 @@ void add_builtin(struct metric_list *list, const struct totals *totals,
 		return;
 	metric->title = builtin->title;
 	metric->builtin = builtin;
-	for (size_t i = 0; i < ARRAY_SIZE(builtin->formulas); i++)
-		if (builtin->formulas[i] && !metric->formula)
-			try_formula(metric, totals, builtin->formulas[i]);
+	choose_formula(metric, totals);
+	if (metric->absent)
+		point_to_substitute(metric, totals);
 }
 
 void add_substitute(struct metric_list *list, const struct totals *totals,
@@ -83,7 +119,7 @@ void add_substitute(struct metric_list *list, const struct totals *totals,
 	struct metric *metric;
 
 	for_each_metric(metric, list)
-		if (!strcmp(metric->name, builtin->instead_of) && !metric->absent)
+		if (stands_in_for(builtin, metric) && !metric->absent)
 			return;
 	add_builtin(list, totals, builtin, by_name);
 	metric = &list->metrics[list->count - 1];
@@ -166,10 +202,7 @@ void free_metrics(struct metric_list *list)
 {
 	struct metric *metric;
 
-	for_each_metric(metric, list) {
-		forget_inputs(metric);
-		if (metric->formula)
-			formula_free(metric->formula);
-	}
+	for_each_metric(metric, list)
+		free_metric(metric);
 	free(list->metrics);
 }

@@ -34,6 +34,10 @@ void monitor_open(struct monitor *monitor, unsigned int topics)
 	const struct gauge *gauge;
 
 	open_topics(monitor, topics);
+	for (int kind = 0; topics & TOPICS_BY_NAME && kind < TRAFFIC_KINDS; kind++)
+		if (topics & ~monitor->traffic.known & 1 << kind)
+			warnx("no event is known that counts %s traffic on this CPU",
+			      traffic_names[kind].kind);
 	for_each_gauge(gauge, &monitor->panel)
 		if (gauge->absent && gauge->metric->by_name)
 			warnx("socket %d has no %s: %s", gauge->place.socket, gauge->metric->name,

@@ -130,7 +130,7 @@ static void choose_metrics(struct panel *panel)
 
 		if (!(topics & 1 << builtin->topic))
 			continue;
-		if (builtin->instead_of)
+		if (*builtin->instead_of)
 			add_substitute(&panel->metrics, &panel->totals, builtin, by_name);
 		else
 			add_builtin(&panel->metrics, &panel->totals, builtin, by_name);

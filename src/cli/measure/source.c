@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the events that count bytes. */
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "cli/kernel/catalogue.h"
 #include "cli/kernel/cpu.h"
@@ -57,16 +59,16 @@ static bool encode(const struct recipe *recipe, const struct pmu *pmu,
 	return true;
 }
 
-static bool try_boxes(const struct recipe *recipe, const struct pmu_list *pmus,
-		      struct source *source)
+static const struct pmu *try_boxes(const struct recipe *recipe, const struct pmu_list *pmus,
+				   struct source *source)
 {
 	const struct pmu *pmu;
 
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_BOX && !strcmp(pmu->unit, recipe->unit) &&
 		    encode(recipe, pmu, source))
-			return true;
-	return false;
+			return pmu;
+	return NULL;
 }
 
 /* Takes the events for instance 0, 1 and so on. A NULL @direction stands for both. */
@@ -88,7 +90,6 @@ static bool take_instances(const struct pmu *pmu, const char *direction, int slo
 	snprintf(source->unit, sizeof(source->unit), "%s", pmu->unit);
 	source->shape = SOURCE_INSTANCES;
 	source->directions[slot] = direction ?: BOTH_DIRECTIONS;
-	source->approximate = !direction;
 	source->num_events[slot] = count;
 	return true;
 }
@@ -165,29 +166,66 @@ static bool has_true_free_running_counters(const struct cpu_identity *identity)
 	return true;
 }
 
-bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
-		 struct source *source)
+/* Gives one of the PMUs that have them, or NULL. */
+static const struct pmu *find_events(const struct pmu_list *pmus, struct source *source)
 {
 	const struct cpu_identity identity = identify_cpu();
 	const struct in_tree_cpu *cpu = identity.in_tree;
-	const struct pmu *pmu;
+	enum traffic_kind kind = source->kind;
+	const struct pmu *pmu = NULL;
 
-	*source = (struct source){ .kind = kind };
-	for (size_t i = 0; cpu && cpu->recipes[i]; i++)
-		if (!strcmp(cpu->recipes[i]->kind, traffic_names[kind].kind) &&
-		    try_boxes(cpu->recipes[i], pmus, source))
-			return true;
-	for (size_t i = 0; kind == TRAFFIC_MEMORY && i < ARRAY_SIZE(named_memory); i++)
-		if (try_boxes(&named_memory[i], pmus, source))
-			return true;
-	if (kind == TRAFFIC_MEMORY && has_true_free_running_counters(&identity) &&
-	    try_boxes(&free_running_memory, pmus, source))
-		return true;
+	for (size_t i = 0; !pmu && cpu && cpu->recipes[i]; i++)
+		if (!strcmp(cpu->recipes[i]->kind, traffic_names[kind].kind))
+			pmu = try_boxes(cpu->recipes[i], pmus, source);
+	for (size_t i = 0; !pmu && kind == TRAFFIC_MEMORY && i < ARRAY_SIZE(named_memory); i++)
+		pmu = try_boxes(&named_memory[i], pmus, source);
+	if (!pmu && kind == TRAFFIC_MEMORY && has_true_free_running_counters(&identity))
+		pmu = try_boxes(&free_running_memory, pmus, source);
+	if (pmu)
+		return pmu;
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_BOX && pmu->box < 0 && try_instances(pmus, pmu, source))
-			return true;
+			return pmu;
 	for_each_pmu(pmu, pmus)
 		if (pmu->kind == PMU_SOCKET && try_totals(pmu, source))
-			return true;
-	return false;
+			return pmu;
+	return NULL;
+}
+
+bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
+		 struct source *source)
+{
+	struct pmubox_description *catalogue;
+	const struct pmu *pmu;
+
+	*source = (struct source){ .kind = kind, .at_once = UINT_MAX };
+	pmu = find_events(pmus, source);
+	catalogue = pmu ? read_catalogue(pmu->name) : NULL;
+	for (int direction = 0; catalogue && direction < DIRECTIONS; direction++) {
+		for (unsigned int i = 0; i < source->num_events[direction]; i++) {
+			const struct event *event = &source->events[direction][i];
+			unsigned int fit = fit_at_once(&catalogue->type, event);
+
+			source->approximate |= is_approximate(&catalogue->type, event);
+			if (source->shape == SOURCE_INSTANCES && fit)
+				source->at_once = MIN(source->at_once, fit);
+		}
+	}
+	pmubox_free_description(catalogue);
+	return pmu;
+}
+
+/* perf rotates a box's events by one, and then starts them in order until one does not fit. */
+double least_share(const struct source *source, const struct source *sources, size_t count)
+{
+	unsigned int events = 0, at_once = UINT_MAX;
+	const struct source *other;
+
+	for_each_element(other, sources, count) {
+		if (strcmp(other->unit, source->unit))
+			continue;
+		events += other->num_events[0] + other->num_events[1];
+		at_once = MIN(at_once, other->at_once);
+	}
+	return at_once < events ? (double)at_once / events : 1;
 }

@@ -39,6 +39,7 @@ struct source {
 	struct event events[DIRECTIONS][MAX_INSTANCES];
 	unsigned int num_events[DIRECTIONS];
 	bool approximate;
+	unsigned int at_once;	/* how many events of its instances surely fit on their box */
 };
 
 /* The socket PMU's event for one direction, to be freed. */
@@ -47,5 +48,7 @@ char *total_name(enum traffic_kind kind, const char *direction);
 bool is_stack_unit(const char *unit);
 bool find_source(const struct pmu_list *pmus, enum traffic_kind kind,
 		 struct source *source);
+/* The least share of the time that each event of @source has, if all the @sources count. */
+double least_share(const struct source *source, const struct source *sources, size_t count);
 
 #endif

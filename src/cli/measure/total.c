@@ -13,8 +13,7 @@
 struct socket_events {
 	const struct pmu *pmu;
 	char **names;
-	char *unit;	/* NULL until it is needed */
-	bool per_complex;
+	struct pmubox_description *catalogue;	/* NULL until it is needed */
 };
 
 #define for_each_socket_pmu(socket, totals) \
@@ -39,7 +38,7 @@ void free_totals(struct totals *totals)
 
 	for_each_socket_pmu(socket, totals) {
 		free_list(&socket->names);
-		free(socket->unit);
+		pmubox_free_description(socket->catalogue);
 	}
 	free(totals->sockets);
 }
@@ -59,17 +58,13 @@ const char **total_names(const struct totals *totals)
 }
 
 /* A socket PMU need not be named after its boxes. */
-static const char *unit_of(struct socket_events *socket)
+static const struct pmubox_type *type_of(struct socket_events *socket)
 {
-	struct pmubox_description *catalogue;
+	static const struct pmubox_type gone = { .name = "" };
 
-	if (!socket->unit) {
-		catalogue = read_catalogue(socket->pmu->name);
-		socket->unit = xstrdup(catalogue ? catalogue->type.name : "");
-		socket->per_complex = catalogue && catalogue->type.scope == PMUBOX_SCOPE_L3;
-		pmubox_free_description(catalogue);
-	}
-	return socket->unit;
+	if (!socket->catalogue)
+		socket->catalogue = read_catalogue(socket->pmu->name);
+	return socket->catalogue ? &socket->catalogue->type : &gone;
 }
 
 static bool find_on_socket(const struct totals *totals, const char *name, struct total *total)
@@ -80,9 +75,10 @@ static bool find_on_socket(const struct totals *totals, const char *name, struct
 		for (char **own = socket->names; *own; own++) {
 			if (strcasecmp(*own, name) || !pmu_encode(socket->pmu, *own, total->events))
 				continue;
-			snprintf(total->unit, sizeof(total->unit), "%s", unit_of(socket));
+			snprintf(total->unit, sizeof(total->unit), "%s", type_of(socket)->name);
 			total->socket = socket->pmu;
-			total->per_complex = socket->per_complex;
+			total->per_complex = type_of(socket)->scope == PMUBOX_SCOPE_L3;
+			total->approximate = is_approximate(type_of(socket), total->events);
 			total->num_events = 1;
 			return true;
 		}
@@ -102,6 +98,7 @@ static bool take_source(const struct source *source, const char *name, struct to
 		total->num_events = source->num_events[i];
 		total->socket = source->socket;
 		total->approximate = source->approximate;
+		total->of_instances = source->shape == SOURCE_INSTANCES;
 		return true;
 	}
 	return false;
@@ -122,11 +119,19 @@ static bool find_on_boxes(const struct pmu_list *pmus, const char *name, struct 
 
 static const char *why_absent(const char *name)
 {
-	auto_char *units = sysfs_read(MODULE_DIR "/units");
+	json_auto_t *units = read_inventory("units");
+	const char *why = NO_EVENT;
+	const json_t *unit;
+	size_t i;
 
-	if (!units || !*units)
-		return "the uncore's driver names no event for it";
-	return strstr(units, name) ? NO_UNIT : NO_EVENT;
+	json_array_foreach(units, i, unit) {
+		if (!strstr(text_of(unit, "totals"), name))
+			continue;
+		if (is_refused(unit))
+			return "the driver refused its unit; 'pmubox doctor' says why";
+		why = NO_UNIT;
+	}
+	return json_array_size(units) ? why : "the uncore's driver names no event for it";
 }
 
 const char *find_total(const struct totals *totals, const char *name, struct total *total)
@@ -148,7 +153,7 @@ const char *encode_total(const struct totals *totals, const struct intel_event *
 	snprintf(total->unit, sizeof(total->unit), "%s",
 		 total->box ? total->box->unit : name + strlen("uncore_"));
 	for_each_socket_pmu(socket, totals)
-		if (!total->box && !strcmp(unit_of(socket), total->unit))
+		if (!total->box && !strcmp(type_of(socket)->name, total->unit))
 			total->socket = socket->pmu;
 
 	for_each_pmu(pmu, pmus)

@@ -14,6 +14,7 @@ struct total {
 	struct event events[MAX_INSTANCES];
 	unsigned int num_events;
 	bool approximate;
+	bool of_instances;		/* its events may be more than their box holds */
 	bool per_complex;		/* each box counts what its own cores do */
 	bool busiest;			/* take that box, not the sum */
 };

@@ -185,17 +185,20 @@ char *traffic_open(struct traffic *traffic, const struct machine *machine, unsig
 		   bool in_rounds)
 {
 	struct search search = { traffic, machine, in_rounds };
+	struct source sources[TRAFFIC_KINDS];
 	const struct die *die;
+	size_t count = 0;
 
 	*traffic = (struct traffic){ .kinds = kinds, .machine = machine, .rounds = 1 };
-	for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
-		struct source source;
-
-		if (!(kinds & 1 << kind) || !find_source(&machine->pmus, kind, &source))
-			continue;
+	for (int kind = 0; kind < TRAFFIC_KINDS; kind++)
+		if (kinds & 1 << kind && find_source(&machine->pmus, kind, &sources[count]))
+			count++;
+	for (const struct source *source = sources; source < sources + count; source++) {
+		traffic->known |= 1 << source->kind;
+		traffic->least_shares[source->kind] = least_share(source, sources, count);
 		for_each_die(die, &machine->topology)
 			if (is_first_of_socket(&machine->topology, die))
-				add_socket(&search, &source, die->socket);
+				add_socket(&search, source, die->socket);
 	}
 	if (search.fatal || (search.failure && !traffic->count)) {
 		traffic_close(traffic);

@@ -38,8 +38,10 @@ struct meter {
 
 struct traffic {
 	unsigned int kinds;	/* those that were asked for */
+	unsigned int known;	/* those of them that have events */
 	struct meter *meters;	/* by kind and socket, each total first */
 	size_t count;
+	double least_shares[TRAFFIC_KINDS];	/* of the time, if nobody else counts */
 	const struct machine *machine;
 	struct stopwatch watch;
 	int rounds;

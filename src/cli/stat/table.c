@@ -16,7 +16,7 @@ struct table {
 	FILE *out;
 	const struct panel *panel;
 	int title_width;
-	bool has_estimate;
+	bool has_scaled, has_approximate;
 };
 
 static char *title_of(const struct metric *metric)
@@ -31,7 +31,10 @@ static char *title_of(const struct metric *metric)
 static void add_cell(struct table *table, char **line, const struct gauge *gauge)
 {
 	append_text(line, " %*s", CELL_WIDTH - 1, gauge ? format_value(gauge).text : "");
-	table->has_estimate |= gauge && gauge->estimate && !gauge->why;
+	if (!gauge || gauge->why || !gauge->estimate)
+		return;
+	table->has_approximate |= gauge->approximate;
+	table->has_scaled |= !gauge->approximate || gauge->running < 1;
 }
 
 static void print_line(const struct table *table, const char *line)
@@ -211,6 +214,15 @@ static void print_reasons(const struct table *table)
 	}
 }
 
+static const char *meaning_of_star(const struct table *table)
+{
+	if (!table->has_approximate)
+		return table->has_scaled ? "; * is an estimate from part of that time" : "";
+	return table->has_scaled ?
+	       "; * is an estimate from approximate events or part of that time" :
+	       "; * is an estimate from approximate events";
+}
+
 void print_table(FILE *out, const struct panel *panel, bool first)
 {
 	struct table table = { out, panel, TITLE_WIDTH };
@@ -224,7 +236,6 @@ void print_table(FILE *out, const struct panel *panel, bool first)
 	print_places(&table, true);
 	print_places(&table, false);
 	print_buses(&table);
-	fprintf(out, "\n%.3f seconds%s\n", panel->watch.seconds,
-		table.has_estimate ? "; * is an estimate from part of that time" : "");
+	fprintf(out, "\n%.3f seconds%s\n", panel->watch.seconds, meaning_of_star(&table));
 	print_reasons(&table);
 }

@@ -47,7 +47,7 @@ void print_lines(const struct traffic *traffic, double time)
 
 void print_csv_header(void)
 {
-	puts("time,kind,socket,die,node,name,direction,bytes_per_second,running_share");
+	puts("time,kind,socket,die,node,name,direction,bytes_per_second,running_share,estimate");
 }
 
 /* An empty field for what is negative or NAN, which both mean unknown. */
@@ -72,7 +72,8 @@ void print_csv(const struct traffic *traffic, double time)
 			print_csv_text(stdout, meter->name);
 			printf(",%s,", meter->directions[i]);
 			print_csv_number(meter->flows[i].rate);
-			printf("%g\n", flow_share(&meter->flows[i]));
+			printf("%g,%s\n", flow_share(&meter->flows[i]),
+			       flow_is_estimate(&meter->flows[i]) ? "true" : "false");
 		}
 	}
 }

@@ -7,6 +7,7 @@
  * The macros stand for rows of a table, and so all take the same arguments.
  * checkpatch ignores: COMPLEX_MACRO,MACRO_ARG_REUSE,MACRO_ARG_UNUSED
  */
+#include "lib/flags.h"
 #include "platform/amd/df.h"
 #include "platform/rows.h"
 #include "platform/totals.h"
@@ -84,41 +85,40 @@ static const struct pmubox_format zen4_formats[] = {
 #define DMA_READS(port, high, low, umask)	ADDEND(ALL_DMA_READS, high, low, umask)
 #define DMA_WRITES(port, high, low, umask)	ADDEND(ALL_DMA_WRITES, high, low, umask)
 
+/* Up to Zen 3, perf's files call the fabric's traffic approximate. */
+#define ROUGH_BYTES(name, terms, size, text) \
+	{ name, terms, size, "bytes", "Roughly " text, .flags = PMUBOX_APPROXIMATE }
+
 /* The command finds the ports by these names. */
-#define PORT(name, high, low, how, size, text) \
-	BYTES_TOTAL(name "_bytes", "event=" #low ",event_ext=" #high "," how, size, text)
+#define PORT_TERMS(high, low, how)	"event=" #low ",event_ext=" #high "," how
+#define PORT(name, high, low, how, text) \
+	BYTES_TOTAL(name "_bytes", PORT_TERMS(high, low, how), "64", text)
 #define CHANNEL(port, high, low, how) \
-	PORT("channel" #port, high, low, how, "64", \
-	     "Roughly the data read from and written to memory channel " #port)
+	ROUGH_BYTES("channel" #port "_bytes", PORT_TERMS(high, low, how), "64", \
+		    "the data read from and written to memory channel " #port)
 #define CHANNEL_READ(port, high, low, how) \
-	PORT("channel" #port "_read", high, low, how, "64", \
-	     "Data read from memory channel " #port)
+	PORT("channel" #port "_read", high, low, how, "Data read from memory channel " #port)
 #define CHANNEL_WRITE(port, high, low, how) \
-	PORT("channel" #port "_write", high, low, how, "64", \
-	     "Data written to memory channel " #port)
+	PORT("channel" #port "_write", high, low, how, "Data written to memory channel " #port)
 #define NARROW_LINK_OUT(port, high, low, how) \
-	PORT("link" #port "_transmit", high, low, how, "32", \
-	     "Roughly the data sent over link " #port)
+	ROUGH_BYTES("link" #port "_transmit_bytes", PORT_TERMS(high, low, how), "32", \
+		    "the data sent over link " #port)
 #define LINK_OUT(port, high, low, how) \
-	PORT("link" #port "_transmit", high, low, how, "64", "Data sent over link " #port)
+	PORT("link" #port "_transmit", high, low, how, "Data sent over link " #port)
 #define LINK_IN(port, high, low, how) \
-	PORT("link" #port "_receive", high, low, how, "64", "Data received over link " #port)
+	PORT("link" #port "_receive", high, low, how, "Data received over link " #port)
 #define STACK_READ(port, high, low, how) \
-	PORT("stack" #port "_read", high, low, how, "64", \
+	PORT("stack" #port "_read", high, low, how, \
 	     "Data that the devices of I/O stack " #port " read from memory")
 #define STACK_WRITE(port, high, low, how) \
-	PORT("stack" #port "_write", high, low, how, "64", \
+	PORT("stack" #port "_write", high, low, how, \
 	     "Data that the devices of I/O stack " #port " wrote to memory")
 
 #define FABRIC_CLOCK \
 	PLAIN_EVENT("clockticks", "event=0x80,event_ext=0x7,umask=0x01", \
 		    "Clock cycles of the fabric")
 #define TRANSMIT_TOTAL	LINK_SENT(SUM_TERM(ALL_LINKS_OUT), "64")
-#define DMA_TOTALS \
-	BYTES_TOTAL("pcie_read_bytes", SUM_TERM(ALL_DMA_READS), "64", \
-		    "Data that devices read from memory"), \
-	BYTES_TOTAL("pcie_write_bytes", SUM_TERM(ALL_DMA_WRITES), "64", \
-		    "Data that devices wrote to memory")
+#define DMA_TOTALS	PCIE_BYTES("64", SUM_TERM(ALL_DMA_READS), SUM_TERM(ALL_DMA_WRITES))
 
 #define DF \
 	.name = "df", .ops = &pmubox_msr_ops, .scope = PMUBOX_SCOPE_FABRIC, .num_boxes = 1, \
@@ -149,8 +149,8 @@ static const struct pmubox_named_event rome_events[] = {
 
 /* Eight channels do not fit on four counters, so memory has no total. */
 static const struct pmubox_named_event rome_totals[] = {
-	BYTES_TOTAL("upi_transmit_bytes", SUM_TERM(ALL_LINKS_OUT), "32",
-		    "Roughly the data sent to other sockets"),
+	ROUGH_BYTES("upi_transmit_bytes", SUM_TERM(ALL_LINKS_OUT), "32",
+		    "the data sent to other sockets"),
 	{}
 };
 

@@ -5,9 +5,10 @@
 # lab: --machine {rome|genoa} -- any_metrics
 # lab-all: --machine genoa -- @(any_!(metrics)|genoa_*|complex_*)
 # lab-all: --machine rome -- @(any_!(metrics)|rome_*)
-# lab-all: --machine {turin|ryzen|rome,milan|genoa,bergamo|turin,venice} -- any_@(metrics|self_test)
+# lab-all: --machine {turin|ryzen|rome,milan|turin,venice} -- any_@(metrics|self_test|estimates*)
+# lab-all: --machine genoa,bergamo -- @(any_@(metrics|self_test|estimates*)|bergamo_*)
 # lab-all: --machine rome,model=0x71 -- cache_only*
-# lab-all: --machine rome,naples --kernel @ends -- @(any_@(metrics|self_test)|naples_*)
+# lab-all: --machine rome,naples --kernel @ends -- @(any_@(metrics|self_test|estimates*)|naples_*)
 # lab-all: --machine genoa --kernel newest -- @(any_metrics|genoa_labels|complex_*)
 # lab-all: --machine genoa,snc=2 -- nodes_*
 # lab-all: --machine rome,cpuid-bits=0 --driver none -- no_counters*
@@ -77,17 +78,62 @@ test_any_metrics() {
 test_any_self_test() {
 	at_end 'labctl reset'
 	labctl option traffic=1
-	if [[ $LAB_MACHINE == *bergamo* ]]; then
-		exits 1 pmubox doctor --test
-		printed '^warning +load +imc skipped: CPUID gives 32 counters for 12 boxes' \
-			'^PROBLEM +clock-test +imc: .*refused it'
-		# From Zen 4 on, the model gives the guest's own traffic to the controllers alone.
-		return
-	fi
 	exits 0 pmubox doctor --test
-	printed '^ok +cpu +Zen [1-6]' '^ok +driver .*amd_\*' '^ok +clock-test +(imc|df): ' \
+	[[ $LAB_MACHINE == *bergamo* ]] || printed '^ok +clock-test +(imc|df): ' '!left out'
+	printed '^ok +cpu +Zen [1-6]' '^ok +driver .*amd_\*' \
 		'^ok +memory-test +wrote 64 MiB on node 0: socket 0 counted 6[45]\.' \
 		'^ok +memory-test +read 64 MiB on node 0: socket 0 counted 6[45]\.'
+}
+
+# marked KIND true|false: each output says so of that kind, when it is measured alone.
+marked() {
+	local kind=$1 mark=$2 other=false shown='B/s\*' absent='B/s( |$)' flag=1
+
+	[[ $mark == true ]] || other=true absent=$shown shown='B/s( |$)' flag=0
+	prints "pmubox stat -n 1 -i 0.3 -m $kind" "$shown" "!$absent"
+	prints "pmubox stat -n 1 -i 0.3 -m $kind --csv" "[0-9],\"B/s\",$mark," "![0-9],\"B/s\",$other,"
+	exits 0 pmubox stat -n 1 -i 0.3 -m "$kind" --json
+	records_are "map(select(.value) | .estimate) | unique == [$mark]"
+	prints "pmubox top -n 1 -i 0.3 -m $kind" "$shown" "!$absent"
+	prints "pmubox top -n 1 -i 0.3 -m $kind --csv" ",$mark\$" "!,$other\$"
+	prints "pmubox top -n 1 -i 0.3 -m $kind --json" "\"estimate\": ?$mark" "!\"estimate\": ?$other"
+	prints "pmubox export -i 0.3 -m $kind" "^pmubox_${kind}_estimate.* $flag\$" \
+		"!^pmubox_${kind}_estimate.* $((!flag))\$"
+}
+
+test_any_estimates_are_marked_in_every_output() {
+	start_load
+	case $LAB_MACHINE in
+	rome* | *bergamo*) marked memory true ;;&
+	*naples*) ;;
+	rome*) marked upi true ;;
+	*bergamo*) marked upi false ;;
+	ryzen* | *venice*) marked memory false ;;
+	*)
+		marked memory false
+		marked upi false
+		;;
+	esac
+}
+
+# The alert PmuboxNotCounting compares these two figures.
+test_any_estimates_have_the_time_that_the_export_expects() {
+	local topics wanted
+
+	for topics in memory all; do
+		case $LAB_MACHINE:$topics in
+		*naples*) wanted=1 ;;
+		rome*:memory) wanted=0.5 ;;
+		rome*:all | *bergamo:memory) wanted=0.333333 ;;
+		*bergamo:all) wanted=0.2 ;;
+		*) wanted=1 ;;
+		esac
+		exits 0 pmubox export --interval 5 --measure $topics
+		printed "^pmubox_socket_expected_ratio\\{socket=\"0\",kind=\"memory\"\\} $wanted\$"
+		awk -v wanted=$wanted '/^pmubox_memory_running_seconds/ {
+			seen = 1; if ($2 < 0.95 * 5 * wanted) { print; short = 1 } }
+			END { exit short || !seen }' <<<"$output"
+	done
 }
 
 test_any_list_and_claim() {
@@ -146,14 +192,19 @@ test_genoa_total_of_both_directions_by_name() {
 	records_are 'at("memory_total") | near(25e9) and (.estimate | not)'
 }
 
-test_genoa_types_load_from_their_dump() {
-	at_end 'pmubox unload imc df l3; modprobe -r pmubox_runtime; reload'
-	pmubox dump imc df l3 >"$work/amd.json"
+# load_from_dump TYPE...
+load_from_dump() {
+	at_end "pmubox unload $*; modprobe -r pmubox_runtime; reload"
+	pmubox dump "$@" >"$work/amd.json"
 	modprobe -r pmubox
 	modprobe pmubox uncore=0
 	modprobe pmubox_runtime
 	pmubox load "$work/amd.json"
-	pmubox dump imc df l3 | diff "$work/amd.json" -
+	pmubox dump "$@" | diff "$work/amd.json" -
+}
+
+test_genoa_types_load_from_their_dump() {
+	load_from_dump imc df l3
 	start_load
 	exits 0 pmubox stat --json --count 1 --interval 0.5
 	gives_the_workload
@@ -181,6 +232,52 @@ test_rome_memory_is_a_marked_estimate() {
 		'^UPI +transmit +history' 'socket 0 +27[45] +40\.0%'
 }
 
+test_rome_links_are_an_estimate_though_they_fit() {
+	at_end 'labctl reset'
+	exits 0 pmubox stat --json -e upi_transmit_bytes -- labctl inject df:0:0 0x7000002c7 1000
+	records_are 'at("upi_transmit_bytes") | .value == 32000 and .running_share == 1 and .estimate'
+	prints 'pmubox stat -n 1 -i 0.1 -m upi' 'seconds; \* is an estimate from approximate events$'
+	prints 'pmubox stat -n 1 -i 0.1' 'from approximate events or part of that time$'
+}
+
+test_rome_says_what_it_has_instead() {
+	exits 1 pmubox stat -n 1 -M memory_write
+	printed 'this CPU gives only memory_total'
+	prints 'pmubox stat -n 1 -i 0.1' '^-- this CPU gives only memory_total: memory_read memory_write$' \
+		'^-- this CPU gives only read_latency_cycles: read_latency$'
+	exits 0 pmubox export -i 0.1 -m memory,pcie
+	printed 'no event is known that counts pcie traffic' '!counts memory'
+	exits 0 pmubox top -n 1 -i 0.1 -m memory,pcie
+	printed 'no event is known that counts pcie traffic'
+	exits 0 pmubox export -i 0.1 -m all
+	printed '!no event is known'
+}
+
+test_rome_estimates_stay_marked_in_a_type_file() {
+	load_from_dump df l3
+	exits 0 pmubox stat --json -n 1 -i 0.1 -m upi
+	records_are 'at("upi_transmit") | .running_share == 1 and .estimate'
+}
+
+test_bergamo_says_why_it_has_no_controllers() {
+	at_end 'labctl reset'
+	labctl option traffic=1
+	exits 0 pmubox stat -n 1 -i 0.3 -M memory_total
+	exits 0 pmubox doctor
+	printed '^note +units +imc is left out, since this CPU does not say where .* is estimated' \
+		'^warning +load +imc skipped: CPUID gives 32 counters for 12 boxes' '^ok +refusals'
+	prints 'pmubox stat -n 1 -i 0.3' "^-- the driver refused its unit; 'pmubox doctor' says why"
+
+	in_background pmubox export --interval 1 "$work/export.prom"
+	eventually test -s "$work/export.prom"
+	exits 0 pmubox doctor --test
+	printed '^untested +clock-test +imc: it is left out'
+	# The last four channels' events can then not be selected.
+	labctl option stuck-at-0=df:1:0:control:0x200000000
+	exits 1 pmubox doctor --test
+	printed '^PROBLEM +memory-test +read 64 MiB on node 1' '^ok +memory-test +read 64 MiB on node 0'
+}
+
 test_rome_self_test_finds_wrong_events_beside_an_export() {
 	at_end 'labctl reset'
 	labctl option traffic=1
@@ -197,6 +294,8 @@ test_cache_only_where_no_traffic_is_known() {
 	start_load
 	exits 1 pmubox export
 	printed 'no event is known that counts this traffic'
+	exits 1 pmubox stat -n 1 -M memory_read
+	printed 'no event is known for it'
 	exits 0 pmubox export --measure all
 	printed 'event="llc_misses"\} [1-9]' '!pmubox_memory'
 	screen_shows 'socket 0 +27[45] +40\.0%' '!Memory'

@@ -100,7 +100,10 @@ test_multiplexing_shows_in_the_share() {
 	rm -f "$file"
 	crowd_channel
 	start_export
-	eventually file_has 'ratio\{socket="0",.*channel="0",direction="read"\} 0\.[45]'
+	eventually file_has 'ratio\{socket="0",.*channel="0",direction="read"\} 0\.[45]' \
+		'estimate\{socket="0",.*channel="0",direction="read"\} 1' \
+		'estimate\{socket="0",.*channel="1",direction="read"\} 0' \
+		'expected_ratio\{socket="0",kind="memory"\} 1$'
 }
 
 test_driver_gives_way_to_a_claim_and_recovers() {
@@ -165,9 +168,9 @@ test_driver_interval_that_is_cut_short_is_not_whole() {
 	at_end 'set_socket_1 1'
 	set_socket_1 0
 	wait $!
-	file_has 'ratio\{socket="1",.*\} 0\.[12]' '!ratio\{socket="1",.*\} 1$' \
+	file_has 'ratio\{socket="1",.*\} 0\.[12]' '!running_ratio\{socket="1",.*\} 1$' \
 		'seconds_total\{socket="1",.*\} ([5-9]|1[01])\.' \
-		'ratio\{socket="0",.*\} 1$'
+		'running_ratio\{socket="0",.*\} 1$'
 }
 
 test_driver_box_that_dies_spoils_the_total() {

@@ -31,9 +31,9 @@ test_lines() {
 test_csv() {
 	start_traffic
 	eventually prints 'pmubox top --count 1 --csv --measure Memory' \
-		'^time,kind,socket,die,node,name,direction,bytes_per_second,running_share$' \
-		'^[0-9.]+,memory,1,0,1,"3",read,(640|639)[0-9]{6},1$' \
-		'^[0-9.]+,memory,1,,,"total",write,0,1$' '!upi'
+		'^time,kind,socket,die,node,name,direction,bytes_per_second,running_share,estimate$' \
+		'^[0-9.]+,memory,1,0,1,"3",read,(640|639)[0-9]{6},1,false$' \
+		'^[0-9.]+,memory,1,,,"total",write,0,1,false$' '!upi'
 }
 
 test_json() {
