@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * AMD's units, beside amd_uncore, which each of the lab's kernels has built in.
+ * AMD's units, beside amd_uncore. The debug kernel has it as a module, and the others built in.
  *
  * lab: --machine {rome|genoa|turin|ryzen} -- any_quick_*
  * lab-all: --machine {rome,naples|rome,milan|rome,family=0x18,model=0} -- any_quick_*
  * lab-all: --machine {turin,venice|genoa,gaps|genoa,first-cores=1} -- any_quick_*
- * lab-all: --kernel {5.10|6.1|6.12|newest} --machine genoa -- !other_*
+ * lab-all: --kernel {5.10|6.1|6.12|newest|rt} --machine genoa -- !other_*
+ * lab-all: --kernel debug --machine genoa --driver both -- {any_quick*|any_l3*|other_module*}
+ * lab-all: --tmpfs --kernel @ends --machine genoa -- other_suspend_*
+ * lab-all: --tmpfs --machine rome,naples -- other_suspend_*
  * lab-all: --kernel {5.10|6.12|newest} --machine rome,naples -- any_*
  * lab-all: --machine rome -- other_perf_zen2*
  * lab-all: --kernel newest --machine genoa --clients -- other_perf_zen4*
+ * lab-all: --kernel newest --machine turin --clients -- other_perf_zen5*
  * lab-all: --kernel {6.12|newest} --machine genoa -- other_umc_*
  * lab-all: --machine rome,cpuid-bits=0 --driver none -- other_no_counters*
  */
@@ -19,6 +23,8 @@
 #define UMC_READ 0x10a
 #define UMC_WRITE 0x20a
 #define L3_LOOKUPS 0xff04
+#define FIRST_DF_COUNTER 0xc0010241
+#define MOST_BOXES 64
 #define RANGE (1ULL << 48)
 
 static bool machine_has(const char *option)
@@ -58,7 +64,7 @@ static int open_code(int cpu, const char *pmu, uint64_t config)
 static void reload(void)
 {
 	close_events();
-	use_driver("pmubox");
+	use_driver(getenv("LAB_DRIVER"));
 }
 
 static int restore_driver(void **state)
@@ -66,14 +72,14 @@ static int restore_driver(void **state)
 	close_events();
 	use_driver("none");
 	guest_teardown(state);
-	use_driver("pmubox");
+	use_driver(getenv("LAB_DRIVER"));
 	return 0;
 }
 
 /* Every complex and every node has the same MSRs, so a read on the wrong CPU would show. */
 static void any_quick_boxes_count_whichever_cpu_reads(void **state)
 {
-	int fds[64], cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	int fds[MOST_BOXES], cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	struct lab_box_info info;
 	unsigned int count = 0, controllers = 0;
 
@@ -486,22 +492,193 @@ static void other_perf_zen2_counts_its_own_events_once(void **state)
 	assert_contains(output, ";320.0;");
 }
 
-static void other_perf_zen4_counts_its_own_events_once(void **state)
+static void check_newest_perf(const char *fabric_event, unsigned int config)
 {
 	const char *output =
 		shell("perf-newest stat -a -x ';' -e l3_lookup_state.l3_miss,umc_cas_cmd.wr "
-		      "-e local_processor_read_data_beats_cs0 -M umc_cas_cmd_read_ratio "
-		      "-e socket_imc/memory_read_bytes/ sh -c '"
-		      "labctl inject l3:1:1 0x104 640; labctl inject df:1:0 0x700fe1f 55;"
+		      "-e %s -M umc_cas_cmd_read_ratio -e socket_imc/memory_read_bytes/ sh -c '"
+		      "labctl inject l3:1:1 0x104 640; labctl inject df:1:0 %#x 55;"
 		      "labctl inject imc:1:3 0x10a 300; labctl inject imc:1:3 0x20a 100;"
-		      "labctl inject imc:1:3 0x00a 400'");
+		      "labctl inject imc:1:3 0x00a 400'", fabric_event, config);
 
 	assert_within(perf_stat_find(output, NULL, "l3_miss").value, 640, 0);
-	assert_within(perf_stat_find(output, NULL, "beats_cs0").value, 55, 0);
+	assert_within(perf_stat_find(output, NULL, fabric_event).value, 55, 0);
 	assert_within(perf_stat_find(output, NULL, "umc_cas_cmd.wr").value, 100, 0);
 	assert_within(perf_stat_find(output, NULL, "umc_cas_cmd.all").value, 400, 0);
 	assert_within(perf_stat_find(output, NULL, "memory_read_bytes").value, 64 * 300, 0);
 	assert_contains(output, ";75.0");
+}
+
+static void other_perf_zen4_counts_its_own_events_once(void **state)
+{
+	check_newest_perf("local_processor_read_data_beats_cs0", 0x700fe1f);
+}
+
+static void other_perf_zen5_counts_its_own_events_once(void **state)
+{
+	check_newest_perf("local_or_remote_socket_read_data_beats_dram_0", 0xf00fe1f);
+}
+
+static void inject_everywhere(uint64_t amount)
+{
+	lab_inject(LAB_EVERY_BOX, LAB_EVENT(PLAIN_CODE), amount);
+}
+
+static void open_everywhere(int fds[MOST_BOXES])
+{
+	struct lab_box_info info;
+
+	for_each_box(&info) {
+		assert_true(nth < MOST_BOXES);
+		fds[nth] = open_code(info.cpu, our_pmu(&info), PLAIN_CODE);
+	}
+}
+
+static void assert_whole_everywhere(const int *fds, uint64_t count)
+{
+	struct lab_box_info info;
+
+	for_each_box(&info)
+		assert_whole(fds[nth], count);
+}
+
+/* Only the first CPU stays online, so the events of every other complex and fabric end. */
+static void other_suspend_is_survived_or_shows_as_lost_time(void **state)
+{
+	int old[MOST_BOXES], new[MOST_BOXES], theirs;
+	struct lab_box_info info;
+
+	open_everywhere(old);
+	inject_everywhere(640);
+	msr_write(0, FIRST_DF_COUNTER, 5);
+	assert_int_equal(msr_read(0, FIRST_DF_COUNTER), 5);
+	suspend_to_ram();
+	assert_int_equal(msr_read(0, FIRST_DF_COUNTER), 0);
+
+	inject_everywhere(64);
+	open_everywhere(new);
+	theirs = open_code(0, "amd_df", PLAIN_CODE);
+	sleep_ms(1500);
+	inject_everywhere(128);
+	for_each_box(&info) {
+		struct event_reading reading = event_read(old[nth]);
+
+		assert_int_equal(reading.count, info.cpu ? 640 : 640 + 64 + 128);
+		assert_true(!info.cpu || reading.enabled - reading.running >= 1500000000);
+	}
+	assert_whole_everywhere(new, 128);
+	assert_whole(theirs, 128);
+	assert_int_equal(pmu_number("uncore_df", "stats/conflicts"), 0);
+}
+
+/* The first socket has lost a complex, and must not pass off the other one as its total. */
+static void other_suspend_makes_the_commands_totals_estimates(void **state)
+{
+	const char *output =
+		shell("pmubox stat --csv -e llc_lookups -- sh -c '"
+		      "echo +2 >/sys/class/rtc/rtc0/wakealarm; echo deep >/sys/power/mem_sleep;"
+		      "echo mem >/sys/power/state; sleep 2; labctl inject l3:0:0 0xff04 640'");
+
+	assert_contains(log_text(), "Waking up from system sleep state S3");
+	assert_contains(output, ",true,0.");
+	assert_null(strstr(output, ",false,"));
+}
+
+/* It fills a fabric with events equal to ours, so that no register shows the theft. */
+static void check_that_amd_uncore_goes_first(const int *everywhere)
+{
+	struct lab_box_info info = describe("df", 1, 0), other;
+	int ours = -1, theirs[32];
+	uint64_t before;
+
+	for_each_box(&other)
+		if (other.socket == info.socket && !strcmp(other.unit, info.unit))
+			ours = everywhere[nth];
+	before = event_count(ours);
+	assert_true(info.counters <= ARRAY_SIZE(theirs));
+	for (unsigned int i = 0; i < info.counters; i++)
+		theirs[i] = open_code(info.cpu, "amd_df", PLAIN_CODE);
+	lab_inject(box_of(&info), LAB_EVENT(PLAIN_CODE), 77);
+	assert_int_equal(event_count(ours), before);
+	assert_true(running_percent(ours) < 100);
+	close(ours);
+	lab_inject(box_of(&info), LAB_EVENT(PLAIN_CODE), 3);
+	for (unsigned int i = 0; i < info.counters; i++)
+		assert_whole(theirs[i], 80);
+}
+
+static void assert_same_owners(void)
+{
+	static const char *const units[] = { "df", "l3" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		assert_string_equal(file_read(PMU_DIR "/uncore_%s/cpumask", units[i]),
+				    file_read(PMU_DIR "/amd_%s/cpumask", units[i]));
+}
+
+static void other_module_loaded_before_us_keeps_its_events(void **state)
+{
+	static const char *const pmus[] = { "amd_df", "amd_l3", "amd_umc_0" };
+	int ours[MOST_BOXES], theirs[ARRAY_SIZE(pmus)];
+
+	use_driver("in-tree");
+	assert_true(module_loaded("amd_uncore"));
+	for (size_t i = 0; i < ARRAY_SIZE(pmus); i++)
+		theirs[i] = open_code(0, pmus[i], PLAIN_CODE);
+	inject_everywhere(640);
+	module_load("pmubox");
+	assert_same_owners();
+	open_everywhere(ours);
+	inject_everywhere(64);
+	assert_whole_everywhere(ours, 64);
+	check_that_amd_uncore_goes_first(ours);
+	for (size_t i = 0; i < ARRAY_SIZE(pmus); i++)
+		assert_whole(theirs[i], 640 + 64);
+}
+
+/* The hotplug leaves our events on another CPU than the one that it will choose. */
+static void other_module_loaded_under_our_events(void **state)
+{
+	int ours[MOST_BOXES], first = describe("df", 1, 0).cpu;
+
+	use_driver("pmubox");
+	assert_false(pmu_exists("amd_df"));
+	open_everywhere(ours);
+	cpu_set_online(first, false);
+	cpu_set_online(first, true);
+	assert_int_not_equal(pmu_cpu("uncore_df", 1), first);
+	inject_everywhere(640);
+
+	module_load("amd_uncore");
+	assert_same_owners();
+	inject_everywhere(64);
+	assert_whole_everywhere(ours, 640 + 64);
+	check_that_amd_uncore_goes_first(ours);
+}
+
+static void other_module_unloaded_under_our_events(void **state)
+{
+	int ours[MOST_BOXES], first = describe("df", 1, 0).cpu;
+
+	open_everywhere(ours);
+	for (int turn = 1; turn <= 2; turn++) {
+		int theirs = open_code(first, "amd_df", PLAIN_CODE);
+
+		inject_everywhere(640);
+		assert_whole(theirs, 640);
+		close(theirs);
+		module_unload("amd_uncore");
+		assert_false(pmu_exists("amd_df"));
+
+		/* Each of these would look at the PMUs that have gone. */
+		close(open_code(first, "uncore_df", PLAIN_CODE + 1));
+		cpu_set_online(first, false);
+		cpu_set_online(first, true);
+		inject_everywhere(64);
+		assert_whole_everywhere(ours, turn * (640 + 64));
+		module_load("amd_uncore");
+		assert_same_owners();
+	}
 }
 
 static void other_no_counters_in_cpuid_is_a_refusal(void **state)
@@ -534,6 +711,12 @@ int main(void)
 		guest_test(other_umc_random_mixtures),
 		guest_test(other_perf_zen2_counts_its_own_events_once),
 		guest_test(other_perf_zen4_counts_its_own_events_once),
+		guest_test(other_perf_zen5_counts_its_own_events_once),
+		guest_test(other_suspend_is_survived_or_shows_as_lost_time),
+		guest_test(other_suspend_makes_the_commands_totals_estimates),
+		reloading_test(other_module_loaded_before_us_keeps_its_events),
+		reloading_test(other_module_loaded_under_our_events),
+		reloading_test(other_module_unloaded_under_our_events),
 		guest_test(other_no_counters_in_cpuid_is_a_refusal),
 	};
 
