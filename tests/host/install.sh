@@ -134,7 +134,7 @@ keep_built_modules() {
 	cp "$1"/opt/*.deb "$root/opt"
 }
 
-test_running_release_is_upgraded_under_an_export() {
+root_with_release_and_upgrade() {
 	local new
 
 	root_with_packages
@@ -142,7 +142,16 @@ test_running_release_is_upgraded_under_an_export() {
 	root_with_released_packages
 	scratch_root
 	keep_built_modules "$new"
+}
+
+test_running_release_is_upgraded_under_an_export() {
+	root_with_release_and_upgrade
 	boot upgrade
+}
+
+test_running_release_outlives_the_removal() {
+	root_with_release_and_upgrade
+	boot removal
 }
 
 test_in_tree_loads_after_a_failed_build() {

@@ -142,6 +142,18 @@ scenario_upgrade() {
 	export_reaches 192000000
 }
 
+# Unloading 0.1.0 can hang.
+scenario_removal() {
+	counts_with pmubox
+	dkms_builds_by 'cp /opt/built/*.ko .'
+	debian sh -c 'dpkg -i /opt/pmubox-dkms_*.deb'
+	rm /tmp/debian/etc/dkms/pmubox.conf
+	contains "$(debian dpkg --remove pmubox pmubox-dkms 2>&1)" 'stays loaded until the next boot'
+	nothing_is_left /tmp/debian
+	[[ ! -e /sys/module/pmubox/version ]]
+	counts_with pmubox
+}
+
 scenario_count() {
 	counts_with_this_version
 }
@@ -230,7 +242,7 @@ scenario_enrolled_key() {
 
 mount_root "$1"
 [[ $2 != *_key ]] || echo integrity >/sys/kernel/security/lockdown
-if [[ $2 == count ]]; then
+if [[ $2 == count || $2 == removal ]]; then
 	boot_udev
 else
 	boot
