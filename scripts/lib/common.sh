@@ -64,8 +64,8 @@ cached() {
 
 # make_programs TARGET...: files of build/, one make at a time in each checkout.
 make_programs() {
-	CCACHE_NOHASHDIR=1 CCACHE_DIR=$cache/ccache locked "make-$(digest <<<"$top")" \
-		env -u MAKEFLAGS -u MAKELEVEL \
+	locked "make-$(digest <<<"$top")" env -u MAKEFLAGS -u MAKELEVEL \
+		CCACHE_DIR="$cache/ccache" CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 \
 		make -s -C "$top" -j"$JOBS" CC='ccache cc' "$@" >&2
 }
 

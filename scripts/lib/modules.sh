@@ -4,7 +4,8 @@
 # by the content of their sources. All checkouts share one work tree for each
 # kernel, so that ccache sees the same paths.
 
-export CCACHE_DIR=$cache/ccache
+# In depend mode, a miss does not also cost a run of the preprocessor.
+export CCACHE_DIR=$cache/ccache CCACHE_DEPEND=1
 
 # The kernel's own modules that the guest has, besides their dependencies.
 stock_modules=(intel_uncore amd_uncore intel_vsec msr configfs virtio_pci

@@ -115,8 +115,8 @@ step() {
 in_root() {
 	local settings=(PATH=/usr/sbin:/usr/bin HOME=/root "JOBS=$JOBS" "LANG=${LANG-}"
 		${LC_ALL+"LC_ALL=$LC_ALL"} DEBIAN_FRONTEND=noninteractive KCFLAGS=-g1
-		"CCACHE_DIR=$CCACHE_DIR" CCACHE_UMASK=0 "LAB_WORK=$cache/work/$kernel"
-		"KVER=$kernel_release")
+		"CCACHE_DIR=$CCACHE_DIR" CCACHE_UMASK=0 CCACHE_DEPEND=1
+		"LAB_WORK=$cache/work/$kernel" "KVER=$kernel_release")
 
 	mkdir -p "$root$cache/work" "$CCACHE_DIR"
 	cp -L /etc/{hosts,resolv.conf} "$root/etc"
