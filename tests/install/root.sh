@@ -129,7 +129,8 @@ in_root() {
 			[[ ! -d $dir ]] || mount --mkdir --bind -o ro "$dir" "$root$dir"
 		done
 		chroot "$root" env -i "${@:5}" || status=$?
-		find "$root" "$2" -xdev -path "$root/dev" -prune -o -path "$root/proc" -prune -o \
+		find "$root" "$2" -xdev -ignore_readdir_race \
+			-path "$root/dev" -prune -o -path "$root/proc" -prune -o \
 			-path "$root$3" -prune -o -path "$root$4" -prune -o \
 			! -user "$(stat -c %u "$root")" -exec chown -h --reference="$root" {} +
 		exit $status' - "$root" "$CCACHE_DIR" "$kernel_dir" "$trixie" \
