@@ -59,6 +59,6 @@ build_debug_kernel() {
 	unset MAKEFLAGS MAKELEVEL
 	need debug
 	linux_source_prepare
-	say "building the debug kernel (about 4 minutes on two cores)"
+	say "building the debug kernel (about 6 minutes on two cores)"
 	locked work-debug-kernel compile_debug_kernel "$1"
 }
