@@ -83,7 +83,6 @@ static void claim_serves_pcm_beside_an_export(void **state)
 {
 	int export = atoi(shell("pmubox export -i 0.5 " EXPORTED " >/dev/null 2>&1 & echo $!"));
 
-	lab_allow_complaints(true);
 	sleep_ms(2000);
 	assert_share(EXPORTED, 1);
 	shell("(sleep 4; cp " EXPORTED " " EXPORTED ".then) >/dev/null 2>&1 &");

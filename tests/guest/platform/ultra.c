@@ -14,7 +14,7 @@
  */
 #include "counters.h"
 
-#define SLICES_GATE 0x240e
+#define GATE (machine_is("nvl") ? 0x202e : 0x240e)
 #define READS 2e9
 #define WRITES 5e8
 
@@ -68,7 +68,7 @@ static void cold_gate_that_a_tool_closes_shows_as_lost_time(void **state)
 	fd = open_raw("uncore_cbox_0", 0, LAB_EVENT(PLAIN_CODE));
 	sleep_ms(100);
 	log_mark();
-	msr_write(0, SLICES_GATE, 0);
+	msr_write(0, GATE, 0);
 	sleep_ms(100);
 	assert_int_equal(event_read(fd).running, 0);
 	sleep_ms(10);

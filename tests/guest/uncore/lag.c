@@ -30,7 +30,6 @@ static void check_estimates(int box, int box_events, int socket_events)
 		sums[i >= box_events] += 1e9 * (after.count - before[i].count) /
 					 (after.running - before[i].running);
 	}
-	print_message("box %d: %.0f\n", box, sums[0] / box_events);
 	assert_within(sums[0] / box_events, RATE, 0.5);
 	assert_within(sums[1] / socket_events, BOXES * RATE, 0.5);
 	close_events();
