@@ -83,7 +83,9 @@ static void claim_serves_pcm_beside_an_export(void **state)
 {
 	int export = atoi(shell("pmubox export -i 0.5 " EXPORTED " >/dev/null 2>&1 & echo $!"));
 
-	sleep_ms(2000);
+	/* PCM sets bits that the model reserves. */
+	lab_allow_complaints(true);
+	shell("for i in $(seq 60); do sleep 1; test -e " EXPORTED " && break; done");
 	assert_share(EXPORTED, 1);
 	shell("(sleep 4; cp " EXPORTED " " EXPORTED ".then) >/dev/null 2>&1 &");
 	assert_null(strstr(check_bandwidth("pmubox claim uncore_imc -- pcm-memory"),
