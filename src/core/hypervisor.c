@@ -10,11 +10,11 @@
 
 #include <linux/smp.h>
 #include <linux/suspend.h>
-#include <linux/tracepoint.h>
 #include <asm/msr-index.h>
 #include <asm/msr-trace.h>
 
 #include "compat/sampling.h"
+#include "compat/tracepoint.h"
 #include "core/counter.h"
 #include "core/guests.h"
 #include "core/hypervisor.h"
@@ -49,9 +49,10 @@ static void follow_svm(struct core_cpu *cpu)
 		restart(cpu);
 }
 
+/* A crash turns SVM off too, and must not run into our state on its way to the dump. */
 static void msr_written(void *unused, unsigned int msr, u64 value, int failed)
 {
-	if (unlikely(msr == MSR_EFER))
+	if (unlikely(msr == MSR_EFER) && !in_nmi() && !oops_in_progress)
 		tell(follow_svm);
 }
 

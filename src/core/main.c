@@ -21,7 +21,7 @@ static int core_suspend(PMUBOX_SYSCORE_ARGS)
 	struct core_cpu *cpu;
 
 	if (!core_hypervisor_allows_sleep()) {
-		pr_err("the machine would not wake; try again, or unload this module first\n");
+		pr_err("the machine would not wake; unload this module first\n");
 		return -EBUSY;
 	}
 	if (!pmu)

@@ -62,7 +62,7 @@ void core_note_missed_guest(struct core_pmu *pmu)
 	static struct pmubox_limiter limiter = { .quiet = 60 * HZ };
 
 	pmubox_log(&limiter, pmu->hw.kind,
-		   "perf: %s: a guest or hypervisor started or stopped unannounced, so some counts were dropped; to keep them, count guests too, with :GH",
+		   "perf: %s: a guest or hypervisor started or stopped unannounced, so some counts were dropped; to keep them, count guests too, with the modifier GH",
 		   pmu->name);
 }
 

@@ -86,6 +86,8 @@ not_compiled() {
 		mux.c: !#ifdef PMUBOX_HAVE_ROTATE_NECESSARY
 		# For Linux 6.3 to 6.11, of which Debian's archive has none.
 		sampling.h: #elif defined(PMUBOX_HAVE_SAVE_RAW)
+		# For RHEL 8 too.
+		tracepoint.h: #ifndef CONFIG_HAVE_ARCH_PREL32_RELOCATIONS
 	END
 }
 

@@ -281,7 +281,8 @@ static void print_socket_facts(const struct traffic *traffic, int which, FILE *o
 	bool printed = false;
 
 	for_each_meter(meter, traffic) {
-		if (meter->pmu)
+		/* Other traffic can also take turns for a filter, which is not reckoned with. */
+		if (meter->pmu || (which == EXPECTED_RATIO && meter->kind != TRAFFIC_MEMORY))
 			continue;
 		print_header(out, &printed, family, socket_families[which].help);
 		fprintf(out, "%s{socket=\"%d\",kind=\"%s\"} %g\n", family, meter->socket,

@@ -12,6 +12,7 @@
 #include <sys/param.h>
 
 #include "core.h"
+#include "engine.h"
 #include "svm.h"
 
 #define TURNS 1000000

@@ -6,6 +6,7 @@
  * lab-all: --machine spr,small --driver none --kernel {5.10|6.1|6.12|newest}
  */
 #include "core.h"
+#include "engine.h"
 
 #define FIRE "/sys/module/vmx_stand_in/parameters/fire"
 #define STOCK "\"$cache\"/kernel-*/lib/modules/$(uname -r)/kernel"

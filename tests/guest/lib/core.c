@@ -149,14 +149,6 @@ void assert_refused(struct perf_event_attr attr, int group, int error,
 	assert_int_equal(log_count("pmubox: perf: pmubox_core: "), 1);
 }
 
-void assert_whole(int fd, uint64_t count)
-{
-	struct event_reading reading = event_read(fd);
-
-	assert_int_equal(reading.count, count);
-	assert_int_equal(reading.running, reading.enabled);
-}
-
 int child_status(void)
 {
 	int status;

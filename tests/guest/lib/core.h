@@ -66,9 +66,6 @@ int core_open_for_host(struct perf_event_attr attr);
 void assert_refused(struct perf_event_attr attr, int group, int error,
 		    const char *cause);
 
-/* It has @count, and has lost no time. */
-void assert_whole(int fd, uint64_t count);
-
 /* Waits for a child, and gives 0 if there was one and it succeeded. */
 int child_status(void);
 
