@@ -59,7 +59,7 @@ static const char *check_bandwidth(const char *command)
 	lab_inject_steady(LAB_BOX("imc", 0, 1), LAB_EVENT(write),
 			  500 * LINES_PER_MB);
 
-	output = shell("%s 5 -i=1 -csv", command);
+	output = shell("%s -i=1 -csv", command);
 	assert_within(column(output, "SKT1", "Mem Read (MB/s)"), 1000, 2);
 	assert_within(column(output, "SKT0", "Mem Write (MB/s)"), 500, 2);
 	assert_within(column(output, "System", "Memory"), 1500, 2);
@@ -68,7 +68,7 @@ static const char *check_bandwidth(const char *command)
 
 static void bandwidth_of_each_socket_is_the_injected_one(void **state)
 {
-	assert_contains(check_bandwidth("PCM_USE_UNCORE_PERF=1 pcm-memory"),
+	assert_contains(check_bandwidth("PCM_USE_UNCORE_PERF=1 pcm-memory 5"),
 			"using Linux perf interface");
 	assert_int_equal(log_count("pmubox: perf:"), 0);
 }
@@ -88,7 +88,7 @@ static void claim_serves_pcm_beside_an_export(void **state)
 	shell("for i in $(seq 60); do sleep 1; test -e " EXPORTED " && break; done");
 	assert_share(EXPORTED, 1);
 	shell("(sleep 4; cp " EXPORTED " " EXPORTED ".then) >/dev/null 2>&1 &");
-	assert_null(strstr(check_bandwidth("pmubox claim uncore_imc -- pcm-memory"),
+	assert_null(strstr(check_bandwidth("pmubox claim uncore_imc -- pcm-memory 5"),
 			   "using Linux perf interface"));
 	assert_share(EXPORTED ".then", 0);
 	sleep_ms(2000);
