@@ -33,11 +33,11 @@ static u64 with_defaults(const struct pmubox_type *type, u64 config, const u64 w
 	return config;
 }
 
-/* A request for a general counter. @config replaces the first of @words. */
-static noinline int encode_general(const struct pmubox_type *type, u64 config,
-				   const u64 words[3], struct pmubox_request *request,
-				   struct pmubox_reason *why)
+/* Adds a request for a general counter. @config replaces the first of @words. */
+static int add_general(const struct pmubox_type *type, u64 config, const u64 words[3],
+		       struct pmubox_encoding *encoding, struct pmubox_reason *why)
 {
+	struct pmubox_request *request = &encoding->requests[encoding->count++];
 	u64 unknown = config & ~(type->event_mask | type->counter_field);
 	const struct pmubox_filter *rule;
 
@@ -80,12 +80,6 @@ static noinline int encode_general(const struct pmubox_type *type, u64 config,
 	return 0;
 }
 
-static int add_general(const struct pmubox_type *type, u64 config, const u64 words[3],
-		       struct pmubox_encoding *encoding, struct pmubox_reason *why)
-{
-	return encode_general(type, config, words, &encoding->requests[encoding->count++], why);
-}
-
 static int encode_sum(const struct pmubox_type *type, u64 event, const u64 words[3],
 		      struct pmubox_encoding *encoding, struct pmubox_reason *why)
 {
@@ -122,12 +116,14 @@ static int check_other_words(const struct pmubox_type *type,
 	return 0;
 }
 
-static noinline int encode_any(const struct pmubox_type *type, u64 event, const u64 config[3],
-			       struct pmubox_encoding *encoding, struct pmubox_reason *why)
+int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
+		  struct pmubox_encoding *encoding, struct pmubox_reason *why)
 {
+	u64 event = config[0] & ~(type->ignored_config | type->enable);
 	bool both = type->two_schedulers && (config[2] & BOTH_SCHEDULERS);
 	struct pmubox_request request = {};
 
+	encoding->count = 0;
 	if ((config[1] | config[2]) && check_other_words(type, config, why))
 		return -EINVAL;
 
@@ -155,18 +151,6 @@ static noinline int encode_any(const struct pmubox_type *type, u64 event, const 
 		return pmubox_because(why, -EINVAL,
 				      "config %#llx names none of this unit's fixed or free-running counters; see events/",
 				      config[0]);
-	return add_general(type, event, config, encoding, why);
-}
-
-int pmubox_encode(const struct pmubox_type *type, const u64 config[3],
-		  struct pmubox_encoding *encoding, struct pmubox_reason *why)
-{
-	u64 event = config[0] & ~(type->ignored_config | type->enable);
-
-	encoding->count = 0;
-	if ((config[1] | config[2] | (event & type->sum_field)) || event == PMUBOX_FIXED_CONFIG ||
-	    type->free_running || !type->num_counters)
-		return encode_any(type, event, config, encoding, why);
 	return add_general(type, event, config, encoding, why);
 }
 EXPORT_SYMBOL_GPL(pmubox_encode);

@@ -10,6 +10,7 @@
 #include "perf/contend.h"
 #include "perf/hotplug.h"
 #include "perf/open.h"
+#include "perf/recent.h"
 #include "perf/refusal.h"
 #include "perf/stray.h"
 
@@ -258,15 +259,12 @@ static struct pmubox_perf_event *new_state(struct perf_event *event)
 
 static inline_unless_kasan int open_event(struct perf_event *event, struct pmubox_reason *why)
 {
-	const u64 config[] = {
-		event->attr.config, event->attr.config1, event->attr.config2
-	};
 	struct pmubox_pmu *pmu = to_pmubox_pmu(event->pmu);
 	struct pmubox_encoding encoding __uninitialized;
 	struct pmubox_perf_event *state;
 	int err;
 
-	err = pmubox_encode(pmu->bank->type, config, &encoding, why) ?:
+	err = pmubox_encode_attr(pmu->bank, &event->attr, &encoding, why) ?:
 	      check_upper_half(pmu->bank, &encoding, why) ?:
 	      check_group(event, &encoding, why);
 	if (err)
