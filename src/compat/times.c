@@ -36,6 +36,13 @@ static void skip_time(struct pmubox_times *times, struct perf_event *event, u64 
 	WRITE_ONCE(times->tstamp, times->tstamp + ns);
 }
 
+u64 pmubox_times_skip(struct pmubox_times *times, struct perf_event *event, s64 loss)
+{
+	loss = max_t(s64, min_t(s64, loss, pmubox_times_clock(event) - times->shown_at), 0);
+	skip_time(times, event, loss);
+	return loss;
+}
+
 static u64 try_skipping(struct pmubox_times *times, struct perf_event *event, u64 ns)
 {
 	if (!raw_spin_trylock(&event->ctx->lock))

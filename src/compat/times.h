@@ -60,10 +60,10 @@ static inline bool pmubox_times_are_locked(const struct pmubox_times *times,
  */
 u64 pmubox_times_peek(struct pmubox_times *times, struct perf_event *event, u64 loss);
 
-/*
- * The rest need that lock. This takes up to @loss off the running time, which never
- * goes back. Returns how much.
- */
+/* The rest need that lock. In del, this keeps perf from booking up to @loss. Returns how much. */
+u64 pmubox_times_skip(struct pmubox_times *times, struct perf_event *event, s64 loss);
+
+/* Takes up to @loss off the running time, which never goes back. Returns how much. */
 static inline u64 pmubox_times_take_off(const struct pmubox_times *times,
 					struct perf_event *event, s64 loss)
 {

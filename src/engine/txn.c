@@ -307,10 +307,12 @@ static noinline void book_lag(struct pmubox_event *event, u64 swapped_at)
 		event->lag = lag;
 	if (!swapped_at || event->by == PMUBOX_BY_PINNED || !event->has_run)
 		return;
-	event->lost_ns += event->lag;
+	/* perf has booked a leaver's time, and a reader may have seen that. So it only grows. */
+	if (event->wanted)
+		event->lost_ns += lag;
+	else if (event->valid_since != event->domain->now && lag > event->lag)
+		event->overrun_ns += lag - event->lag;
 	event->lag = 0;
-	if (!event->wanted && event->valid_since != event->domain->now)
-		event->overrun_ns += lag;
 }
 
 /* For an event that has been settled. */

@@ -126,10 +126,12 @@ static void event_del(struct perf_event *event, int flags)
 	/* If this is for good, its siblings become flexible, which only an add tells us. */
 	if (unlikely(event->attr.pinned) && event->nr_siblings)
 		pmubox_mux_rotate_by(event->pmu, ktime_get());
-	if (unlikely(state->stray))
+	if (unlikely(state->stray)) {
 		pmubox_stray_del(state);
-	else if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) || !pmubox_park(state))
+	} else if (likely(!READ_ONCE(to_pmubox_pmu(event->pmu)->mover)) || !pmubox_park(state)) {
 		pmubox_txn_remove(&state->event);
+		pmubox_report_del(state);
+	}
 }
 
 static void event_read(struct perf_event *event)

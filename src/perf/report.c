@@ -63,6 +63,23 @@ static __always_inline void report(struct perf_event *perf,
 	pmubox_times_seen(&state->shown.times, perf);
 }
 
+/*
+ * read(2) fetches the times after it has dropped perf's lock. It could see lost time that
+ * perf books after del, before the commit takes it off. So what is known is never booked.
+ * A nanosecond stays, for take_off() to deal with an event that has not counted at all.
+ */
+void __pmubox_report_del(struct pmubox_perf_event *state)
+{
+	struct pmubox_event *event = &state->event;
+	s64 loss;
+
+	pmubox_domain_lock(event->domain);
+	loss = min_t(s64, event->lost_ns - state->shown.lost_ns - 1,
+		     pmubox_unseen_time(state, event->domain->now));
+	state->shown.lost_ns += pmubox_times_skip(&state->shown.times, state->perf, loss);
+	pmubox_domain_unlock(event->domain);
+}
+
 /* perf stops an event under the context's lock; the end of a move does not. */
 void pmubox_report_stop(struct pmubox_event *event)
 {

@@ -12,5 +12,13 @@ static inline s64 pmubox_unseen_time(const struct pmubox_perf_event *state, u64 
 
 void pmubox_report_read(struct perf_event *perf);
 void pmubox_report_stop(struct pmubox_event *event);
+void __pmubox_report_del(struct pmubox_perf_event *state);
+
+/* In del, once the engine has been told. */
+static inline void pmubox_report_del(struct pmubox_perf_event *state)
+{
+	if (unlikely(READ_ONCE(state->event.lost_ns) != READ_ONCE(state->shown.lost_ns)))
+		__pmubox_report_del(state);
+}
 
 #endif

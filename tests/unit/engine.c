@@ -741,10 +741,11 @@ static void socket_rotation_books_its_lag(void **state)
 	assert_int_equal(second->event.lost_ns, 0);
 	swap_late(second, first, 4);
 
-	assert_int_equal(user_lost_ms(first), 1 + 4);
-	assert_in_range(first->event.overrun_ns, 1999000, 2001000);
-	assert_int_equal(user_lost_ms(second), 2);
-	assert_in_range(second->event.overrun_ns, 3999000, 4001000);
+	/* The lag of a first start comes off that of its stop. */
+	assert_int_equal(user_lost_ms(first), 4);
+	assert_in_range(first->event.overrun_ns, 999000, 1001000);
+	assert_int_equal(user_lost_ms(second), 0);
+	assert_in_range(second->event.overrun_ns, 1999000, 2001000);
 }
 
 static void box_event_books_its_lag_only_beside_a_socket_event(void **state)
