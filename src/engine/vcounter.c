@@ -165,23 +165,30 @@ void pmubox_vcounter_block(struct pmubox_vcounter *vcounter, enum pmubox_vcounte
 /*
  * Both counters run. Finds what @next held when the vcounter's own was collected,
  * by reading it just before and just after. That is exact if it stood still in
- * between, and otherwise the midpoint.
+ * between, and otherwise the midpoint. Any try can be held up, so the closest counts.
  */
 static bool splice(struct pmubox_vcounter *vcounter, struct pmubox_counter *next)
 {
 	struct pmubox_box *box = vcounter->box;
-	u64 before, after, step = 1;
+	u64 before = 0, after, step = 0, ahead, offset = 0, least = U64_MAX;
 	unsigned int tries;
 
-	for (tries = 0; step && tries < SPLICE_TRIES; tries++) {
+	for (tries = 0; least && tries < SPLICE_TRIES; tries++) {
 		if (pmubox_read_counter(box, next, &before))
 			return false;
 		pmubox_vcounter_collect(vcounter, box->domain->now);
 		if (!vcounter->counter || pmubox_read_counter(box, next, &after))
 			return false;
 		step = pmubox_step(before, after, next->mask);
+		if (step <= least) {
+			least = step;
+			offset = before + step / 2 - vcounter->total;
+		}
 	}
-	next->raw = before + step / 2;
+
+	/* The answer must still lie between the last two reads. */
+	ahead = pmubox_step(before, offset + vcounter->total, next->mask);
+	next->raw = before + (ahead > next->mask / 2 ? 0 : min(ahead, step));
 	return step <= pmubox_step_floor(next->mask);
 }
 

@@ -313,6 +313,32 @@ static void moving_event_loses_nothing_in_between(void **state)
 	claim_end(&claim, false);
 }
 
+static unsigned int accesses_to_stall;
+
+static void count_and_stall_once(void)
+{
+	for (int ms = --accesses_to_stall ? 1 : 50; ms; ms--)
+		count_during_access();
+}
+
+static void move_is_exact_wherever_it_is_held_up(void **state)
+{
+	struct user *user = start_on_msr(PLAIN, 0);
+	struct claim claim;
+
+	for (unsigned int nth = 1; nth <= 32; nth++) {
+		u64 counter = user->event.vcounters[0]->counter->bit;
+
+		accesses_to_stall = nth;
+		fake_on_access = count_and_stall_once;
+		assert_int_equal(claim_take(&claim, rig_box(FAKE_MSR, 1, 0), counter), 0);
+		fake_on_access = NULL;
+		assert_counts_from_now_on(user);
+		assert_int_equal(user_lost_ms(user), 0);
+		claim_end(&claim, false);
+	}
+}
+
 static void count_while_clear(void)
 {
 	struct fake_box *fake = fake_msr_box();
@@ -857,6 +883,7 @@ int main(void)
 		rig_test(group_recovers_as_many_counters_as_it_needs),
 		rig_test(freeze_under_a_claim_stays),
 		rig_test(moving_event_loses_nothing_in_between),
+		rig_test(move_is_exact_wherever_it_is_held_up),
 		rig_test(rest_is_learned_again_after_a_freeze),
 		rig_test(cleared_counter_need_not_rest),
 		rig_test(stray_poll_returns_to_its_domain),
